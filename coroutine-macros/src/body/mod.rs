@@ -1,0 +1,37 @@
+//! The checked body: syntax in which yields, macros and locals have been picked out.
+//!
+//! ```text
+//! let hp = 3; println!("{hp} {}", yield_!(roll(hp)));
+//! let __co_m0 = 3; __co_x0("{hp} {}", yield roll(__co_m1));
+//! ```
+//!
+//! Each mention of a local and each macro call becomes a placeholder that indexes a [`Table`]. Later stages
+//! move and copy syntax freely, and `emit::close` puts the real tokens back at the very end.
+
+mod format;
+mod macro_bindings;
+mod open;
+mod resolve;
+pub mod shape;
+mod table;
+
+pub use table::{Local, LocalId, MacroCall, MacroKind, Mention, MentionId, Origin, Remake, Role, Size, Table};
+
+use crate::signature::{Param, Signature};
+
+pub struct Body {
+    /// The parameters, with placeholders in their patterns.
+    pub params: Vec<Param>,
+    pub block: syn::Block,
+    pub table: Table,
+}
+
+impl Body {
+    pub fn check(signature: &Signature, mut block: syn::Block) -> syn::Result<Self> {
+        let mut table = Table::default();
+        let mut params = signature.params.clone();
+        open::open_macros(&mut block, &mut table)?;
+        resolve::resolve_names(&mut params, &mut block, &mut table);
+        Ok(Self { params, block, table })
+    }
+}

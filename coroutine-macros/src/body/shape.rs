@@ -1,0 +1,192 @@
+//! Questions that syntax alone can answer, and builders for small nodes.
+
+use proc_macro2::{Span, TokenStream};
+use syn::visit::{self, Visit};
+use syn::{Attribute, BinOp, Expr, Ident, Pat, Stmt, Token, Type, UnOp};
+
+pub fn name(ident: Ident) -> Expr {
+    Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: ident.into() })
+}
+
+pub fn binding(ident: Ident, mutability: Option<Token![mut]>) -> Pat {
+    Pat::Ident(syn::PatIdent { attrs: Vec::new(), by_ref: None, mutability, ident, subpat: None })
+}
+
+pub fn block(stmts: Vec<Stmt>, span: Span) -> Expr {
+    let block = syn::Block { brace_token: syn::token::Brace(span), stmts };
+    Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block })
+}
+
+pub fn call(function: TokenStream, args: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    let (func, args) = (Box::new(Expr::Verbatim(function)), args.into_iter().collect());
+    Expr::Call(syn::ExprCall { attrs: Vec::new(), func, paren_token: syn::token::Paren(span), args })
+}
+
+/// Takes `expr`, leaving an empty node.
+pub fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::PLACEHOLDER)
+}
+
+/// `expr` without parentheses, visible or left by `macro_rules!`.
+pub fn bare(mut expr: &Expr) -> &Expr {
+    while let Expr::Paren(syn::ExprParen { expr: inner, .. }) | Expr::Group(syn::ExprGroup { expr: inner, .. }) = expr {
+        expr = inner;
+    }
+    expr
+}
+
+pub fn bare_mut(expr: &mut Expr) -> &mut Expr {
+    match expr {
+        Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => bare_mut(expr),
+        _ => expr,
+    }
+}
+
+pub fn bare_type(mut ty: &Type) -> &Type {
+    while let Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) = ty {
+        ty = elem;
+    }
+    ty
+}
+
+pub fn as_name(expr: &Expr) -> Option<&Ident> {
+    match bare(expr) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+/// The `name` of a pattern that is only `name` or `mut name`.
+pub fn as_simple_binding(pat: &Pat) -> Option<&Ident> {
+    match pat {
+        Pat::Ident(pat) if pat.by_ref.is_none() && pat.subpat.is_none() => Some(&pat.ident),
+        _ => None,
+    }
+}
+
+/// `a.b.c` as `a` and the names `b` and `c`.
+pub fn field_path(expr: &Expr) -> (&Expr, Vec<String>) {
+    match bare(expr) {
+        Expr::Field(field) => {
+            let (root, mut fields) = field_path(&field.base);
+            fields.push(quote::ToTokens::to_token_stream(&field.member).to_string());
+            (root, fields)
+        }
+        root => (root, Vec::new()),
+    }
+}
+
+/// What `expr` is a field, element or referent of: `a` for `*a.b[i]`.
+pub fn place_root(expr: &Expr) -> &Expr {
+    match bare(expr) {
+        Expr::Field(field) => place_root(&field.base),
+        Expr::Index(index) => place_root(&index.expr),
+        Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => place_root(expr),
+        root => root,
+    }
+}
+
+pub fn is_comparison(op: &BinOp) -> bool {
+    matches!(op, BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_))
+}
+
+pub fn is_lazy(op: &BinOp) -> bool {
+    matches!(op, BinOp::And(_) | BinOp::Or(_))
+}
+
+pub fn is_compound_assignment(op: &BinOp) -> bool {
+    !is_comparison(op) && quote::ToTokens::to_token_stream(op).to_string().ends_with('=')
+}
+
+/// The left side of each `=`, `+=` and the like among the nodes that `visit` walks.
+pub fn assignment_targets<'a>(visit: impl FnOnce(&mut dyn Visit<'a>)) -> Vec<&'a Expr> {
+    struct Targets<'a>(Vec<&'a Expr>);
+    impl<'a> Visit<'a> for Targets<'a> {
+        fn visit_expr(&mut self, expr: &'a Expr) {
+            match expr {
+                Expr::Assign(assign) => self.0.push(&assign.left),
+                Expr::Binary(update) if is_compound_assignment(&update.op) => self.0.push(&update.left),
+                _ => {}
+            }
+            visit::visit_expr(self, expr);
+        }
+    }
+    let mut targets = Targets(Vec::new());
+    visit(&mut targets);
+    targets.0
+}
+
+/// The operands of a chain of `&&`.
+pub fn conjuncts(expr: Expr) -> Vec<Expr> {
+    match expr {
+        Expr::Binary(syn::ExprBinary { op: BinOp::And(_), left, right, .. }) => {
+            let mut all = conjuncts(*left);
+            all.push(*right);
+            all
+        }
+        other => vec![other],
+    }
+}
+
+/// A match arm's pattern and guard.
+pub fn split_guard(pat: Pat) -> (Pat, Option<Expr>) {
+    match pat {
+        Pat::Guard(guarded) => (*guarded.pat, Some(*guarded.guard)),
+        pat => (pat, None),
+    }
+}
+
+#[derive(Default)]
+struct YieldFinder(bool);
+
+impl Visit<'_> for YieldFinder {
+    fn visit_expr(&mut self, expr: &Expr) {
+        self.0 |= matches!(expr, Expr::Yield(_));
+        if !self.0 {
+            visit::visit_expr(self, expr);
+        }
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}
+
+/// Syntax that may have a yield inside.
+pub trait Yields {
+    fn yields(&self) -> bool;
+}
+
+macro_rules! yields_by {
+    ($($node:ty => $visit:ident),*) => {$(
+        impl Yields for $node {
+            fn yields(&self) -> bool {
+                let mut finder = YieldFinder::default();
+                finder.$visit(self);
+                finder.0
+            }
+        }
+    )*};
+}
+
+yields_by!(Expr => visit_expr, Stmt => visit_stmt, syn::Block => visit_block, syn::Arm => visit_arm, Pat => visit_pat);
+
+pub fn attrs_mut(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
+    macro_rules! own_attrs {
+        ($($variant:ident)*) => {
+            match expr {
+                // The attributes of a statement such as `a = b;` are parsed onto its leftmost operand.
+                Expr::Assign(syn::ExprAssign { attrs, left, .. })
+                | Expr::Binary(syn::ExprBinary { attrs, left, .. })
+                | Expr::Cast(syn::ExprCast { attrs, expr: left, .. }) => {
+                    if attrs.is_empty() { attrs_mut(left) } else { Some(attrs) }
+                }
+                $(Expr::$variant(e) => Some(&mut e.attrs),)*
+                _ => None,
+            }
+        };
+    }
+    own_attrs!(
+        Array Async Await Block Break Call Closure Const Continue Field ForLoop Group If Index Let
+        Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat Return Struct Try Tuple Unary
+        Unsafe While Yield
+    )
+}

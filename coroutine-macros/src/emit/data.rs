@@ -1,0 +1,95 @@
+//! Writes the closures that treat the state as data: for the inspector, and for the `clone` and `debug` options.
+//!
+//! They are closures and not impls, so a missing trait is an error at the user's local, and a parent's traits
+//! never depend on a chain of bounds through its descendants.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::Emitter;
+use super::state::Point;
+use crate::body::{LocalId, Origin};
+use crate::plan::Storage;
+use crate::tokens::generated_at;
+
+impl Emitter<'_> {
+    /// The builder calls for the options that are on.
+    pub(super) fn capabilities(&self) -> TokenStream {
+        let clone = self.options.clone.then(|| self.cloner()).map(|cloner| quote!(.cloned_by(#cloner)));
+        let debug = self.options.debug.then(|| quote!(.showing_locals()));
+        let save = self.options.save.then(|| self.saver());
+        quote!(#clone #debug #save)
+    }
+
+    pub(super) fn inspect(&self) -> TokenStream {
+        let arms = self.points().map(|point| {
+            let (index, child) = match point {
+                Point::Start => (quote!(None), None),
+                Point::Yield(index) => {
+                    let (number, span) = (Literal::usize_unsuffixed(index), self.lowered.yields[index].span);
+                    let span = generated_at(span);
+                    let report = syn::Ident::new(if self.options.debug { "debug_child" } else { "child" }, span);
+                    (quote!(Some(#number)), Some(quote_spanned!(span=> __co_report.#report(__co_child);)))
+                }
+            };
+            let locals = self.kept(point).iter().filter(|_| self.options.debug).filter_map(|local| self.show(*local));
+            let pattern = self.pattern(point);
+            quote!(#pattern => { __co_report.at(::core::option::Option::#index); #(#locals)* #child })
+        });
+        quote! {
+            #[allow(unused_variables)]
+            |__co_state, __co_slots, __co_report| match __co_state { #(#arms)* _ => __co_report.at(::core::option::Option::None) }
+        }
+    }
+
+    fn show(&self, local: LocalId) -> Option<TokenStream> {
+        let info = &self.table[local];
+        let (name, field, span) = (info.name(), self.companion(local, "kept"), generated_at(info.ident.span()));
+        match self.plan.storage(local) {
+            _ if info.origin == Origin::Hidden => None,
+            Storage::Remade => None,
+            Storage::Moved => Some(quote_spanned!(span=> __co_report.local(#name, #field);)),
+            Storage::Optional => Some(quote_spanned!(span=> __co_report.optional(#name, #field);)),
+            Storage::Slot { index, .. } => {
+                let slot = Self::slot_at(index, span);
+                Some(quote_spanned!(span=> __co_report.optional(#name, &#slot);))
+            }
+        }
+    }
+
+    fn cloner(&self) -> TokenStream {
+        let copy = |local: LocalId, value: TokenStream| {
+            let span = generated_at(self.table[local].ident.span());
+            let is_optional = matches!(self.plan.storage(local), Storage::Optional | Storage::Slot { .. });
+            let clone = self.support_at(if is_optional { "clone_optional" } else { "clone_local" }, span);
+            quote_spanned!(span=> #clone(#value))
+        };
+        let arms = self.points().map(|point| {
+            let pattern = self.pattern(point);
+            let fields = self.fields(point).into_iter().map(|local| {
+                let field = self.companion(local, "kept");
+                copy(local, quote!(#field))
+            });
+            let Point::Yield(index) = point else {
+                let copy = self.variant(point, &quote!(#(#fields),*));
+                return quote!(#pattern => #copy,);
+            };
+            let span = generated_at(self.lowered.yields[index].span);
+            let clone = self.support_at("clone_child", span);
+            let child = quote_spanned!(span=> #clone(__co_child));
+            let copy = self.variant(point, &quote!(#(#fields,)* #child));
+            let halted = self.halted(index, &quote!(__co_child)).zip(self.halted(index, &child));
+            let halted = halted.map(|(pattern, copy)| quote!(#pattern => #copy,));
+            quote!(#pattern => #copy, #halted)
+        });
+        let slots = self.plan.slots.iter().enumerate().map(|(index, local)| {
+            let span = generated_at(self.table[*local].ident.span());
+            let slot = Self::slot_at(index, span);
+            copy(*local, quote_spanned!(span=> &#slot))
+        });
+        quote! {
+            #[inline]
+            |__co_state, __co_slots| (match __co_state { #(#arms)* _ => __CoState::Done }, (#(#slots,)*))
+        }
+    }
+}

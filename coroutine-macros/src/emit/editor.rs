@@ -1,0 +1,74 @@
+//! What rust-analyzer is shown in place of the machine: the body as it was written.
+//!
+//! The machine repeats a local's name in many places, and hover would list them all. This view is also the same whether
+//! or not the body is whole, which completion needs, since it compares two expansions of half-typed code.
+
+use proc_macro2::{Spacing, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+
+use super::function::{Function, needs};
+use crate::signature::Param;
+use crate::tokens::{is_punct, is_word, regroup};
+
+impl Function<'_> {
+    /// Statements that give each of the user's tokens its type. They take the arguments from `__co_args`.
+    pub(super) fn editor_view(&self) -> TokenStream {
+        let (signature, support, body) = (self.signature, self.options.support(), self.code);
+        let (needs, output) = (needs(signature, &support), signature.inferred_output());
+        let passed = signature.passed().map(|param| &param.pat);
+        let lent = signature.params.iter().filter(|param| param.lent.is_some());
+        let lent = lent.map(|Param { pat, ty, .. }| quote!(#pat: #ty));
+        let code = as_closure_code(quote! {
+            |#(#lent),*| -> #output {
+                let (#(#passed,)*) = __co_args.unwrap();
+                { #body }
+            }
+        });
+        quote! {
+            macro_rules! yield_ {
+                () => { () };
+                ($($operand:tt)+) => { #support::stub_yield::<#needs, _>($($operand)+) };
+            }
+            let _ = #code;
+        }
+    }
+}
+
+/// Renames `self`, which a closure cannot bind, and drops `#[keep]` and the label of each yield.
+fn as_closure_code(tokens: TokenStream) -> TokenStream {
+    let mut out: Vec<TokenTree> = Vec::new();
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(attr) if is_punct(out.last(), '#') && is_keep(attr.stream()) => _ = out.pop(),
+            TokenTree::Group(group) => {
+                let is_yield = is_punct(out.last(), '!') && is_word(out.iter().nth_back(1), "yield_");
+                let inner = if is_yield { without_label(group.stream()) } else { group.stream() };
+                out.push(regroup(&group, as_closure_code(inner)));
+            }
+            TokenTree::Ident(ident) if ident == "self" && !begins_path(tokens.peek()) => {
+                out.push(format_ident!("self_", span = ident.span()).into());
+            }
+            _ => out.push(token),
+        }
+    }
+    out.into_iter().collect()
+}
+
+fn begins_path(next: Option<&TokenTree>) -> bool {
+    matches!(next, Some(TokenTree::Punct(colon)) if colon.as_char() == ':' && colon.spacing() == Spacing::Joint)
+}
+
+fn is_keep(attribute: TokenStream) -> bool {
+    is_word(attribute.into_iter().next().as_ref(), "keep")
+}
+
+fn without_label(arguments: TokenStream) -> TokenStream {
+    let mut tokens: Vec<TokenTree> = arguments.into_iter().collect();
+    let is_label = |pair: &[TokenTree]| is_word(pair.first(), "label") && is_punct(pair.get(1), '=');
+    let starts_argument = |index: &usize| *index == 0 || is_punct(tokens.get(index - 1), ',');
+    if let Some(label) = (0..tokens.len()).filter(starts_argument).find(|&index| is_label(&tokens[index..])) {
+        tokens.truncate(label);
+    }
+    tokens.into_iter().collect()
+}

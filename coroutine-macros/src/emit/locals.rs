@@ -1,0 +1,246 @@
+//! Declares, initialises and names one local, in whichever way it is stored.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::{Emitter, quiet};
+use crate::body::{LocalId, Origin};
+use crate::plan::Storage;
+use crate::signature::Lent;
+use crate::tokens::generated_at;
+
+// rustc names these two parameters of the closure when a borrow of the world tries to outlive a yield.
+const STATE: &str = "locals_kept_across_a_yield";
+const WORLD: &str = "the_world_lent_until_the_next_yield";
+
+impl Emitter<'_> {
+    pub(super) fn state(&self, location: Span) -> Ident {
+        Ident::new(STATE, Span::mixed_site().located_at(location))
+    }
+
+    pub(super) fn world(&self, location: Span) -> Ident {
+        Ident::new(WORLD, Span::mixed_site().located_at(location))
+    }
+
+    pub(super) fn world_location(&self) -> Span {
+        let world = self.lent().find(|(param, _)| param.lent == Some(Lent::World)).and_then(|(_, local)| local);
+        world.map_or(Span::call_site(), |local| self.table[local].ident.span())
+    }
+
+    /// The variable that holds `local` by value.
+    pub(super) fn name(&self, local: LocalId) -> Ident {
+        self.plan.renamed.get(&local).unwrap_or(&self.table[local].ident).clone()
+    }
+
+    /// A generated variable that serves `local`.
+    pub(super) fn companion(&self, local: LocalId, purpose: &str) -> Ident {
+        let info = &self.table[local];
+        format_ident!("{}_{purpose}{}", info.name(), local.0, span = Span::mixed_site().located_at(info.ident.span()))
+    }
+
+    /// The reference through which a local in a slot is used.
+    pub(super) fn reference(&self, local: LocalId) -> Ident {
+        match self.plan.storage(local) {
+            Storage::Slot { leaves_after: Some(_), .. } => self.companion(local, "ref"),
+            _ => self.name(local),
+        }
+    }
+
+    pub(super) fn slot(index: usize) -> TokenStream {
+        Self::slot_at(index, Span::call_site())
+    }
+
+    pub(super) fn slot_at(index: usize, span: Span) -> TokenStream {
+        let index = syn::Index { span, ..index.into() };
+        quote_spanned!(span=> __co_slots.#index)
+    }
+
+    pub(super) fn declare(&self, local: LocalId) -> TokenStream {
+        let (info, name) = (&self.table[local], self.name(local));
+        let (lints, span) = (&info.lints, generated_at(info.ident.span()));
+        let allow = quote!(#[allow(unused, non_snake_case, clippy::similar_names, clippy::needless_late_init)]);
+        let ty = info.ty.as_ref().map(|ty| quote!(: #ty));
+        // As the user's own `mut`, so that rustc can still call it needless.
+        let mutability = info.is_mut.then(|| syn::Token![mut](info.ident.span()));
+        let declaration = match self.plan.storage(local) {
+            Storage::Optional => {
+                let ty = info.ty.as_ref().map(|ty| quote!(: ::core::option::Option<#ty>));
+                quote_spanned!(span=> #allow let mut #name #ty = ::core::option::Option::None;)
+            }
+            Storage::Slot { leaves_after, .. } => {
+                let (guard, reference) = (self.companion(local, "slot"), self.reference(local));
+                let value = leaves_after.map(|_| quote_spanned!(span=> #allow let #mutability #name #ty;));
+                quote_spanned!(span=> #allow let mut #guard; #allow let #reference; #value)
+            }
+            _ if self.plan.reassigned.contains(local) || info.origin != Origin::Named => {
+                let mutability = (info.is_mut || self.plan.reassigned.contains(local)).then(|| quote!(mut));
+                quote_spanned!(span=> #allow let #mutability #name #ty;)
+            }
+            _ => {
+                let is_guard = self.plan.guards.contains(local).then(|| quote!(#[allow(unused_assignments)]));
+                // With a yield in between, an assignment looks like the first.
+                let is_assigned = self.plan.assigned.contains(local).then(|| quote!(#[allow(unused_mut)]));
+                quote_spanned!(span=> #(#lints)* #[allow(unused_variables)] #is_guard #is_assigned let #mutability #name #ty;)
+            }
+        };
+        let unused = self.unused_warning(local, self.plan.unread.contains(local));
+        quote!(#declaration #unused)
+    }
+
+    /// Keeping a local counts as a use, so a stand-in draws the warning that the user is owed.
+    fn unused_warning(&self, local: LocalId, is_unread: bool) -> Option<TokenStream> {
+        let info = &self.table[local];
+        let (ident, lints) = (&info.ident, &info.lints);
+        let is_named = matches!(info.origin, Origin::Named | Origin::Lent(_)) && ident != "self";
+        let is_owed = is_named && is_unread && !info.keep && !info.name().starts_with('_');
+        is_owed.then(|| quote!({ #(#lints)* let #ident = 0_u8; };))
+    }
+
+    /// Gives a hoisted local its first value.
+    pub(super) fn initialise(&self, local: LocalId, value: &TokenStream) -> TokenStream {
+        let (info, name) = (&self.table[local], self.name(local));
+        let span = generated_at(info.ident.span());
+        match self.plan.storage(local) {
+            Storage::Optional => quote_spanned!(span=> #name = ::core::option::Option::Some(#value);),
+            Storage::Slot { index, .. } => {
+                let (ty, slot, borrow) = (info.ty.iter(), Self::slot(index), self.borrow_slot(local, index));
+                quote_spanned! {span=>
+                    let __co_value #(: #ty)* = #value;
+                    #slot = ::core::option::Option::Some(__co_value);
+                    #borrow
+                }
+            }
+            Storage::Moved | Storage::Remade => quote_spanned!(span=> #name = #value;),
+        }
+    }
+
+    /// Makes the reference to a full slot, and the guard that empties it when the local's scope ends.
+    pub(super) fn borrow_slot(&self, local: LocalId, index: usize) -> TokenStream {
+        let (info, guard, reference) = (&self.table[local], self.companion(local, "slot"), self.reference(local));
+        let (span, slot) = (generated_at(info.ident.span()), Self::slot(index));
+        let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows();
+        let (held, get) = (self.support_at("Held::new", span), if is_shared { "get" } else { "get_mut" });
+        let get = self.support_at(get, span);
+        quiet(&quote_spanned!(span=> #guard = #held(&mut #slot); #reference = #get(#guard.slot);))
+    }
+
+    pub(super) fn leave_slot(&self, local: LocalId) -> TokenStream {
+        let (name, value) = (self.name(local), self.taken(local));
+        quiet(&quote!(#name = #value;))
+    }
+
+    /// Moves the value out of a slot or an `Option`.
+    pub(super) fn taken(&self, local: LocalId) -> TokenStream {
+        let span = generated_at(self.table[local].ident.span());
+        let (take, name, guard) = (self.support_at("take", span), self.name(local), self.companion(local, "slot"));
+        match self.plan.storage(local) {
+            Storage::Optional => quote_spanned!(span=> #take(&mut #name)),
+            _ => quote_spanned!(span=> #take(#guard.slot)),
+        }
+    }
+
+    /// Moves what a pattern has just bound into the hoisted locals.
+    pub(super) fn adopt_bindings(&self, bound: &[LocalId]) -> TokenStream {
+        let adopt = |&local: &LocalId| {
+            let binding = self.companion(local, "bound");
+            let is_hoisted = self.plan.hoisted.contains(local);
+            let assignment = is_hoisted.then(|| quiet(&self.initialise(local, &quote!(#binding))));
+            let watch = self.watch(local);
+            quote!(#assignment #watch)
+        };
+        bound.iter().map(adopt).collect()
+    }
+
+    /// Arranges the checks on the type of `local`: for a destructor that runs early, and for a borrow of the world.
+    pub(super) fn watch(&self, local: LocalId) -> TokenStream {
+        let info = &self.table[local];
+        let (lints, location) = (&info.lints, info.ident.span());
+        let place = match self.plan.storage(local) {
+            Storage::Slot { .. } | Storage::Optional => self.in_place(local, location),
+            _ => quote::ToTokens::into_token_stream(self.name(local)),
+        };
+        let mut code = TokenStream::new();
+        if info.is_watched && self.plan.released.contains(local) && info.remake.is_none() {
+            code = self.warn_of_destructor(&place, info.origin == Origin::Hidden, location, lints);
+        }
+        if info.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows() {
+            let span = generated_at(location);
+            let require = self.support_at("require_own", span);
+            let (place, verdict) = match &info.iterates_world {
+                Some(field) => (quote!(#field), quote!(__co_lender)),
+                None => (place, quote!(__co_owner)),
+            };
+            code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&#witness).#verdict());)));
+        }
+        code
+    }
+
+    pub(super) fn warn_of_destructor(
+        &self,
+        place: &TokenStream,
+        is_temporary: bool,
+        location: Span,
+        lints: &[syn::Attribute],
+    ) -> TokenStream {
+        // rustc reports a deprecation only at a token of the user's.
+        let span = location.resolved_at(self.signature.name.span());
+        let check = Ident::new(if is_temporary { "temporary_dropped_early" } else { "dropped_early" }, span);
+        self.witness(place, |witness| quote!(#(#lints)* { (&&&#witness).#check(); };))
+    }
+
+    /// Ties a witness to the type of `place`. It is checked at the very end, once rustc has inferred that type.
+    fn witness(&self, place: &TokenStream, check: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
+        let mut witnesses = self.witnesses.borrow_mut();
+        let witness = format_ident!("__co_witness{}", witnesses.len());
+        witnesses.push((witness.clone(), check(&witness)));
+        self.never_run(&quote!(#witness.observe(&#place);))
+    }
+
+    /// The place of a local in a slot or an `Option`.
+    pub(super) fn in_place(&self, local: LocalId, location: Span) -> TokenStream {
+        let span = generated_at(location);
+        let mut reference = self.reference(local);
+        reference.set_span(reference.span().located_at(location));
+        match (self.plan.storage(local), self.table[local].is_mut) {
+            (Storage::Optional, true) => {
+                let get = self.support_at("get_mut", span);
+                quote_spanned!(span=> (*#get(&mut #reference)))
+            }
+            (Storage::Optional, false) => {
+                let get = self.support_at("get", span);
+                quote_spanned!(span=> (*#get(&#reference)))
+            }
+            _ => quote_spanned!(span=> (*#reference)),
+        }
+    }
+
+    /// The lent parameters, each with its local unless it is `_`.
+    fn lent(&self) -> impl Iterator<Item = (&crate::signature::Param, Option<LocalId>)> {
+        self.lowered.lent.iter().map(|param| (param, self.table.bound_by(&param.pat).first().copied()))
+    }
+
+    pub(super) fn declare_lent(&self) -> TokenStream {
+        let declare = |(param, local): (&crate::signature::Param, Option<LocalId>)| {
+            let local = local?;
+            let (name, ty) = (self.name(local), &param.ty);
+            let unused = self.unused_warning(local, !self.table.is_used(local));
+            Some(quote!(#unused #[allow(unused_variables, unused_assignments)] let #name: #ty;))
+        };
+        self.lent().filter_map(declare).collect()
+    }
+
+    /// Lends the marked parameters, as every resume does once its child is done.
+    pub(super) fn lend(&self) -> TokenStream {
+        let lend = |(param, local): (&crate::signature::Param, Option<LocalId>)| {
+            let (name, span) = (self.name(local?), generated_at(syn::spanned::Spanned::span(&param.ty)));
+            let (world, lent_world) = (&self.signature.world, self.world(span));
+            let value = match param.lent? {
+                Lent::World => quote_spanned!(span=> &mut *#lent_world),
+                Lent::Time => quote_spanned!(span=> __co_cx.time()),
+                Lent::Scheduler => quote_spanned!(span=> __co_cx.scheduler::<#world>()),
+            };
+            Some(quote_spanned!(span=> #name = #value;))
+        };
+        self.lent().filter_map(lend).collect()
+    }
+}

@@ -1,0 +1,163 @@
+//! Writes the output: the user's function, which only gathers its arguments, and the machine behind it.
+//!
+//! ```text
+//! fn name(args) -> Call<impl Starter<..>> {
+//!     fn __co_machine(args: Option<(..)>) -> impl Machine<..> {
+//!         enum __CoState<..> { Start(..), Yield0(child, locals..), Halted0(child), Done }
+//!         Blueprint::new(state, slots, |..| BODY, |..| visit the child, |..| drop, |..| inspect).build()
+//!     }
+//!     call(__co_machine, (args,))
+//! }
+//! ```
+//!
+//! The code sits in closures that capture nothing, so rustc infers the enum's type parameters from the body.
+
+mod close;
+mod data;
+mod editor;
+mod function;
+mod layout;
+mod locals;
+mod optional;
+mod resume;
+mod save;
+mod state;
+mod steps;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::body::Table;
+use crate::lower::{Lowered, return_label};
+use crate::options::Options;
+use crate::plan::Plan;
+use crate::signature::Signature;
+use crate::tokens::path_at;
+pub use function::Function;
+use function::needs;
+
+pub fn emit(function: &Function<'_>, lowered: &Lowered, plan: &Plan) -> TokenStream {
+    let emitter = Emitter {
+        options: function.options,
+        signature: function.signature,
+        lowered,
+        table: &lowered.table,
+        plan,
+        support: &lowered.support,
+        joins: Cell::new(0),
+        carriers: RefCell::default(),
+        witnesses: RefCell::default(),
+    };
+    let yields = lowered.yields.iter().map(|site| {
+        let line = quote_spanned!(site.span=> ::core::line!());
+        let label = site.label.as_ref().map_or(quote!(None), |label| quote!(Some(#label)));
+        let support = emitter.support;
+        quote!(#support::YieldInfo { line: #line, label: ::core::option::Option::#label })
+    });
+    function.emit(&emitter.machine(), &quote!(#(#yields),*), &emitter.constant_arguments())
+}
+
+struct Emitter<'a> {
+    options: &'a Options,
+    signature: &'a Signature,
+    lowered: &'a Lowered,
+    table: &'a Table,
+    plan: &'a Plan,
+    support: &'a TokenStream,
+    /// How many join labels have been made.
+    joins: Cell<usize>,
+    /// The `Option`s on the stack that hand values into a loop, as far as they have been used.
+    carriers: RefCell<BTreeSet<String>>,
+    /// For each value that may warn of an early release: its witness, and the statement that checks it.
+    witnesses: RefCell<Vec<(Ident, TokenStream)>>,
+}
+
+impl Emitter<'_> {
+    fn support_at(&self, item: &str, location: Span) -> TokenStream {
+        path_at(self.support, item, location)
+    }
+
+    /// The body of the function that builds the machine.
+    fn machine(&self) -> TokenStream {
+        let support = self.support;
+        let (definition, initial) = (self.state_enum(), self.initial_state());
+        let (needs, output) = (needs(self.signature, support), self.signature.inferred_output());
+        let exit = if matches!(output, syn::Type::Infer(_)) {
+            quote!(#support::PlainExit)
+        } else {
+            quote!((&#support::returns::<#output>()).__co_exit())
+        };
+        let (step, visit, release, inspect) = (self.step(), self.visit(), self.release(), self.inspect());
+        let capabilities = self.capabilities();
+        let arg_types = self.options.save.then(|| quote!(let __co_arg_types = #support::types_of(&__co_args);));
+        quote! {
+            #[allow(unused_imports)]
+            use #support::{probes::*, yield_};
+            #definition
+            #arg_types
+            let (__co_state, __co_slots) = #initial;
+            #support::Blueprint::new(
+                #support::Run::<#needs, #output, _>::new(#exit),
+                __co_state,
+                __co_slots,
+                #step,
+                #visit,
+                #release,
+                #inspect,
+            )
+            #capabilities
+            .build()
+        }
+    }
+
+    /// The closure that holds the user's code.
+    ///
+    /// One call goes from a resume point to the next yield. It leaves every scope before the child first runs.
+    fn step(&self) -> TokenStream {
+        let (support, run, output) = (self.support, return_label(), self.signature.inferred_output());
+        let body = self.body();
+        let lent = self.declare_lent();
+        let carriers = self.carriers.borrow();
+        let carriers = carriers.iter().map(|name| Ident::new(name, Span::call_site()));
+        let (witnesses, checks): (Vec<_>, Vec<_>) = self.witnesses.take().into_iter().unzip();
+        let checks = (!checks.is_empty()).then(|| self.never_run(&quote!(#(#checks)*)));
+        let has_loops = (!self.plan.loops.is_empty()).then(|| quote!(let mut __co_at = ::core::primitive::u32::MAX;));
+        let (state, world) = (self.state(self.signature.name.span()), self.world(self.world_location()));
+        quote! {
+            #[inline]
+            |#state, __co_slots, #world, __co_cx, __co_run| {
+                #(let #witnesses = #support::Witness::new();)*
+                #has_loops
+                #(let mut #carriers = ::core::option::Option::None;)*
+                #lent
+                let __co_output: #output = #run: {
+                    #body
+                    #[allow(unreachable_code)]
+                    #support::unreachable()
+                };
+                #[allow(unreachable_code)]
+                {
+                    #checks
+                    __co_run.finish(__co_output)
+                }
+            }
+        }
+    }
+
+    /// Code for the type checker alone. The borrow checker and the liveness lints skip it.
+    fn never_run(&self, code: &TokenStream) -> TokenStream {
+        let support = self.support;
+        quiet(&quote!(if false { #support::unreachable(); #code }))
+    }
+}
+
+/// Generated statements, hidden from the lints that their use of the user's names would set off.
+fn quiet(code: &TokenStream) -> TokenStream {
+    quote! {
+        #[allow(unreachable_code, unused_assignments, unused_variables, clippy::used_underscore_binding)]
+        { #code };
+    }
+}

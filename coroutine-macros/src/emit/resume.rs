@@ -1,0 +1,275 @@
+//! Writes both sides of a yield, and the way from the top of the closure back to it.
+//!
+//! A resume lands once outside all loops, where it runs the child and unpacks the enum. It lands again inside
+//! each loop around the yield, restoring there the locals that belong there.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::Lifetime;
+
+use super::layout::Split;
+use super::state::Point;
+use super::{Emitter, quiet};
+use crate::body::{LocalId, Remake};
+use crate::lower::ir::{Scope, Step, Yield};
+use crate::plan::Storage;
+use crate::tokens::generated_at;
+
+fn resume_label(index: usize) -> Lifetime {
+    Lifetime::new(&format!("'__co_resume{index}"), Span::call_site())
+}
+
+impl Emitter<'_> {
+    /// Jumps to the landing of the yield that the state is at, or else begins.
+    pub(super) fn dispatch(&self) -> TokenStream {
+        let (support, state) = (self.support, self.state(Span::call_site()));
+        let arms = (0..self.plan.stops.len()).map(|index| {
+            let (variant, label) = (self.is_at(index), resume_label(index));
+            quote!(#variant => break #label,)
+        });
+        let (start, unpack) = (self.variant(Point::Start, &quote!(..)), self.unpack(Point::Start));
+        let (restore, lend) = (self.restore(&self.lowered.args, true), self.lend());
+        let begin = quiet(&quote!(#unpack #restore #lend));
+        quote! {
+            match *#state { #(#arms)* #start => #support::rarely(), _ => #support::resumed_after_end() }
+            #begin
+        }
+    }
+
+    pub(super) fn suspend_and_resume(&self, point: &Yield, out: &mut Split) {
+        let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
+        let operand = point.operand.as_ref().map_or(quote!(#support::NEXT_FRAME), |operand| self.expr(operand));
+        let save = quiet(&self.save(point.index, span));
+        out.push(quote_spanned! {span=>
+            let (__co_child, __co_next) = __co_run.begin(#operand, __co_cx);
+            #save
+        });
+        out.end_label(resume_label(point.index));
+        let depth = self.plan.stops[point.index].loops.len();
+        let landing = self.landing(point, depth);
+        let Some(result) = point.result else { return out.push(quiet(&landing)) };
+        let (name, value) = (self.name(result), self.receive("__co_result", point.index, depth == 0));
+        if self.plan.hoisted.contains(result) {
+            let assignment = self.initialise(result, &value);
+            out.push(quiet(&quote!(#landing #assignment)));
+        } else {
+            let landing = quiet(&quote!(#landing #name = #value;));
+            out.push(quote!(#[allow(clippy::needless_late_init)] let #name; #landing));
+        }
+    }
+
+    /// Moves the child and the kept locals into the state, and returns.
+    fn save(&self, index: usize, span: Span) -> TokenStream {
+        let kept = &self.plan.stops[index].kept;
+        let prepare = kept.iter().rev().map(|&local| {
+            let (name, field) = (self.name(local), self.companion(local, "kept"));
+            let span = generated_at(self.table[local].ident.span());
+            match (self.plan.storage(local), &self.table[local].remake) {
+                (Storage::Slot { .. }, _) => {
+                    let guard = self.companion(local, "slot");
+                    quote_spanned!(span=> #guard.is_kept = true;)
+                }
+                (Storage::Optional, _) => quote_spanned!(span=> let #field = #name.take();),
+                (Storage::Remade, Some(Remake::Item { cursor, .. })) => {
+                    let cursor = self.name(*cursor);
+                    quote_spanned!(span=> let #field = #cursor.stash(#name);)
+                }
+                // The old borrow lasts up to the yield, so rustc rejects what it would have in plain Rust.
+                (Storage::Remade, _) => {
+                    let release = self.support_at("release", span);
+                    quote_spanned!(span=> #release(#name);)
+                }
+                (Storage::Moved, _) => TokenStream::new(),
+            }
+        });
+        let fields = self.fields(Point::Yield(index)).into_iter().map(|local| match self.plan.storage(local) {
+            Storage::Moved => self.name(local),
+            _ => self.companion(local, "kept"),
+        });
+        // If a borrow of the world is among the fields, rustc blames this call. Point it at the one likely local.
+        let mut suspects = kept.iter().map(|local| &self.table[*local]).filter(|info| info.comes_from_world);
+        let span = match (suspects.next(), suspects.next()) {
+            (Some(only), None) => generated_at(only.ident.span()),
+            _ => span,
+        };
+        let (put, state) = (self.support_at("put", span), self.state(span));
+        let variant = self.variant(Point::Yield(index), &quote!(#(#fields,)* __co_child));
+        quote_spanned! {span=>
+            #(#prepare)*
+            #put(#state, #variant);
+            return __co_run.pause(__co_next);
+        }
+    }
+
+    /// Takes the fields of the state into variables, and leaves it ended in case the code panics.
+    fn unpack(&self, point: Point) -> TokenStream {
+        let (support, state) = (self.support, self.state(Span::call_site()));
+        let child = (point != Point::Start).then(|| quote!(_));
+        let fields = self.fields(point).into_iter().map(|local| self.companion(local, "kept"));
+        let variant = self.variant(point, &quote!(#(#fields,)* #child));
+        quote! {
+            let #variant = ::core::mem::replace(#state, __CoState::Done) else {
+                #support::unreachable()
+            };
+        }
+    }
+
+    /// What a resume of `point` does once it is inside `depth` loops.
+    fn landing(&self, point: &Yield, depth: usize) -> TokenStream {
+        let stop = &self.plan.stops[point.index];
+        let lands_at = |local: &LocalId| self.plan.landing_depth(stop, *local);
+        let here: Vec<LocalId> = stop.kept.iter().copied().filter(|local| lands_at(local) == depth).collect();
+        let restore = self.restore(&here, depth == 0);
+        if depth > 0 {
+            let arrive = (depth == stop.loops.len()).then(|| quote!(__co_at = ::core::primitive::u32::MAX;));
+            return quote!(#restore #arrive);
+        }
+
+        let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
+        let (state, variant) = (self.state(span), self.variant(Point::Yield(point.index), &quote!(.., __co_child)));
+        let (result, world) = (format_ident!("__co_result{}", point.index), self.world(span));
+        let run_child = quote_spanned! {span=>
+            let #variant = #state else { #support::unreachable() };
+            let ::core::task::Poll::Ready(#result) = __co_run.resume(__co_child, #world, __co_cx) else {
+                return __co_run.pause(#support::Next::Suspend);
+            };
+        };
+        // A plain wait is over by the time anything resumes it.
+        let has_child = self.lowered.yields[point.index].has_child;
+        let run_child = if has_child { run_child } else { quote!(let #result = ();) };
+        let (unpack, lend) = (self.unpack(Point::Yield(point.index)), self.lend());
+        let deeper = self.fields(Point::Yield(point.index)).into_iter().filter(|local| lands_at(local) > 0);
+        let hand_in = deeper.map(|local| self.send("__co_kept", local.0, &self.companion(local, "kept")));
+        let hand_in: TokenStream = hand_in.collect();
+        let pass_result = match point.result {
+            None if !has_child => TokenStream::new(),
+            // As a statement, so that ignoring a `Result` warns.
+            None => quote_spanned!(span=> ::core::convert::identity(#result);),
+            Some(_) if stop.loops.is_empty() => TokenStream::new(),
+            Some(_) => self.send("__co_result", point.index, &result),
+        };
+        let index = Literal::usize_unsuffixed(point.index);
+        let aim = (!stop.loops.is_empty()).then(|| quote!(__co_at = #index;));
+        quote!(#run_child #pass_result #unpack #hand_in #restore #lend #aim)
+    }
+
+    /// Gives `locals`, which are in order of declaration, their values back.
+    fn restore(&self, locals: &[LocalId], is_outermost: bool) -> TokenStream {
+        self.restore_from(locals, |local| {
+            let unpacked = self.companion(local, "kept");
+            if is_outermost { quote!(#unpacked) } else { self.receive("__co_kept", local.0, false) }
+        })
+    }
+
+    /// The same, with what `field` says was stored for each.
+    fn restore_from(&self, locals: &[LocalId], field: impl Fn(LocalId) -> TokenStream) -> TokenStream {
+        let cursor_of = |local: LocalId| match &self.table[local].remake {
+            Some(Remake::Item { cursor, .. }) => Some(*cursor),
+            _ => None,
+        };
+        // The bindings of one item are made together, since they may share one `&mut`.
+        let groups = locals.chunk_by(|a, b| cursor_of(*a).is_some() && cursor_of(*a) == cursor_of(*b));
+        let restore = |group: &[LocalId]| {
+            let (local, name) = (group[0], self.name(group[0]));
+            match (self.plan.storage(local), &self.table[local].remake) {
+                (Storage::Slot { index, .. }, _) => self.borrow_slot(local, index),
+                (Storage::Remade, Some(Remake::Borrow { expr, .. })) => quote!(#name = #expr;),
+                (Storage::Remade, Some(Remake::Item { cursor, source, pat, .. })) => {
+                    let cursor = self.name(*cursor);
+                    let names: Vec<Ident> = group.iter().map(|local| self.name(*local)).collect();
+                    let fresh = group.iter().map(|local| self.companion(*local, "bound"));
+                    let stashed = group.iter().map(|local| field(*local));
+                    quote! {
+                        #[allow(unused_mut)]
+                        match #cursor.current(|| #source) {
+                            ::core::option::Option::Some(#pat) => { #(#names = #fresh;)* }
+                            ::core::option::Option::None => { #(#names = #cursor.unstash(#stashed);)* }
+                        };
+                    }
+                }
+                _ => {
+                    let value = field(local);
+                    quote!(#name = #value;)
+                }
+            }
+        };
+        groups.map(restore).collect()
+    }
+
+    fn carrier(&self, purpose: &str, number: usize) -> Ident {
+        let name = format!("{purpose}_carrier{number}");
+        let ident = Ident::new(&name, Span::call_site());
+        self.carriers.borrow_mut().insert(name);
+        ident
+    }
+
+    fn send(&self, purpose: &str, number: usize, value: &Ident) -> TokenStream {
+        let carrier = self.carrier(purpose, number);
+        quote!(#carrier = ::core::option::Option::Some(#value);)
+    }
+
+    /// What [`Self::send`] sent or, if `is_direct`, the variable that needed no sending.
+    fn receive(&self, purpose: &str, number: usize, is_direct: bool) -> TokenStream {
+        if is_direct {
+            return quote::ToTokens::into_token_stream(format_ident!("{purpose}{number}"));
+        }
+        let (support, carrier) = (self.support, self.carrier(purpose, number));
+        quote!(#support::take(&mut #carrier))
+    }
+
+    /// Hands `local` to the head of a loop. A borrow is made again there, since its owner may move too.
+    fn carry(&self, local: LocalId) -> TokenStream {
+        let (support, name) = (self.support, self.name(local));
+        match &self.table[local].remake {
+            Some(Remake::Borrow { .. }) => quote!(#support::release(#name);),
+            Some(Remake::Item { cursor, .. }) => {
+                let (cursor, stashed) = (self.name(*cursor), self.companion(local, "kept"));
+                let send = self.send("__co_head", local.0, &stashed);
+                quote!(let #stashed = #cursor.stash(#name); #send)
+            }
+            None => self.send("__co_head", local.0, &name),
+        }
+    }
+
+    /// A real `loop`, with a dispatch of its own at the top.
+    ///
+    /// ```text
+    /// 'enter: { 'resume0: { ..; break 'enter } LANDING; }
+    /// loop { 'resume0: { match at { 0 => break 'resume0, _ => {} } .. SUSPEND } LANDING; .. }
+    /// ```
+    pub(super) fn repeat(&self, index: usize, body: &Scope, out: &mut Split) {
+        let plan = &self.plan.loops[&index];
+        let enter = Lifetime::new(&format!("'__co_enter{index}"), Span::call_site());
+        let carry: TokenStream = plan.carried.iter().rev().map(|local| self.carry(*local)).collect();
+        let mut points = Vec::new();
+        collect_yields(body, &mut points);
+
+        let mut arrival = carry.clone();
+        for point in &points {
+            out.push(quiet(&quote!(#arrival break #enter;)));
+            out.end_label(resume_label(point.index));
+            let depth = self.plan.stops[point.index].loops.iter().position(|around| *around == index);
+            arrival = self.landing(point, depth.unwrap_or_default());
+        }
+        out.push(quiet(&arrival));
+        out.end_label(enter);
+
+        let arms = points.iter().map(|point| {
+            let (number, label) = (Literal::usize_unsuffixed(point.index), resume_label(point.index));
+            quote!(#number => break #label,)
+        });
+        let uncarry = self.restore_from(&plan.carried, |local| self.receive("__co_head", local.0, false));
+        let dispatch = quiet(&quote!(match __co_at { #(#arms)* _ => {} } #uncarry));
+        let (body, carry) = (self.scope(body).assemble(dispatch, self.support), quiet(&carry));
+        out.push(quote!(#[allow(clippy::never_loop)] loop { #body #carry };));
+    }
+}
+
+fn collect_yields<'a>(scope: &'a Scope, found: &mut Vec<&'a Yield>) {
+    for step in &scope.steps {
+        match step {
+            Step::Yield(point) => found.push(point),
+            _ => step.scopes().into_iter().for_each(|inner| collect_yields(inner, found)),
+        }
+    }
+}

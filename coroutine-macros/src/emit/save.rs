@@ -1,0 +1,272 @@
+//! Writes the `save` option: the closure that moves the state to and from a save, and the marker that names it.
+//!
+//! A save knows a kept value by what the user wrote, never by how it is stored. Each local and child gets one codec,
+//! so a missing trait is one error, at that local or yield.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Error, GenericParam, Generics};
+
+use super::state::Point;
+use super::{Emitter, Function};
+use crate::body::{LocalId, Origin};
+use crate::plan::Storage;
+use crate::tokens::{generated_at, is_punct, is_word, regroup};
+
+fn codec(local: LocalId) -> Ident {
+    format_ident!("__co_codec{}", local.0)
+}
+
+fn child_codec(index: usize) -> Ident {
+    format_ident!("__co_child_codec{index}")
+}
+
+impl Emitter<'_> {
+    pub(super) fn saver(&self) -> TokenStream {
+        let support = self.support;
+        let locals: BTreeSet<_> = self.points().flat_map(|point| self.saved(point)).map(|(local, _)| local).collect();
+        let local_codecs = locals.into_iter().map(|local| {
+            let span = generated_at(self.table[local].ident.span());
+            let (name, make) = (codec(local), self.support_at("local_codec", span));
+            quote_spanned!(span=> let #name = #make();)
+        });
+        let children: Vec<_> = (0..self.plan.stops.len()).map(child_codec).collect();
+        let child_codecs = children.iter().zip(&self.lowered.yields).map(|(name, site)| {
+            let span = generated_at(site.span);
+            let make = self.support_at("child_codec", span);
+            quote_spanned!(span=> let #name = #make();)
+        });
+        let saves = self.points().map(|point| self.save_arm(point));
+        let loads = (0..self.plan.stops.len()).map(|index| self.load_arm(index));
+
+        let arguments = self.saved(Point::Start);
+        let (names, codecs): (Vec<_>, Vec<_>) = arguments.iter().map(|(local, name)| (name, codec(*local))).unzip();
+        let values: Vec<_> = arguments.iter().map(|(local, _)| self.companion(*local, "kept")).collect();
+        quote! {
+            .saved_by(__co_arg_types, #[allow(unused_variables, clippy::match_single_binding)] |__co_transfer| {
+                #(#local_codecs)*
+                #(#child_codecs)*
+                match __co_transfer {
+                    #support::Transfer::Save(__co_state, __co_slots, __co_frame) => match __co_state {
+                        #(#saves)*
+                        _ => __co_frame.ended()?,
+                    },
+                    #support::Transfer::Load(__co_index, __co_state, __co_slots, __co_frame) => match __co_index {
+                        #(#loads)*
+                        _ => {}
+                    },
+                    #support::Transfer::SaveArguments((#(#values,)*), __co_frame) => {
+                        #(__co_frame.local(&#codecs, #names, #values)?;)*
+                    }
+                    #support::Transfer::LoadArguments(__co_args, __co_frame) => {
+                        *__co_args = ::core::option::Option::Some((#(__co_frame.local(&#codecs, #names)?,)*));
+                    }
+                    #support::Transfer::Waits(__co_keys) => { #(__co_keys.push(#children.key());)* }
+                }
+                ::core::result::Result::Ok(())
+            })
+        }
+    }
+
+    /// The values that are stored at `point`, in order of declaration, with their names in a save.
+    fn saved(&self, point: Point) -> Vec<(LocalId, String)> {
+        let is_stored = |local: &&LocalId| {
+            self.plan.has_field(self.table, **local) || matches!(self.plan.storage(**local), Storage::Slot { .. })
+        };
+        let mut counts = BTreeMap::new();
+        let name = |&local: &LocalId| {
+            let info = &self.table[local];
+            let name = match info.origin {
+                Origin::Hidden if self.lowered.args.contains(&local) => "argument".into(),
+                Origin::Hidden if info.ident == "iterator" => "for".into(),
+                Origin::Hidden => "temporary".into(),
+                _ => info.name(),
+            };
+            let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            (local, if count == 1 { name } else { format!("{name}#{count}") })
+        };
+        self.kept(point).iter().filter(is_stored).map(name).collect()
+    }
+
+    fn save_arm(&self, point: Point) -> TokenStream {
+        let locals = self.saved(point).into_iter().map(|(local, name)| {
+            let (codec, field) = (codec(local), self.companion(local, "kept"));
+            let (method, value) = match self.plan.storage(local) {
+                Storage::Moved => (quote!(local), quote!(#field)),
+                Storage::Remade => (quote!(item), quote!(#field)),
+                Storage::Optional => (quote!(optional), quote!(#field)),
+                Storage::Slot { index, .. } => {
+                    let slot = Self::slot(index);
+                    (quote!(optional), quote!(&#slot))
+                }
+            };
+            quote!(__co_frame.#method(&#codec, #name, #value)?;)
+        });
+        let child = match point {
+            Point::Start => None,
+            Point::Yield(index) => {
+                let (codec, index) = (child_codec(index), Literal::usize_unsuffixed(index));
+                Some(quote!(__co_frame.suspended(&#codec, #index, __co_child)?;))
+            }
+        };
+        let pattern = self.pattern(point);
+        quote!(#pattern => { #(#locals)* #child })
+    }
+
+    /// Reads everything before it stores anything, so that an error leaves the machine ended.
+    fn load_arm(&self, index: usize) -> TokenStream {
+        let (point, some) = (Point::Yield(index), quote!(::core::option::Option::Some));
+        let saved = self.saved(point);
+        let reads = saved.iter().map(|(local, name)| {
+            let (codec, field) = (codec(*local), self.companion(*local, "kept"));
+            let value = match self.plan.storage(*local) {
+                Storage::Moved | Storage::Slot { .. } => quote!(__co_frame.local(&#codec, #name)?),
+                Storage::Remade => quote!(__co_frame.item(&#codec, #name)?),
+                Storage::Optional if self.plan.stops[index].maybe_moved.contains(local) => {
+                    quote!(__co_frame.optional(&#codec, #name)?)
+                }
+                Storage::Optional => quote!(#some(__co_frame.local(&#codec, #name)?)),
+            };
+            quote!(let #field = #value;)
+        });
+        let checks = saved.iter().filter_map(|(local, _)| self.check_position(*local, index));
+        let slots = saved.iter().filter_map(|(local, _)| {
+            let Storage::Slot { index, .. } = self.plan.storage(*local) else { return None };
+            let (slot, field) = (Self::slot(index), self.companion(*local, "kept"));
+            Some(quote!(#slot = #some(#field);))
+        });
+        let fields = self.fields(point).into_iter().map(|local| self.companion(local, "kept"));
+        let (number, codec) = (Literal::usize_unsuffixed(index), child_codec(index));
+        let variant = self.variant(point, &quote!(#(#fields,)* __co_frame.child(&#codec)?));
+        quote! {
+            #number => {
+                #(#reads)*
+                #(#checks)*
+                *__co_state = #variant;
+                #(#slots)*
+            }
+        }
+    }
+
+    /// If `cursor` walks a collection that is loaded with it, checks that it stands inside that.
+    fn check_position(&self, cursor: LocalId, index: usize) -> Option<TokenStream> {
+        let (root, fields) = self.table[cursor].walks.as_ref()?;
+        let is_plain = |local: &LocalId| matches!(self.plan.storage(*local), Storage::Moved | Storage::Slot { .. });
+        (self.plan.stops[index].kept.contains(root) && is_plain(root) && is_plain(&cursor)).then_some(())?;
+        let fields = fields.iter().flat_map(|field| field.parse::<TokenStream>());
+        let (cursor, root) = (self.companion(cursor, "kept"), self.companion(*root, "kept"));
+        Some(quote!(__co_frame.check_loop(#cursor.is_within(&#root #(.#fields)*))?;))
+    }
+
+    /// The names of the arguments that the body can neither change nor hide.
+    pub(super) fn constant_arguments(&self) -> Vec<String> {
+        let is_unique = |name: &str| self.table.locals.iter().filter(|other| other.name() == name).count() == 1;
+        let arguments = self.lowered.args.iter().map(|local| &self.table[*local]);
+        let constant = arguments.filter(|info| info.origin == Origin::Named && !info.is_mut && is_unique(&info.name()));
+        constant.map(|info| info.name()).collect()
+    }
+}
+
+impl Function<'_> {
+    /// Refuses a signature whose machine a load could not name or build.
+    pub fn check_saveable(&self) -> syn::Result<()> {
+        if !cfg!(feature = "serde") {
+            let message = "the `save` option needs the `serde` feature of `coroutine-runtime`";
+            return Err(Error::new(self.signature.name.span(), message));
+        }
+        if self.is_method && self.options.owner.is_none() {
+            let message = "a load needs to know this method's type: put `#[coroutines]` on its `impl`, and \
+                           `#[coroutine(save)]` on the method";
+            return Err(Error::new(self.signature.name.span(), message));
+        }
+        let mentions = |ty: &syn::Type, sign: &str| ty.to_token_stream().to_string().contains(sign);
+        for param in self.signature.passed() {
+            // Each elided lifetime has been given a name that starts so.
+            let message = if mentions(&param.ty, "'__arg") {
+                "a borrow cannot be saved: take an owned value, or a `&'static str` for text"
+            } else if mentions(&param.ty, "impl ") {
+                "a load needs to name this type: write it as a type parameter"
+            } else {
+                continue;
+            };
+            return Err(Error::new_spanned(&param.pat, message));
+        }
+        match self.all_generics().lifetimes().next() {
+            Some(lifetime) => Err(Error::new_spanned(lifetime, "a borrow cannot be saved: use owned values")),
+            None => Ok(()),
+        }
+    }
+
+    /// Those of the `impl`, then those of the function.
+    fn all_generics(&self) -> Generics {
+        let mut generics = self.options.owner.as_ref().map(|owner| owner.generics.clone()).unwrap_or_default();
+        let own = self.signature.generics.clone();
+        generics.params.extend(own.params);
+        generics
+            .make_where_clause()
+            .predicates
+            .extend(own.where_clause.into_iter().flat_map(|bounds| bounds.predicates));
+        generics
+    }
+
+    /// Defines the type that stands for this instance of the function in a load, and names it.
+    ///
+    /// `builder` is the path of the function that builds the machine.
+    pub(super) fn save_marker(
+        &self,
+        builder: &TokenStream,
+        constant_arguments: &[String],
+    ) -> (TokenStream, TokenStream) {
+        let support = self.options.support();
+        let name = self.options.save_name.as_ref().map_or_else(
+            || {
+                let name = self.qualified_name();
+                quote!(::core::concat!(::core::module_path!(), "::", #name))
+            },
+            ToTokens::to_token_stream,
+        );
+        let code = crate::outline::places(self.code.clone());
+        let generics = self.all_generics();
+        let bare = generics.params.iter().map(|param| match param {
+            GenericParam::Type(syn::TypeParam { ident, .. }) => quote!(#ident: ?::core::marker::Sized),
+            other => other.to_token_stream(),
+        });
+        let types = generics.type_params().map(|param| &param.ident);
+        let (params, arguments, bounds) = generics.split_for_impl();
+        let (params, bounds, builder) =
+            (self.naming_owner(params), self.naming_owner(bounds), self.naming_owner(builder));
+        let definition = quote! {
+            struct __CoSaved<#(#bare),*>(#(::core::marker::PhantomData<#types>),*);
+            impl #params #support::Describe for __CoSaved #arguments #bounds {
+                const INFO: &'static #support::Info = <__CoInfo as #support::Describe>::INFO;
+            }
+            impl #params #support::DescribeSaved for __CoSaved #arguments #bounds {
+                const FUNCTION: &'static #support::Function = &#support::Function {
+                    name: #name,
+                    constant_arguments: &[#(#constant_arguments),*],
+                    code: &[#(#code),*],
+                };
+
+                fn conjure(__co_slot: &mut dyn ::core::any::Any) {
+                    #support::conjure::<Self, _, _, _>(__co_slot, #builder);
+                }
+            }
+        };
+        (definition, quote!(__CoSaved #arguments))
+    }
+
+    /// Spells out `Self`, which inside the marker's own `impl` would mean the marker.
+    fn naming_owner(&self, tokens: impl ToTokens) -> TokenStream {
+        let Some(owner) = &self.options.owner else { return tokens.into_token_stream() };
+        let (tokens, owner): (Vec<_>, _) = (tokens.into_token_stream().into_iter().collect(), &owner.self_ty);
+        let rename = |(index, token): (usize, &TokenTree)| match token {
+            TokenTree::Group(group) => regroup(group, self.naming_owner(group.stream())).into(),
+            _ if !is_word(Some(token), "Self") => token.to_token_stream(),
+            _ if (1..=2).all(|ahead| is_punct(tokens.get(index + ahead), ':')) => quote!(<#owner>),
+            _ => quote!(#owner),
+        };
+        tokens.iter().enumerate().map(rename).collect()
+    }
+}

@@ -1,0 +1,226 @@
+//! Writes the enum, its first value, and the closures that stop it.
+//!
+//! A variant holds its locals in order of declaration, and then its child. A long-lived local so has the same
+//! offset in every variant, and moving it from one to the next compiles to nothing.
+
+use std::ops::Range;
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::Emitter;
+use crate::body::LocalId;
+use crate::plan::Storage;
+use crate::tokens::generated_at;
+
+/// A function with more yields than this keeps them in groups of this size, at the leaves of a binary tree.
+///
+/// Each mention of a type gives rustc work for every part of it not yet inferred, and that work is looked over at
+/// every later expression. In one flat enum the cost is cubic. The body learns the tree's shape only as it goes.
+const GROUP_SIZE: usize = 12;
+
+/// A variant that holds locals.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Point {
+    Start,
+    Yield(usize),
+}
+
+impl Emitter<'_> {
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> + use<> {
+        std::iter::once(Point::Start).chain((0..self.plan.stops.len()).map(Point::Yield))
+    }
+
+    /// The locals kept at `point`, wherever they are stored, in order of declaration.
+    pub(super) fn kept(&self, point: Point) -> &[LocalId] {
+        match point {
+            Point::Start => &self.lowered.args,
+            Point::Yield(index) => &self.plan.stops[index].kept,
+        }
+    }
+
+    /// The locals in the variant of `point`.
+    pub(super) fn fields(&self, point: Point) -> Vec<LocalId> {
+        self.kept(point).iter().copied().filter(|local| self.plan.has_field(self.table, *local)).collect()
+    }
+
+    /// The variant of `point` around `fields`, as an expression or a pattern.
+    pub(super) fn variant(&self, point: Point, fields: &TokenStream) -> TokenStream {
+        match point {
+            Point::Start => quote!(__CoState::Start(#fields)),
+            Point::Yield(index) => self.in_group(index, false, fields),
+        }
+    }
+
+    /// The variant that holds only the child of a yield, while that owes cleanups. A bare wait owes none.
+    pub(super) fn halted(&self, index: usize, child: &TokenStream) -> Option<TokenStream> {
+        self.lowered.yields[index].has_child.then(|| self.in_group(index, true, child))
+    }
+
+    /// The pattern that matches `Yield{index}` and reveals nothing of its type.
+    pub(super) fn is_at(&self, index: usize) -> TokenStream {
+        let number = Literal::usize_unsuffixed(index);
+        if self.groups() > 1 {
+            quote!(__CoState::Group(#number, _))
+        } else {
+            self.variant(Point::Yield(index), &quote!(..))
+        }
+    }
+
+    fn groups(&self) -> usize {
+        self.plan.stops.len().div_ceil(GROUP_SIZE)
+    }
+
+    fn in_group(&self, index: usize, is_halted: bool, fields: &TokenStream) -> TokenStream {
+        fn descend(groups: Range<usize>, group: usize, leaf: TokenStream) -> TokenStream {
+            let middle = groups.start + groups.len() / 2;
+            let (side, half) = match groups.len() {
+                1 => return leaf,
+                _ if group < middle => (quote!(Left), groups.start..middle),
+                _ => (quote!(Right), middle..groups.end),
+            };
+            let inner = descend(half, group, leaf);
+            quote!(__CoFork::#side(#inner))
+        }
+        let name = if is_halted { format_ident!("Halted{index}") } else { format_ident!("Yield{index}") };
+        if self.groups() <= 1 {
+            return quote!(__CoState::#name(#fields));
+        }
+        let group = group_name(index / GROUP_SIZE);
+        let tree = descend(0..self.groups(), index / GROUP_SIZE, quote!(#group::#name(#fields)));
+        let number = Literal::usize_unsuffixed(if is_halted { self.plan.stops.len() } else { index });
+        quote!(__CoState::Group(#number, #tree))
+    }
+
+    /// The pattern that binds each field as its `kept` companion, and the child as `__co_child`.
+    pub(super) fn pattern(&self, point: Point) -> TokenStream {
+        let child = (point != Point::Start).then(|| quote!(__co_child));
+        let fields = self.fields(point).into_iter().map(|local| self.companion(local, "kept"));
+        self.variant(point, &quote!(#(#fields,)* #child))
+    }
+
+    pub(super) fn state_enum(&self) -> TokenStream {
+        let (count, start) = (self.plan.stops.len(), Some(Point::Start));
+        let name = Ident::new("__CoState", Span::call_site());
+        if self.groups() <= 1 {
+            return self.enum_of(&name, start, 0..count, &quote!(), &quote!(Done));
+        }
+        let groups = (0..self.groups()).map(|group| {
+            let yields = group * GROUP_SIZE..count.min((group + 1) * GROUP_SIZE);
+            self.enum_of(&group_name(group), None, yields, &quote!(), &quote!())
+        });
+        let outer =
+            self.enum_of(&name, start, 0..0, &quote!(__Tree), &quote!(Group(::core::primitive::u16, __Tree), Done));
+        quote!(#outer enum __CoFork<L, R> { Left(L), Right(R) } #(#groups)*)
+    }
+
+    fn enum_of(
+        &self,
+        name: &Ident,
+        start: Option<Point>,
+        yields: Range<usize>,
+        more_parameters: &TokenStream,
+        more_variants: &TokenStream,
+    ) -> TokenStream {
+        let parameter = |local: LocalId| format_ident!("__Local{}", local.0);
+        let child = |index: usize| format_ident!("__Child{index}");
+        let points = || start.into_iter().chain(yields.clone().map(Point::Yield));
+        let mut locals: Vec<LocalId> = points().flat_map(|point| self.fields(point)).collect();
+        locals.sort();
+        locals.dedup();
+        let has_child = |index: &usize| self.lowered.yields[*index].has_child;
+        let parameters = locals.into_iter().map(parameter).chain(yields.clone().filter(has_child).map(child));
+        let variants = points().map(|point| {
+            let fields = self.fields(point).into_iter().map(parameter);
+            let Point::Yield(index) = point else { return quote!(Start(#(#fields),*),) };
+            let (name, halted, child) = (format_ident!("Yield{index}"), format_ident!("Halted{index}"), child(index));
+            let support = self.support;
+            if has_child(&index) {
+                quote!(#name(#(#fields,)* #child), #halted(#child),)
+            } else {
+                quote!(#name(#(#fields,)* #support::Woken),)
+            }
+        });
+        // The `repr` keeps the fields in order, and gives a tag that is quicker to match on than a child's niche.
+        // A one-byte tag makes a resume two thirds slower on AMD's Zen 3, and is mostly padded anyway.
+        quote! {
+            #[repr(u32)]
+            enum #name<#(#parameters,)* #more_parameters> { #(#variants)* #more_variants }
+        }
+    }
+
+    /// The enum and the slots, from `__co_args`.
+    pub(super) fn initial_state(&self) -> TokenStream {
+        let (some, none) = (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
+        let arg = |local: LocalId| self.companion(local, "arg");
+        let args = self.lowered.args.iter().map(|local| arg(*local));
+        let fields = self.fields(Point::Start).into_iter().map(|local| match (self.plan.storage(local), arg(local)) {
+            (Storage::Optional, arg) => quote!(#some(#arg)),
+            (_, arg) => quote!(#arg),
+        });
+        let slots = self.plan.slots.iter().map(|local| match (self.lowered.args.contains(local), arg(*local)) {
+            (true, arg) => quote!(#some(#arg)),
+            (false, _) => none.clone(),
+        });
+        let empty = self.plan.slots.iter().map(|_| &none);
+        quote! {
+            match __co_args {
+                #some((#(#args,)*)) => (__CoState::Start(#(#fields),*), (#(#slots,)*)),
+                #none => (__CoState::Done, (#(#empty,)*)),
+            }
+        }
+    }
+
+    /// The closure that hands the child, if there is one, to a visitor.
+    pub(super) fn visit(&self) -> TokenStream {
+        let arms = (0..self.plan.stops.len()).filter_map(|index| {
+            let halted = self.halted(index, &quote!(__co_child))?;
+            let suspended = self.variant(Point::Yield(index), &quote!(.., __co_child));
+            let span = generated_at(self.lowered.yields[index].span);
+            Some(quote_spanned!(span=> #suspended | #halted => __co_visit.child(__co_child),))
+        });
+        quote!(|__co_state, __co_visit| match __co_state { #(#arms)* _ => {} })
+    }
+
+    /// The closure that drops the child, unless it is to stay, and then the kept locals from last to first.
+    pub(super) fn release(&self) -> TokenStream {
+        let drop = quote!(::core::mem::drop);
+        let arms = self.points().map(|point| {
+            let child = match point {
+                Point::Start => None,
+                Point::Yield(index) => Some(self.halted(index, &quote!(__co_child)).map_or(
+                    quote!(#drop(__co_child);),
+                    |halted| quote!(if __co_child_stays { *__co_state = #halted } else { #drop(__co_child) }),
+                )),
+            };
+            let locals = self.kept(point).iter().rev().filter_map(|&local| match self.plan.storage(local) {
+                Storage::Slot { index, .. } => {
+                    let slot = Self::slot(index);
+                    Some(quote!(#slot = ::core::option::Option::None;))
+                }
+                _ => {
+                    let field = self.companion(local, "kept");
+                    self.plan.has_field(self.table, local).then(|| quote!(#drop(#field);))
+                }
+            });
+            let pattern = self.pattern(point);
+            quote!(#pattern => { #child #(#locals)* })
+        });
+        quote! {
+            #[allow(dropping_copy_types, dropping_references, undropped_manually_drops, clippy::drop_non_drop)]
+            |__co_state, __co_slots, __co_child_stays| {
+                if let __CoState::Done = __co_state {
+                    return;
+                }
+                match ::core::mem::replace(__co_state, __CoState::Done) {
+                    #(#arms)*
+                    __co_halted => *__co_state = __co_halted,
+                }
+            }
+        }
+    }
+}
+
+fn group_name(group: usize) -> Ident {
+    format_ident!("__CoGroup{group}")
+}

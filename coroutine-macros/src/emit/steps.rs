@@ -1,0 +1,206 @@
+//! Writes the lowered steps, as close to the user's own code as they can be.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Item, Lifetime, Stmt};
+
+use super::layout::{Piece, Split};
+use super::{Emitter, quiet};
+use crate::body::{LocalId, MacroKind, shape};
+use crate::lower::ir::{Arm, Let, Scope, Step, Yield};
+use crate::plan::Storage;
+
+impl Emitter<'_> {
+    /// All of the user's code.
+    pub(super) fn body(&self) -> TokenStream {
+        let scope = &self.lowered.scope;
+        let (mut split, declarations) = (self.steps(scope), self.declarations(scope, &scope.items));
+        split.tail.push(Piece::EndScope(declarations));
+        self.close(split.assemble(self.dispatch(), self.support))
+    }
+
+    pub(super) fn scope(&self, scope: &Scope) -> Split {
+        let mut split = self.steps(scope);
+        // A glob could capture any name if it moved up, so it is repeated instead.
+        let (globs, items): (Vec<Item>, Vec<Item>) = scope.items.iter().cloned().partition(is_glob_import);
+        let declarations = self.declarations(scope, &items);
+        if split.tail.is_empty() {
+            let head = &split.head;
+            split.head = quote!(#declarations #head);
+        }
+        let (lints, unsafety) = (&scope.lints, scope.unsafety);
+        if !lints.is_empty() || !globs.is_empty() || unsafety.is_some() {
+            let unused = unsafety.map(|_| quote!(#[allow(unused_unsafe)]));
+            split.wrap_each(|code| quote!(#(#lints)* #unused #unsafety { #(#[allow(unused_imports)] #globs)* #code };));
+        }
+        // Every block nests the code before it one level deeper, so a scope with nothing to drop gets none.
+        let mut after_last_yield =
+            scope.steps.iter().skip(scope.steps.iter().rposition(Step::yields).unwrap_or_default());
+        let declares_late =
+            after_last_yield.any(|step| matches!(step, Step::Let(_) | Step::Yield(Yield { result: Some(_), .. })));
+        if !split.tail.is_empty() && (declares_late || !declarations.is_empty()) {
+            split.tail.push(Piece::EndScope(declarations));
+        }
+        split
+    }
+
+    fn locals_of(&self, scope: &Scope) -> Vec<LocalId> {
+        let declared = scope.steps.iter().flat_map(|step| match step {
+            Step::Param(local) => vec![*local],
+            Step::Let(binding) => self.table.bound_by(&binding.pat),
+            Step::Yield(point) => point.result.into_iter().collect(),
+            _ => Vec::new(),
+        });
+        scope.bound.iter().copied().chain(declared).collect()
+    }
+
+    /// The hoisted locals, then the items: a macro among those may name the locals.
+    fn declarations(&self, scope: &Scope, items: &[Item]) -> TokenStream {
+        let hoisted = self.locals_of(scope).into_iter().filter(|local| self.plan.hoisted.contains(*local));
+        let locals = hoisted.map(|local| self.declare(local));
+        let items = items.iter().map(|item| quote!(#[allow(clippy::items_after_statements)] #item));
+        quote!(#(#locals)* #(#items)*)
+    }
+
+    fn steps(&self, scope: &Scope) -> Split {
+        let mut out = Split::default();
+        out.push(self.adopt_bindings(&scope.bound));
+        let leavers: Vec<(LocalId, usize)> = (self.locals_of(scope).into_iter())
+            .filter_map(|local| match self.plan.storage(local) {
+                Storage::Slot { leaves_after, .. } => Some((local, leaves_after?)),
+                _ => None,
+            })
+            .collect();
+        for (number, step) in scope.steps.iter().enumerate() {
+            self.emit_step(step, &mut out);
+            for (local, _) in leavers.iter().filter(|(_, after)| *after == number) {
+                out.push(self.leave_slot(*local));
+            }
+        }
+        out
+    }
+
+    fn emit_step(&self, step: &Step, out: &mut Split) {
+        let support = self.support;
+        match step {
+            Step::Plain(stmt) => out.push(self.plain(stmt)),
+            Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.plain(stmt)),
+            Step::Unit(..) | Step::Unreachable => out.push(quiet(&quote!(#support::unreachable();))),
+            Step::Param(local) => out.push(self.watch(*local)),
+            Step::Let(binding) => self.binding(binding, out),
+            Step::Yield(point) => self.suspend_and_resume(point, out),
+            Step::Scope(scope) => out.append(self.scope(scope)),
+            Step::Loop(index, body) => self.repeat(*index, body, out),
+            Step::Labelled(label, scope) => {
+                let inner = self.scope(scope);
+                if inner.tail.is_empty() {
+                    let head = inner.head;
+                    return out.push(quote!(#label: { #head };));
+                }
+                out.append(inner);
+                out.end_label(label.clone());
+            }
+            Step::If { cond, then, otherwise } => {
+                let (then, otherwise) = (self.scope(then), self.scope(otherwise));
+                let (cond, when_true, when_false) = (self.expr(cond), &then.head, &otherwise.head);
+                let otherwise_head = (!when_false.is_empty()).then(|| quote!(else { #when_false }));
+                out.push(quote!(if #cond { #when_true } #otherwise_head;));
+                self.join([then.tail, otherwise.tail], out);
+            }
+            Step::Match { scrutinee, arms } => {
+                let (heads, tails): (Vec<_>, Vec<_>) = arms.iter().map(|arm| self.arm(arm)).unzip();
+                let scrutinee = self.expr(scrutinee);
+                out.push(quote!(match #scrutinee { #(#heads)* };));
+                self.join(tails, out);
+            }
+        }
+    }
+
+    fn arm(&self, arm: &Arm) -> (TokenStream, Vec<Piece>) {
+        let Arm { attrs, pat, guard, body, is_guard } = arm;
+        let Split { head, tail } = self.scope(body);
+        let guard = guard.as_ref().map(|guard| self.expr(guard)).map(|guard| quote!(if #guard));
+        if *is_guard {
+            (quote!(#(#attrs)* #pat if { #head false } => {}), tail)
+        } else {
+            (quote!(#(#attrs)* #pat #guard => { #head }), tail)
+        }
+    }
+
+    /// Lays the tails of a statement's branches after it, each jumping over the rest.
+    fn join(&self, tails: impl IntoIterator<Item = Vec<Piece>>, out: &mut Split) {
+        let mut tails = tails.into_iter().filter(|tail| !tail.is_empty()).peekable();
+        if tails.peek().is_none() {
+            return;
+        }
+        let join = Lifetime::new(&format!("'__co_join{}", self.joins.replace(self.joins.get() + 1)), Span::call_site());
+        for tail in tails {
+            out.push(quiet(&quote!(break #join;)));
+            out.tail.extend(tail);
+        }
+        out.end_label(join);
+    }
+
+    fn binding(&self, binding: &Let, out: &mut Split) {
+        let Let { attrs, pat, ty, init, otherwise } = binding;
+        let (bound, init) = (self.table.bound_by(pat), init.as_ref().map(|init| self.expr(init)));
+        let is_hoisted = |local: &LocalId| self.plan.hoisted.contains(*local);
+        if let ([local], Some(_), None) = (bound.as_slice(), shape::as_simple_binding(pat), otherwise)
+            && is_hoisted(local)
+        {
+            if let Some(init) = init {
+                let (lints, assignment) = (&self.table[*local].lints, self.initialise(*local, &init));
+                out.push(quote!(#(#lints)* { #assignment };));
+            }
+            return out.push(self.watch(*local));
+        }
+        let Split { head, tail } = otherwise.as_ref().map(|scope| self.scope(scope)).unwrap_or_default();
+        let support = self.support;
+        let diverge =
+            otherwise.as_ref().map(|_| quote!(else { #head #[allow(unreachable_code)] #support::unreachable() }));
+        let ty = ty.as_ref().map(|ty| quote!(: #ty));
+        let adopt = match init {
+            Some(_) => self.adopt_bindings(&bound),
+            None => bound.iter().map(|local| self.watch(*local)).collect(),
+        };
+        if init.is_some() || !bound.iter().all(is_hoisted) {
+            let init = init.map(|init| quote!(= #init));
+            let span = crate::tokens::generated_at(syn::spanned::Spanned::span(pat));
+            out.push(quote_spanned!(span=> #(#attrs)* let #pat #ty #init #diverge;));
+        }
+        out.push(adopt);
+        self.join([tail], out);
+    }
+
+    fn plain(&self, stmt: &Stmt) -> TokenStream {
+        let code = self.stmt(stmt);
+        let Stmt::Expr(expr, _) = stmt else { return code };
+        let Some(call) = self.table.macro_in(expr).filter(|call| call.kind == MacroKind::Unknown) else { return code };
+        // If the macro declares a name again, later code means its local, and we would resume with the old one.
+        let mut locals: Vec<LocalId> = (self.table.mentions_within(call.mac.tokens.to_token_stream()).into_iter())
+            .filter(|mention| self.plan.outlives_macro.contains(mention))
+            .map(|mention| self.table[mention].local)
+            .filter(|local| self.plan.hoisted.contains(*local))
+            .collect();
+        locals.sort();
+        locals.dedup();
+        if locals.is_empty() {
+            return code;
+        }
+        let names: Vec<_> = locals.iter().map(|local| self.name(*local)).collect();
+        let check = self.support_at("assert_not_shadowed", call.mac.bang_token.span);
+        let address = self.support_at("address", call.mac.bang_token.span);
+        let places = quote!([#(#address(&#names)),*]);
+        let after = quiet(&quote!(#check(__co_before, #places);));
+        quote! {
+            #[allow(clippy::used_underscore_binding)]
+            let __co_before = #places;
+            #code
+            #after
+        }
+    }
+}
+
+fn is_glob_import(item: &Item) -> bool {
+    matches!(item, Item::Use(import) if import.to_token_stream().to_string().contains('*'))
+}

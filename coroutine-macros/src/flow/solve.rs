@@ -1,0 +1,136 @@
+//! The dataflow problems: which locals are live, initialised and kept at each point.
+
+use std::collections::BTreeMap;
+
+use super::{Event, Graph, LocalSet, NodeId, Usage, Use};
+use crate::body::{LocalId, Origin, Table};
+
+/// For each node, what holds just after it, given what each node adds on the way back.
+///
+/// Declaring or assigning a local ends the need for its old value.
+pub fn backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> Vec<LocalSet> {
+    let mut after = vec![LocalSet::default(); graph.nodes.len()];
+    let mut previous = vec![Vec::new(); graph.nodes.len()];
+    for (id, node) in graph.nodes.iter().enumerate() {
+        node.next.iter().for_each(|next| previous[*next].push(id));
+    }
+    let mut stale = vec![true; graph.nodes.len()];
+    while stale.contains(&true) {
+        for id in (0..graph.nodes.len()).rev() {
+            if !std::mem::take(&mut stale[id]) {
+                continue;
+            }
+            let mut before = after[id].clone();
+            if let Event::Declare(local) | Event::Init(local, _) = graph.nodes[id].event {
+                before.remove(local);
+            }
+            needs(id, &mut before);
+            for &earlier in &previous[id] {
+                stale[earlier] |= after[earlier].absorb(&before);
+            }
+        }
+    }
+    after
+}
+
+/// The locals that are used later, for each node. Using a re-made borrow uses what it is made from.
+pub fn liveness(graph: &Graph, table: &Table) -> Vec<LocalSet> {
+    fn need(local: LocalId, table: &Table, live: &mut LocalSet) {
+        live.insert(local);
+        table[local].remake.iter().flat_map(|remake| remake.sources()).for_each(|from| need(from, table, live));
+    }
+    backward(graph, |id, live| {
+        if let Event::Use(used) = &graph.nodes[id].event {
+            need(used.local, table, live);
+        }
+    })
+}
+
+pub struct Facts {
+    /// The locals used after each node.
+    pub live: Vec<LocalSet>,
+    /// The locals that hold a value on some path to each node.
+    pub maybe_full: Vec<LocalSet>,
+    /// The locals that hold none on some path to each node.
+    pub maybe_empty: Vec<LocalSet>,
+    pub reachable: Vec<bool>,
+    pub guards: LocalSet,
+    /// Where each operand that was set aside is consumed. It is kept until then, even on a path that leaves early.
+    operands: BTreeMap<LocalId, NodeId>,
+}
+
+impl Facts {
+    pub fn solve(graph: &Graph, table: &Table, live: Vec<LocalSet>, guards: LocalSet) -> Self {
+        let count = graph.nodes.len();
+        let (maybe_full, maybe_empty) = (vec![LocalSet::default(); count], vec![LocalSet::default(); count]);
+        let consumes_operand = |(_, used): &(NodeId, &Use)| {
+            let info = &table[used.local];
+            info.origin == Origin::Hidden && info.remake.is_none() && matches!(used.usage, Usage::Move | Usage::Capture)
+        };
+        let operands = graph.uses().filter(consumes_operand).map(|(id, used)| (used.local, id)).collect();
+        let mut facts = Self { live, maybe_full, maybe_empty, reachable: vec![false; count], guards, operands };
+        let mut stale = vec![false; count];
+        (stale[0], facts.reachable[0]) = (true, true);
+        while stale.contains(&true) {
+            for id in 0..count {
+                if !std::mem::take(&mut stale[id]) {
+                    continue;
+                }
+                let (full, empty) = facts.after(graph, id);
+                for &next in &graph.nodes[id].next {
+                    stale[next] |= !std::mem::replace(&mut facts.reachable[next], true)
+                        | facts.maybe_full[next].absorb(&full)
+                        | facts.maybe_empty[next].absorb(&empty);
+                }
+            }
+        }
+        facts
+    }
+
+    fn after(&self, graph: &Graph, id: NodeId) -> (LocalSet, LocalSet) {
+        let (mut full, mut empty) = (self.maybe_full[id].clone(), self.maybe_empty[id].clone());
+        let emptied = match &graph.nodes[id].event {
+            Event::Init(local, _) => {
+                full.insert(*local);
+                empty.remove(*local);
+                Vec::new()
+            }
+            // What is used after a macro that names it has a value by then, if only from that macro.
+            Event::Use(Use { local, usage: Usage::Macro, .. }) if self.live[id].contains(*local) => {
+                full.insert(*local);
+                empty.remove(*local);
+                Vec::new()
+            }
+            Event::Declare(local) => vec![*local],
+            Event::Use(used) if self.ends(id, used) => vec![used.local],
+            Event::Yield => full.iter().filter(|local| !self.is_needed(graph, id, *local)).collect(),
+            Event::Use(_) | Event::Nothing => Vec::new(),
+        };
+        for local in emptied {
+            full.remove(local);
+            empty.insert(local);
+        }
+        (full, empty)
+    }
+
+    /// Whether `used` plainly moves its local. If that is used again, it was a copy.
+    pub fn ends(&self, id: NodeId, used: &Use) -> bool {
+        let is_whole = used.fields.is_empty();
+        matches!(used.usage, Usage::Move | Usage::Capture) && is_whole && !self.live[id].contains(used.local)
+    }
+
+    fn is_needed(&self, graph: &Graph, id: NodeId, local: LocalId) -> bool {
+        let is_waiting = || self.operands.get(&local).is_some_and(|consumed| id < *consumed);
+        graph.locals[&local].live_range.contains(&id)
+            && (self.live[id].contains(local) || self.guards.contains(local) || is_waiting())
+    }
+
+    /// The locals in scope at a yield or loop head that may hold a value, in order of declaration: first those
+    /// that must outlast that point, then the rest.
+    pub fn held_at(&self, graph: &Graph, id: NodeId) -> (Vec<LocalId>, Vec<LocalId>) {
+        let in_scope = self.maybe_full[id].iter().filter(|local| graph.locals[local].live_range.contains(&id));
+        let mut held: Vec<LocalId> = in_scope.collect();
+        held.sort_by_key(|local| graph.locals[local].live_range.start);
+        held.into_iter().partition(|local| self.is_needed(graph, id, *local))
+    }
+}

@@ -1,0 +1,143 @@
+//! Lowers parameters and the `let`s that stand before a yield.
+
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Pat, Type};
+
+use super::ir::{Let, Step};
+use super::{Dest, Lowerer, first_span};
+use crate::body::shape::{self, Yields};
+use crate::body::{LocalId, Origin, Remake, Table};
+use crate::signature::Param;
+
+impl Lowerer {
+    /// Brings one argument into scope, and gives the local that receives it.
+    pub(super) fn param(&mut self, param: Param) -> LocalId {
+        let Param { attrs, mut pat, ty, .. } = param;
+        let size = self.size_of(Some(&ty), None);
+        let named = self.simple_local(&pat);
+        let local = named.unwrap_or_else(|| self.table.hidden("argument", pat.span()));
+        self.table[local].size = size;
+        // Its type comes from the state. Only a reference's is worth recording, to know it for one.
+        if let Type::Reference(reference) = shape::bare_type(&ty) {
+            let mutability = reference.mutability;
+            self.table[local].ty = Some(syn::parse_quote!(&#mutability _));
+        }
+        self.steps.push(Step::Param(local));
+        if matches!(pat, Pat::Wild(_)) {
+            self.table[local].keep = true;
+        } else if named.is_none() {
+            self.table[local].is_mut = true;
+            self.table[local].is_watched = true;
+            self.keep_wildcards(&mut pat);
+            let init = Some(self.table.use_of(local));
+            self.steps.push(Step::Let(Box::new(Let { attrs, pat, ty: None, init, otherwise: None })));
+        }
+        local
+    }
+
+    /// Adds `let local = init;` for a hidden local.
+    pub(super) fn declare(&mut self, local: LocalId, init: Option<Expr>) {
+        let (pat, ty) = (self.table.binding_of(local), self.table[local].ty.clone());
+        self.steps.push(Step::Let(Box::new(Let { attrs: Vec::new(), pat, ty, init, otherwise: None })));
+    }
+
+    pub(super) fn local(&mut self, local: syn::Local) -> syn::Result<()> {
+        let (pat, ty) = match local.pat {
+            Pat::Type(typed) => (*typed.pat, Some(*typed.ty)),
+            pat => (pat, None),
+        };
+        let (init, diverge) = local.init.map_or((None, None), |init| (Some(*init.expr), init.diverge));
+        let init = init.map(|init| self.initialiser(init, ty.as_ref(), &pat)).transpose()?;
+        let otherwise = diverge.map(|(_, block)| self.scope(|this| this.deliver(*block, Dest::Diverge))).transpose()?;
+        init.iter().for_each(|init| self.trace_to_world(init, &self.table.bound_by(&pat)));
+        if let Some(local) = self.simple_local(&pat) {
+            self.table[local].ty.clone_from(&ty);
+            if let Some(init) = &init {
+                self.table[local].size = self.size_of(ty.as_ref(), Some(init));
+                self.table[local].remake = self.remake(init);
+                // If what it is made from borrows the world, that is where the error belongs.
+                self.table[local].comes_from_world &= self.table[local].remake.is_none();
+                self.table[local].borrows_world = self.borrows_world(init);
+            }
+        }
+        self.steps.push(Step::Let(Box::new(Let { attrs: local.attrs, pat, ty, init, otherwise })));
+        Ok(())
+    }
+
+    fn initialiser(&mut self, init: Expr, ty: Option<&Type>, pat: &Pat) -> syn::Result<Expr> {
+        // Each branch must see the declared type, to be coerced to it.
+        let has_branches = matches!(shape::bare(&init), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Loop(_));
+        if ty.is_some() && has_branches && init.yields() {
+            return self.through_local(init, ty.cloned());
+        }
+        let mut init = self.ready(init)?;
+        let is_guard = self.table.bound_by(pat).into_iter().any(|local| self.table[local].is_marked_as_guard());
+        self.name_extended_temporary(&mut init, is_guard);
+        Ok(init)
+    }
+
+    /// Turns the `&make()` of `let r = &make();` into a borrow of a hidden local, which lives as long.
+    pub(super) fn name_extended_temporary(&mut self, init: &mut Expr, keep: bool) {
+        match shape::bare_mut(init) {
+            Expr::Reference(borrow) => {
+                let is_place = matches!(shape::bare(&borrow.expr), Expr::Field(_) | Expr::Index(_) | Expr::Unary(_))
+                    || self.table.local_in(&borrow.expr).is_some();
+                // `&Lock(1)` looks like a constant, but is not promoted if it has the destructor that a guard suggests.
+                let is_promoted = self.is_constant(&borrow.expr) || !keep && self.may_be_promoted(&borrow.expr);
+                let is_static = borrow.mutability.is_none() && is_promoted;
+                if !is_place && !is_static {
+                    let owner = self.table.hidden("temporary", first_span(&borrow.expr));
+                    let info = &mut self.table[owner];
+                    (info.is_mut, info.keep, info.is_watched) = (borrow.mutability.is_some(), keep, true);
+                    let value = std::mem::replace(&mut *borrow.expr, self.table.use_of(owner));
+                    self.declare(owner, Some(value));
+                }
+            }
+            Expr::Cast(cast) => self.name_extended_temporary(&mut cast.expr, keep),
+            _ => {}
+        }
+    }
+
+    fn remake(&self, init: &Expr) -> Option<Remake> {
+        let Expr::Reference(borrow) = shape::bare(init) else { return None };
+        let (root, fields) = self.own_place(&borrow.expr)?;
+        Some(Remake::Borrow { expr: init.clone(), from: vec![root], fields })
+    }
+
+    /// `place` as a local that is not lent, and a path of fields.
+    pub(super) fn own_place(&self, place: &Expr) -> Option<(LocalId, Vec<String>)> {
+        let (root, fields) = shape::field_path(place);
+        let root = self.table.local_in(root)?;
+        let info = &self.table[root];
+        (!matches!(info.origin, Origin::Lent(_)) && !info.borrows_world).then_some((root, fields))
+    }
+
+    fn simple_local(&self, pat: &Pat) -> Option<LocalId> {
+        let mention = self.table.mention_id(shape::as_simple_binding(pat)?)?;
+        Some(self.table[mention].local)
+    }
+
+    /// Names each `_` of a parameter or loop pattern: plain Rust drops what it skips only when the scope ends.
+    pub(super) fn keep_wildcards(&mut self, pat: &mut Pat) {
+        Wildcards(&mut self.table).visit_pat_mut(pat);
+    }
+}
+
+struct Wildcards<'a>(&'a mut Table);
+
+impl VisitMut for Wildcards<'_> {
+    fn visit_pat_mut(&mut self, pat: &mut Pat) {
+        match pat {
+            Pat::Wild(wild) => {
+                let skipped = self.0.hidden("skipped", wild.underscore_token.span);
+                self.0[skipped].keep = true;
+                *pat = self.0.binding_of(skipped);
+            }
+            Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}
+            // The field of a struct with a destructor cannot be moved out.
+            Pat::Struct(_) | Pat::TupleStruct(_) => {}
+            _ => visit_mut::visit_pat_mut(self, pat),
+        }
+    }
+}

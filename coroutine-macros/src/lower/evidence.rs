@@ -1,0 +1,217 @@
+//! What the syntax of a value shows of it: that it is constant, small, a borrow, or leaves a temporary behind.
+
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Type, UnOp};
+
+use super::{Lowerer, first_span};
+use crate::body::shape;
+use crate::body::{LocalId, MacroKind, Origin, Size};
+use crate::signature::Lent;
+
+const SMALL_TYPES: &[&str] = &[
+    "bool",
+    "char",
+    "f32",
+    "f64",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "i128",
+    "isize",
+    "u8",
+    "u16",
+    "u32",
+    "u64",
+    "u128",
+    "usize",
+    "String",
+    "Vec",
+    "VecDeque",
+    "Box",
+    "Rc",
+    "Arc",
+    "Duration",
+    "CoroutineId",
+    "Wait",
+];
+
+impl Lowerer {
+    /// Whether `expr` gives the same value, with no effect, whenever it is evaluated.
+    pub(super) fn is_constant(&self, expr: &Expr) -> bool {
+        match shape::bare(expr) {
+            Expr::Lit(_) | Expr::Const(_) | Expr::Infer(_) | Expr::Macro(_) => true,
+            Expr::Path(_) => self.table.local_in(expr).is_none() && self.table.macro_in(expr).is_none(),
+            Expr::Unary(e) => !matches!(e.op, UnOp::Deref(_)) && matches!(*e.expr, Expr::Lit(_)),
+            Expr::Array(e) => e.elems.iter().all(|element| self.is_constant(element)),
+            Expr::Tuple(e) => e.elems.iter().all(|element| self.is_constant(element)),
+            Expr::Repeat(e) => self.is_constant(&e.expr),
+            Expr::Reference(e) => self.is_constant(&e.expr),
+            Expr::Range(e) => e.start.iter().chain(&e.end).all(|bound| self.is_constant(bound)),
+            _ => false,
+        }
+    }
+
+    pub(super) fn size_of(&self, ty: Option<&Type>, init: Option<&Expr>) -> Size {
+        let is_small = |segment: &syn::PathSegment| SMALL_TYPES.iter().any(|name| segment.ident == name);
+        match (ty.map(shape::bare_type), init.map(shape::bare)) {
+            (Some(Type::Array(_)), _) | (None, Some(Expr::Repeat(_))) => Size::Array,
+            (Some(Type::Reference(_) | Type::FnPtr(_)), _) => Size::Small,
+            (Some(Type::Path(ty)), _) if ty.path.segments.last().is_some_and(is_small) => Size::Small,
+            (None, Some(Expr::Lit(_) | Expr::Reference(_) | Expr::Cast(_) | Expr::Binary(_) | Expr::Range(_))) => {
+                Size::Small
+            }
+            (None, Some(Expr::Unary(e))) if !matches!(e.op, UnOp::Deref(_)) => Size::Small,
+            (None, Some(Expr::Call(call))) => match (&*call.func, self.table.macro_in(&call.func)) {
+                (_, Some(mac)) if mac.kind != MacroKind::Unknown => Size::Small,
+                (Expr::Path(function), _) if function.path.segments.iter().any(is_small) => Size::Small,
+                _ => Size::Unknown,
+            },
+            (None, Some(init)) => match self.table.local_in(init) {
+                Some(source) if self.table[source].size == Size::Small => Size::Small,
+                _ => Size::Unknown,
+            },
+            _ => Size::Unknown,
+        }
+    }
+
+    /// The place that `expr` borrows, if it is `&place`, or a chain of calls that starts `place.iter()` or the like.
+    pub(super) fn borrowed_place<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
+        const BORROWING: &[&str] = &["iter", "iter_mut", "keys", "values", "values_mut", "chars", "windows", "chunks"];
+        const ADAPTORS: &[&str] = &["enumerate", "rev", "skip", "take", "step_by", "zip", "filter", "map", "copied"];
+        match shape::bare(expr) {
+            Expr::Reference(borrow) => Some(&borrow.expr),
+            Expr::MethodCall(call) if BORROWING.iter().any(|name| call.method == name) => Some(&call.receiver),
+            Expr::MethodCall(call) if ADAPTORS.iter().any(|name| call.method == name) => {
+                self.borrowed_place(&call.receiver)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `expr` is sure to borrow the world. A method named `iter` nearly is, but may return an owner.
+    pub(super) fn borrows_world(&self, expr: &Expr) -> bool {
+        let is_world = |place: &Expr| {
+            let root = self.table.local_in(shape::place_root(place));
+            root.is_some_and(|root| self.table[root].origin == Origin::Lent(Lent::World))
+        };
+        match shape::bare(expr) {
+            Expr::Reference(borrow) => is_world(&borrow.expr),
+            Expr::MethodCall(call) if call.method == "iter_mut" => is_world(&call.receiver),
+            other => matches!(other, Expr::Path(_)) && is_world(other),
+        }
+    }
+
+    /// Notes of each local in `bound` that it comes from the world, if `value` is a chain of calls on that.
+    pub(super) fn trace_to_world(&mut self, value: &Expr, bound: &[LocalId]) {
+        if self.leads_to_world(value) && !matches!(shape::bare(value), Expr::Field(_) | Expr::Index(_)) {
+            bound.iter().for_each(|local| self.table[*local].comes_from_world = true);
+        }
+    }
+
+    /// Whether `place` is `world.field`. A longer path may lead through a `'static` reference.
+    pub(super) fn is_world_field(&self, place: &Expr) -> bool {
+        let (root, fields) = shape::field_path(place);
+        let is_world = |root: LocalId| self.table[root].origin == Origin::Lent(Lent::World);
+        fields.len() == 1 && self.table.local_in(root).is_some_and(is_world)
+    }
+
+    fn leads_to_world(&self, expr: &Expr) -> bool {
+        match shape::place_root(expr) {
+            Expr::MethodCall(call) => self.leads_to_world(&call.receiver),
+            Expr::Try(syn::ExprTry { expr, .. }) | Expr::Reference(syn::ExprReference { expr, .. }) => {
+                self.leads_to_world(expr)
+            }
+            Expr::Call(call) if self.table.macro_in(&call.func).is_none() => {
+                let is_lent = |arg: &&Expr| matches!(shape::bare(arg), Expr::Path(_) | Expr::Reference(_));
+                call.args.iter().filter(is_lent).any(|arg| self.leads_to_world(arg))
+            }
+            root => self.table.local_in(root).map(|local| &self.table[local]).is_some_and(|info| {
+                info.origin == Origin::Lent(Lent::World) || info.comes_from_world || info.borrows_world
+            }),
+        }
+    }
+
+    /// Marks the temporaries in `expr` that plain Rust would hold across the coming yield, and we cannot.
+    ///
+    /// Each is wrapped in a placeholder call, which warns if it has a destructor.
+    pub(super) fn watch_temporaries(&mut self, expr: &mut Expr, is_temporary: bool) {
+        let mut watcher = Watcher(self);
+        watcher.visit_expr_mut(expr);
+        if is_temporary {
+            watcher.watch(expr);
+        }
+    }
+}
+
+/// Whether `expr` spells out a variant of `Wait`.
+pub(super) fn is_plain_wait(expr: &Expr) -> bool {
+    const VARIANTS: &[&str] = &["NextFrame", "Frames", "Secs", "RealSecs", "Interval", "FixedUpdate", "EndOfFrame"];
+    let path = match shape::bare(expr) {
+        Expr::Call(call) => shape::bare(&call.func),
+        other => other,
+    };
+    let Expr::Path(path) = path else { return false };
+    let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
+    names.next().is_some_and(|name| VARIANTS.iter().any(|variant| name == variant))
+        && names.next().is_some_and(|name| name == "Wait")
+}
+
+struct Watcher<'a>(&'a mut Lowerer);
+
+impl Watcher<'_> {
+    fn watch(&mut self, expr: &mut Expr) {
+        let is_fresh = match shape::bare(expr) {
+            Expr::Call(call) => self.0.table.macro_in(&call.func).is_none() && !matches!(*call.func, Expr::Verbatim(_)),
+            other => matches!(other, Expr::MethodCall(_) | Expr::Struct(_) | Expr::Try(_)) || self.0.is_settled(other),
+        };
+        if is_fresh {
+            let span = first_span(expr);
+            let watched = self.0.table.watch(span);
+            *expr = shape::call(watched, [shape::take(expr)], crate::tokens::generated_at(span));
+        }
+    }
+}
+
+impl VisitMut for Watcher<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        // These end the temporaries inside them.
+        if matches!(expr, Expr::Block(_) | Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::Async(_))
+            || matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Const(_) | Expr::Unsafe(_))
+            || matches!(expr, Expr::Binary(lazy) if shape::is_lazy(&lazy.op))
+            || matches!(expr, Expr::Call(call) if self.0.table.macro_in(&call.func).is_some())
+        {
+            return;
+        }
+        visit_mut::visit_expr_mut(self, expr);
+        match expr {
+            Expr::Field(e) => self.watch(&mut e.base),
+            Expr::Index(e) => self.watch(&mut e.expr),
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.watch(expr),
+            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.watch(&mut e.expr),
+            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => self.watch(&mut e.receiver),
+            _ => {}
+        }
+    }
+}
+
+impl Lowerer {
+    /// Whether `&expr` may be a `'static` reference, as `&Some(1)` is.
+    pub(super) fn may_be_promoted(&self, expr: &Expr) -> bool {
+        match shape::bare(expr) {
+            Expr::Call(call) => {
+                let Expr::Path(function) = &*call.func else { return false };
+                let name = function.path.segments.last().map(|segment| segment.ident.to_string());
+                name.is_some_and(|name| name.starts_with(char::is_uppercase))
+                    && call.args.iter().all(|arg| self.may_be_promoted(arg))
+            }
+            Expr::Struct(e) => e.fields.iter().all(|field| self.may_be_promoted(&field.expr)),
+            Expr::Array(e) => e.elems.iter().all(|element| self.may_be_promoted(element)),
+            Expr::Tuple(e) => e.elems.iter().all(|element| self.may_be_promoted(element)),
+            Expr::Binary(e) => self.may_be_promoted(&e.left) && self.may_be_promoted(&e.right),
+            Expr::Cast(e) => self.may_be_promoted(&e.expr),
+            Expr::Reference(e) => self.may_be_promoted(&e.expr),
+            other => self.is_constant(other),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The lowered body: a tree in which every yield is a statement, and every expression is free of yields.
+
+use proc_macro2::Span;
+use syn::{Attribute, Expr, Item, Lifetime, LitStr, Pat, Stmt, Type};
+
+use crate::body::LocalId;
+
+/// A lexical scope. Its locals drop at its end, last first.
+#[derive(Default)]
+pub struct Scope {
+    /// The locals that the pattern of its `if let` or match arm binds.
+    pub bound: Vec<LocalId>,
+    pub items: Vec<Item>,
+    pub steps: Vec<Step>,
+    pub lints: Vec<Attribute>,
+    pub unsafety: Option<syn::Token![unsafe]>,
+}
+
+pub enum Step {
+    /// A statement that declares no local.
+    Plain(Stmt),
+    /// The `()` that a block without a tail gives, if its end can be reached at all.
+    Unit(usize, Stmt),
+    /// Control does not get here.
+    Unreachable,
+    /// An argument comes into scope.
+    Param(LocalId),
+    Let(Box<Let>),
+    Yield(Yield),
+    Scope(Scope),
+    If {
+        cond: Expr,
+        then: Scope,
+        otherwise: Scope,
+    },
+    Match {
+        scrutinee: Expr,
+        arms: Vec<Arm>,
+    },
+    /// What `break 'label` leaves.
+    Labelled(Lifetime, Scope),
+    /// Repeats until a `break` to a label outside.
+    Loop(usize, Scope),
+}
+
+pub struct Let {
+    pub attrs: Vec<Attribute>,
+    pub pat: Pat,
+    pub ty: Option<Type>,
+    pub init: Option<Expr>,
+    pub otherwise: Option<Scope>,
+}
+
+pub struct Yield {
+    pub index: usize,
+    pub operand: Option<Expr>,
+    pub result: Option<LocalId>,
+}
+
+/// What is known of a yield, by its index.
+pub struct YieldSite {
+    pub span: Span,
+    pub label: Option<LitStr>,
+    /// Whether it may yield more than a plain `Wait`, which has no state.
+    pub has_child: bool,
+}
+
+pub struct Arm {
+    pub attrs: Vec<Attribute>,
+    pub pat: Pat,
+    pub guard: Option<Expr>,
+    pub body: Scope,
+    /// The body is a guard that yields, and runs where a guard does: before anything is moved.
+    pub is_guard: bool,
+}
+
+impl Scope {
+    pub fn of(steps: Vec<Step>) -> Self {
+        Self { steps, ..Self::default() }
+    }
+
+    pub fn yields(&self) -> bool {
+        self.steps.iter().any(Step::yields)
+    }
+}
+
+impl Step {
+    pub fn yields(&self) -> bool {
+        matches!(self, Self::Yield(_)) || self.scopes().into_iter().any(Scope::yields)
+    }
+
+    /// The scopes directly inside.
+    pub fn scopes(&self) -> Vec<&Scope> {
+        match self {
+            Self::Plain(_) | Self::Unit(..) | Self::Unreachable | Self::Param(_) | Self::Yield(_) => Vec::new(),
+            Self::Let(binding) => binding.otherwise.iter().collect(),
+            Self::Scope(scope) | Self::Labelled(_, scope) | Self::Loop(_, scope) => vec![scope],
+            Self::If { then, otherwise, .. } => vec![then, otherwise],
+            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
+        }
+    }
+}

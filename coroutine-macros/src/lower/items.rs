@@ -1,0 +1,133 @@
+//! Items declared in a block that yields. They move up, to be seen from both sides of each yield.
+
+use quote::ToTokens;
+use syn::visit::{self, Visit};
+use syn::{Block, Error, Ident, Item, Stmt};
+
+use crate::body::Table;
+use crate::body::shape::Yields;
+use crate::tokens::find_ident;
+
+/// The items that move, and the statements that stay. A macro defined after the last yield stays.
+pub fn separate(stmts: Vec<Stmt>) -> (Vec<Item>, Vec<Stmt>) {
+    let last_yield = stmts.iter().rposition(Yields::yields).unwrap_or_default();
+    let (mut items, mut rest) = (Vec::new(), Vec::new());
+    for (index, stmt) in stmts.into_iter().enumerate() {
+        match stmt {
+            Stmt::Item(item) if index < last_yield || !matches!(item, Item::Macro(_)) => items.push(item),
+            stmt => rest.push(stmt),
+        }
+    }
+    (items, rest)
+}
+
+/// Rejects an item that, once moved up, would take its name from something that earlier code means by it.
+pub fn check(body: &Block, table: &Table) -> syn::Result<()> {
+    let mut checker = Checker { table, earlier: Vec::new(), clash: None };
+    checker.visit_block(body);
+    checker.clash.map_or(Ok(()), |name| {
+        let message = format!(
+            "`{name}` means something else earlier in this coroutine, and a block that yields cannot shadow an \
+             item: give this one another name"
+        );
+        Err(Error::new(name.span(), message))
+    })
+}
+
+struct Checker<'a> {
+    table: &'a Table,
+    /// The names that earlier code uses and does not itself declare. A macro's ends with `!`.
+    earlier: Vec<String>,
+    clash: Option<Ident>,
+}
+
+impl Checker<'_> {
+    fn claim(&mut self, name: &Ident, key: &str) {
+        if self.earlier.iter().any(|earlier| earlier == key) {
+            self.clash.get_or_insert(name.clone());
+        }
+    }
+}
+
+impl Visit<'_> for Checker<'_> {
+    fn visit_block(&mut self, block: &Block) {
+        let has_items = block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)));
+        let last_yield = has_items.then(|| block.stmts.iter().rposition(Yields::yields)).flatten();
+        let mut declared = Declared::default();
+        block.stmts.iter().for_each(|stmt| declared.add(stmt));
+        if last_yield.is_some() {
+            declared.0.iter().for_each(|name| self.claim(name, &name.to_string()));
+        }
+        let mut own: Vec<String> = declared.0.iter().map(Ident::to_string).collect();
+        let start = self.earlier.len();
+        for (index, stmt) in block.stmts.iter().enumerate() {
+            if let Stmt::Item(Item::Macro(syn::ItemMacro { ident: Some(name), .. })) = stmt {
+                let key = format!("{name}!");
+                if last_yield.is_some_and(|last| index < last) {
+                    self.claim(name, &key);
+                }
+                self.earlier.push(key.clone());
+                own.push(key);
+            }
+            self.visit_stmt(stmt);
+        }
+        let inside = self.earlier.split_off(start);
+        self.earlier.extend(inside.into_iter().filter(|name| !own.contains(name)));
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        if let Some(first) = path.segments.first() {
+            match self.table.macro_named(&first.ident) {
+                Some(call) => {
+                    self.earlier.push(format!("{}!", call.name()));
+                    find_ident(call.mac.tokens.to_token_stream(), &mut |ident| {
+                        self.earlier.push(ident.to_string());
+                        false
+                    });
+                }
+                None => self.earlier.push(first.ident.to_string()),
+            }
+        }
+        visit::visit_path(self, path);
+    }
+
+    fn visit_pat_ident(&mut self, pat: &syn::PatIdent) {
+        self.earlier.push(pat.ident.to_string());
+        visit::visit_pat_ident(self, pat);
+    }
+
+    fn visit_item(&mut self, _: &Item) {}
+}
+
+/// The names that a block's own items declare, macros aside: those are scoped by position.
+#[derive(Default)]
+struct Declared(Vec<Ident>);
+
+impl Declared {
+    fn add(&mut self, stmt: &Stmt) {
+        let Stmt::Item(item) = stmt else { return };
+        match item {
+            Item::Const(syn::ItemConst { ident, .. })
+            | Item::Enum(syn::ItemEnum { ident, .. })
+            | Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
+            | Item::Mod(syn::ItemMod { ident, .. })
+            | Item::Static(syn::ItemStatic { ident, .. })
+            | Item::Struct(syn::ItemStruct { ident, .. })
+            | Item::Trait(syn::ItemTrait { ident, .. })
+            | Item::Type(syn::ItemType { ident, .. })
+            | Item::Union(syn::ItemUnion { ident, .. }) => self.0.push(ident.clone()),
+            Item::Use(import) => self.visit_item_use(import),
+            _ => {}
+        }
+    }
+}
+
+impl Visit<'_> for Declared {
+    fn visit_use_name(&mut self, name: &syn::UseName) {
+        self.0.push(name.ident.clone());
+    }
+
+    fn visit_use_rename(&mut self, rename: &syn::UseRename) {
+        self.0.push(rename.rename.clone());
+    }
+}

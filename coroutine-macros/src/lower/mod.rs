@@ -1,0 +1,335 @@
+//! Lifts each yield out of its expression, in Rust's order of evaluation.
+//!
+//! ```text
+//! let hit = roll() + yield_!(aim());      let a = roll();
+//!                                         let b = yield aim();
+//!                                         let hit = {a} + {b};
+//! ```
+//!
+//! Code without a yield keeps its own shape, except that its jumps go to generated labels.
+
+mod arms;
+mod asserts;
+mod bindings;
+mod branches;
+mod evidence;
+pub mod ir;
+mod items;
+mod jumps;
+mod loops;
+mod operands;
+mod patterns;
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::spanned::Spanned;
+use syn::{Expr, Lifetime, Stmt, parse_quote};
+
+use crate::body::shape::{self, Yields};
+use crate::body::{Body, LocalId, Table};
+use crate::options::Options;
+use crate::signature::Param;
+use crate::tokens::{generated_at, lint_levels};
+use ir::{Scope, Step, YieldSite};
+pub use jumps::return_label;
+
+pub struct Lowered {
+    pub scope: Scope,
+    /// The local that receives each argument.
+    pub args: Vec<LocalId>,
+    pub lent: Vec<Param>,
+    pub yields: Vec<YieldSite>,
+    pub table: Table,
+    /// The path of the runtime's support module.
+    pub support: TokenStream,
+}
+
+pub fn lower(body: Body, options: &Options) -> syn::Result<Lowered> {
+    let Body { params, block, table } = body;
+    items::check(&block, &table)?;
+    let mut lowerer = Lowerer {
+        table,
+        support: options.support(),
+        steps: Vec::new(),
+        targets: Vec::new(),
+        yields: Vec::new(),
+        loops: 0,
+        serial: 0,
+        saves: options.save,
+    };
+    let (lent, passed): (Vec<Param>, Vec<Param>) = params.into_iter().partition(|param| param.lent.is_some());
+    let mut args = Vec::new();
+    let mut scope = lowerer.scope(|this| {
+        args = passed.into_iter().map(|param| this.param(param)).collect();
+        Ok(())
+    })?;
+    let mut body = lowerer.block(block, Dest::Return)?;
+    scope.steps.append(&mut body.steps);
+    scope.items = body.items;
+    Ok(Lowered { scope, args, lent, yields: lowerer.yields, table: lowerer.table, support: lowerer.support })
+}
+
+/// Where the value of an expression goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Dest {
+    Discard,
+    Assign(LocalId),
+    Return,
+    /// Nowhere: this is the `else` of a `let`.
+    Diverge,
+}
+
+struct Lowerer {
+    table: Table,
+    support: TokenStream,
+    /// The steps of the innermost open scope.
+    steps: Vec<Step>,
+    targets: Vec<jumps::Target>,
+    yields: Vec<YieldSite>,
+    loops: usize,
+    serial: usize,
+    /// The `save` option is on.
+    saves: bool,
+}
+
+impl Lowerer {
+    fn scope(&mut self, fill: impl FnOnce(&mut Self) -> syn::Result<()>) -> syn::Result<Scope> {
+        let outer = std::mem::take(&mut self.steps);
+        fill(self)?;
+        Ok(Scope::of(std::mem::replace(&mut self.steps, outer)))
+    }
+
+    fn label(&mut self, purpose: &str) -> Lifetime {
+        self.serial += 1;
+        Lifetime::new(&format!("'__co_{purpose}{}", self.serial), Span::call_site())
+    }
+
+    /// The path of a support item, shown at `location` in errors.
+    fn support(&self, item: &str, location: Span) -> TokenStream {
+        crate::tokens::path_at(&self.support, item, location)
+    }
+
+    fn block(&mut self, block: syn::Block, dest: Dest) -> syn::Result<Scope> {
+        let end = block.brace_token.span.close();
+        if !block.yields() {
+            let whole = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
+            return self.scope(|this| this.deliver(whole, dest));
+        }
+        let (items, mut stmts) = items::separate(block.stmts);
+        let rest = stmts.split_off(stmts.iter().rposition(Yields::yields).map_or(0, |last| last + 1));
+        let tail = stmts.pop_if(|last| rest.is_empty() && matches!(last, Stmt::Expr(_, None)));
+        let scope = self.scope(|this| {
+            stmts.into_iter().try_for_each(|stmt| this.stmt(stmt))?;
+            match tail {
+                Some(Stmt::Expr(tail, _)) => this.deliver(tail, dest),
+                _ if rest.is_empty() => {
+                    this.deliver_unit(dest, end);
+                    Ok(())
+                }
+                _ => this.deliver(shape::block(rest, generated_at(end)), dest),
+            }
+        })?;
+        Ok(Scope { items, ..scope })
+    }
+
+    fn stmt(&mut self, mut stmt: Stmt) -> syn::Result<()> {
+        match stmt {
+            Stmt::Local(local) => self.local(local),
+            Stmt::Expr(expr, _) if expr.yields() => self.deliver(expr, Dest::Discard),
+            _ => {
+                self.redirect_jumps_in_stmt(&mut stmt);
+                self.steps.push(Step::Plain(stmt));
+                Ok(())
+            }
+        }
+    }
+
+    /// Adds the steps that evaluate `expr` and send its value to `dest`.
+    fn deliver(&mut self, mut expr: Expr, dest: Dest) -> syn::Result<()> {
+        if !expr.yields() {
+            self.finish(expr, dest);
+            return Ok(());
+        }
+        let lints = shape::attrs_mut(&mut expr).map_or(Vec::new(), |attrs| {
+            let lints = lint_levels(attrs);
+            attrs.retain(|attr| attr.path().is_ident("label"));
+            lints
+        });
+        if !lints.is_empty() {
+            let scope = self.scope(|this| this.deliver(expr, dest))?;
+            self.steps.push(Step::Scope(Scope { lints, ..scope }));
+            return Ok(());
+        }
+        match expr {
+            Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
+                self.deliver(*expr, dest)
+            }
+            Expr::Yield(point) if dest == Dest::Discard => self.suspend(point, None),
+            Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => self.deliver(*value, Dest::Return),
+            Expr::Block(block) => self.labelled_block(block, dest),
+            Expr::Unsafe(block) => {
+                let scope = self.block(block.block, dest)?;
+                self.steps.push(Step::Scope(Scope { unsafety: Some(block.unsafe_token), ..scope }));
+                Ok(())
+            }
+            Expr::Loop(repeat) => self.plain_loop(repeat, dest),
+            Expr::While(repeat) => self.while_loop(repeat, dest),
+            Expr::ForLoop(each) if each.body.yields() => self.for_loop(each, dest),
+            Expr::If(branch) if branches::yields_conditionally(&branch) => self.branch(branch, dest),
+            Expr::Match(choice) if choice.arms.iter().any(Yields::yields) => self.choice(choice, dest),
+            Expr::Binary(lazy) if shape::is_lazy(&lazy.op) && lazy.right.yields() => self.short_circuit(lazy, dest),
+            Expr::Call(call) if self.is_conditional_assert(&call) => self.assert(call, dest),
+            mut expr => {
+                self.lift(&mut expr)?;
+                self.finish(expr, dest);
+                Ok(())
+            }
+        }
+    }
+
+    /// Adds the steps that run the yields in `expr`, and leaves in it what remains to be evaluated.
+    fn lift(&mut self, expr: &mut Expr) -> syn::Result<()> {
+        if !expr.yields() {
+            return Ok(());
+        }
+        let is_control_flow = match &*expr {
+            Expr::Block(_) | Expr::Unsafe(_) | Expr::Loop(_) | Expr::While(_) => true,
+            Expr::ForLoop(each) => each.body.yields(),
+            Expr::If(branch) => branches::yields_conditionally(branch),
+            Expr::Match(choice) => choice.arms.iter().any(Yields::yields),
+            Expr::Binary(lazy) => shape::is_lazy(&lazy.op) && lazy.right.yields(),
+            Expr::Call(call) => self.is_conditional_assert(call),
+            _ => false,
+        };
+        match shape::take(expr) {
+            Expr::Yield(point) => {
+                let result = self.table.hidden("result", point.yield_token.span);
+                self.suspend(point, Some(result))?;
+                *expr = self.moved(result);
+            }
+            other if is_control_flow => *expr = self.through_local(other, None)?,
+            mut other => {
+                self.lift_operands(&mut other)?;
+                *expr = quiet_parens(other);
+            }
+        }
+        Ok(())
+    }
+
+    /// Evaluates control flow into a hidden local, and gives that.
+    fn through_local(&mut self, expr: Expr, ty: Option<syn::Type>) -> syn::Result<Expr> {
+        let value = self.table.hidden("value", first_span(&expr));
+        self.table[value].ty = ty;
+        self.declare(value, None);
+        self.deliver(expr, Dest::Assign(value))?;
+        Ok(self.moved(value))
+    }
+
+    fn suspend(&mut self, point: syn::ExprYield, result: Option<LocalId>) -> syn::Result<()> {
+        let operand = point.expr.map(|operand| self.ready(*operand)).transpose()?;
+        let label = point.attrs.iter().find_map(|attr| match &attr.meta.require_name_value().ok()?.value {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(label), .. }) if attr.path().is_ident("label") => {
+                Some(label.clone())
+            }
+            _ => None,
+        });
+        let has_child = operand.as_ref().is_some_and(|operand| !evidence::is_plain_wait(operand));
+        self.yields.push(YieldSite { span: point.yield_token.span, label, has_child });
+        self.steps.push(Step::Yield(ir::Yield { index: self.yields.len() - 1, operand, result }));
+        Ok(())
+    }
+
+    /// `expr`, made fit to stand in a step.
+    fn ready(&mut self, mut expr: Expr) -> syn::Result<Expr> {
+        self.lift(&mut expr)?;
+        self.redirect_jumps(&mut expr);
+        Ok(expr)
+    }
+
+    /// `({local})`: a value and not a place, so that it drops as the temporary it stands for would.
+    fn moved(&mut self, local: LocalId) -> Expr {
+        let span = self.table[local].ident.span();
+        let expr = Box::new(shape::block(vec![Stmt::Expr(self.table.use_of(local), None)], span));
+        Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token: syn::token::Paren(span), expr })
+    }
+
+    /// Sends an expression that has no yield to `dest`.
+    fn finish(&mut self, mut expr: Expr, dest: Dest) {
+        self.redirect_jumps(&mut expr);
+        let stmt = self.sending(expr, dest);
+        self.steps.push(Step::Plain(stmt));
+        if dest == Dest::Diverge {
+            self.steps.push(Step::Unreachable);
+        }
+    }
+
+    fn deliver_unit(&mut self, dest: Dest, location: Span) {
+        if dest != Dest::Discard {
+            let unit = syn::parse_quote_spanned!(generated_at(location)=> ());
+            let stmt = self.sending(unit, dest);
+            self.serial += 1;
+            self.steps.push(Step::Unit(self.serial, stmt));
+        }
+    }
+
+    fn sending(&mut self, expr: Expr, dest: Dest) -> Stmt {
+        let span = generated_at(first_span(&expr));
+        let (semi, attrs, value) = (Some(syn::Token![;](span)), Vec::new(), Box::new(quiet_braces(quiet_parens(expr))));
+        let sending = match dest {
+            Dest::Discard => return Stmt::Expr(*value, semi),
+            Dest::Assign(local) => {
+                let left = Box::new(self.table.use_of(local));
+                Expr::Assign(syn::ExprAssign { attrs, left, eq_token: syn::Token![=](span), right: value })
+            }
+            Dest::Return => jumps::jump(return_label(), Some(value), span),
+            Dest::Diverge => shape::call(self.support("diverge", span), [*value], span),
+        };
+        allowing_unreachable(vec![Stmt::Expr(sending, semi)], span)
+    }
+
+    fn jump_to(&mut self, label: &Lifetime) {
+        self.steps.push(jump_step(label));
+    }
+}
+
+fn jump_step(label: &Lifetime) -> Step {
+    let span = Span::call_site();
+    let jump = Stmt::Expr(jumps::jump(label.clone(), None, span), Some(syn::Token![;](span)));
+    Step::Plain(allowing_unreachable(vec![jump], span))
+}
+
+/// For generated statements that follow, or wrap, user code that may diverge.
+fn allowing_unreachable(stmts: Vec<Stmt>, span: Span) -> Stmt {
+    let mut block = shape::block(stmts, span);
+    if let Expr::Block(block) = &mut block {
+        block.attrs.push(parse_quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]));
+    }
+    Stmt::Expr(block, Some(syn::Token![;](span)))
+}
+
+/// The user's braces end up as an operand, where `unused_braces` would object to them.
+fn quiet_braces(mut expr: Expr) -> Expr {
+    if let Expr::Block(block) = &mut expr {
+        block.block.brace_token = syn::token::Brace(generated_at(block.block.brace_token.span.join()));
+    }
+    expr
+}
+
+/// The same for `unused_parens`, around a value that moves to another position or loses a yield.
+fn quiet_parens(mut expr: Expr) -> Expr {
+    if let Expr::Paren(inner) = &mut expr {
+        inner.paren_token = syn::token::Paren(generated_at(inner.paren_token.span.join()));
+    }
+    expr
+}
+
+/// Where an expression begins, without printing the whole of a large one.
+fn first_span(expr: &Expr) -> Span {
+    match expr {
+        Expr::Block(e) => e.block.brace_token.span.open(),
+        Expr::If(e) => e.if_token.span,
+        Expr::Match(e) => e.match_token.span,
+        Expr::Loop(e) => e.loop_token.span,
+        _ => quote!(#expr).span(),
+    }
+}

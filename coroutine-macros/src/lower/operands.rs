@@ -1,0 +1,249 @@
+//! Evaluates the operands that stand before a yield, and keeps their values for after it.
+
+use quote::ToTokens;
+use syn::visit::{self, Visit};
+use syn::{Expr, UnOp};
+
+use super::{Lowerer, first_span};
+use crate::body::shape::{self, Yields};
+use crate::body::{LocalId, MacroKind, Origin, Role, Table};
+use crate::signature::Lent;
+
+/// How an expression uses one of its operands.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Value,
+    /// A receiver, an index base, an assignment target or the operand of `&`: it is reached after the yield.
+    Place,
+    /// Compared or formatted: a local stays where it is, and a place in the world is copied.
+    Read,
+}
+
+impl Lowerer {
+    /// Lifts the yields out of the operands of `expr`, which evaluates each of them exactly once.
+    pub(super) fn lift_operands(&mut self, expr: &mut Expr) -> syn::Result<()> {
+        let may_copy_first = !matches!(expr, Expr::Index(_));
+        let mut operands = self.operands(expr);
+        let Some(last) = operands.iter().rposition(|(operand, _)| operand.yields()) else { return Ok(()) };
+        operands.truncate(last + 1);
+        while !operands.is_empty() {
+            let (operand, usage) = operands.remove(0);
+            self.lift(operand)?;
+            if may_copy_first && self.is_assigned_in(operand, &operands) {
+                // Rust allows that assignment only if it has taken the operand's value by then.
+                self.spill(operand);
+            } else if !operands.is_empty() {
+                let later = operands.iter().flat_map(|(later, _)| self.locals_in(later)).collect::<Vec<_>>();
+                self.settle(operand, usage, &later);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether one of `later` assigns to the local or field that `operand` is, or to the reference it reborrows.
+    fn is_assigned_in(&self, operand: &Expr, later: &[(&mut Expr, Use)]) -> bool {
+        let targets = || shape::assignment_targets(|finder| later.iter().for_each(|(expr, _)| finder.visit_expr(expr)));
+        if let Expr::Reference(borrow) = shape::bare(operand) {
+            let root = self.table.local_in(shape::place_root(&borrow.expr));
+            return root.is_some() && targets().into_iter().any(|target| self.table.local_in(target) == root);
+        }
+        self.own_place(operand).is_some_and(|(root, path)| {
+            let mut places = targets().into_iter().filter_map(|target| self.own_place(target));
+            places.any(|(other, fields)| other == root && (fields.starts_with(&path) || path.starts_with(&fields)))
+        })
+    }
+
+    /// The operands of `expr`, in the order they are evaluated.
+    fn operands<'e>(&self, expr: &'e mut Expr) -> Vec<(&'e mut Expr, Use)> {
+        let value = |operand| (operand, Use::Value);
+        match expr {
+            Expr::Array(e) => e.elems.iter_mut().map(value).collect(),
+            Expr::Tuple(e) => e.elems.iter_mut().map(value).collect(),
+            Expr::Struct(e) => {
+                let fields = e.fields.iter_mut().map(|field| value(&mut field.expr));
+                fields.chain(e.rest.as_deref_mut().map(|rest| (rest, Use::Place))).collect()
+            }
+            Expr::Call(e) => match self.table.macro_in(&e.func).map(|call| call.kind) {
+                None | Some(MacroKind::Unknown) => {
+                    std::iter::once((&mut *e.func, Use::Place)).chain(e.args.iter_mut().map(value)).collect()
+                }
+                Some(kind) => e.args.iter_mut().enumerate().map(|(at, arg)| macro_operand(kind, at, arg)).collect(),
+            },
+            Expr::MethodCall(e) => {
+                std::iter::once((&mut *e.receiver, Use::Place)).chain(e.args.iter_mut().map(value)).collect()
+            }
+            Expr::Assign(e) => vec![value(&mut e.right), (&mut e.left, Use::Place)],
+            Expr::Binary(syn::ExprBinary { left, op, right, .. }) => match op {
+                _ if shape::is_compound_assignment(op) => vec![value(right), (left, Use::Place)],
+                _ if shape::is_comparison(op) => vec![(left, Use::Read), (right, Use::Read)],
+                _ => vec![value(left), value(right)],
+            },
+            Expr::Index(e) => vec![(&mut e.expr, Use::Place), value(&mut e.index)],
+            Expr::Range(e) => e.start.as_deref_mut().into_iter().chain(e.end.as_deref_mut()).map(value).collect(),
+            Expr::Break(syn::ExprBreak { expr, .. }) | Expr::Return(syn::ExprReturn { expr, .. }) => {
+                expr.as_deref_mut().into_iter().map(value).collect()
+            }
+            // One operand comes first, and nothing after it yields.
+            Expr::Cast(syn::ExprCast { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. })
+            | Expr::ForLoop(syn::ExprForLoop { expr, .. })
+            | Expr::Group(syn::ExprGroup { expr, .. })
+            | Expr::If(syn::ExprIf { cond: expr, .. })
+            | Expr::Let(syn::ExprLet { expr, .. })
+            | Expr::Match(syn::ExprMatch { expr, .. })
+            | Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::RawAddr(syn::ExprRawAddr { expr, .. })
+            | Expr::Reference(syn::ExprReference { expr, .. })
+            | Expr::Repeat(syn::ExprRepeat { expr, .. })
+            | Expr::Try(syn::ExprTry { expr, .. })
+            | Expr::Unary(syn::ExprUnary { expr, .. }) => vec![value(expr)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Does now whatever `operand` does, so that evaluating it after the yield has no further effect.
+    fn settle(&mut self, operand: &mut Expr, usage: Use, later: &[LocalId]) {
+        let operand = shape::bare_mut(operand);
+        if self.is_constant(operand) || self.is_settled(operand) {
+            return;
+        }
+        let root = self.table.local_in(shape::place_root(operand));
+        let is_lent = root.is_some_and(|root| matches!(self.table[root].origin, Origin::Lent(_)));
+        match (usage, &mut *operand) {
+            (_, Expr::Reference(borrow)) => self.settle(&mut borrow.expr, Use::Place, later),
+            // Left in place, a closure still learns its parameter types from the call.
+            (_, Expr::Closure(closure)) if closure.capture.is_none() => {}
+            (_, Expr::Closure(closure)) => {
+                if !self.capture_now(closure, later) {
+                    self.spill(operand);
+                }
+            }
+            (Use::Value | Use::Read, Expr::Path(_)) if root.is_some_and(|root| self.is_reborrowed(root, later)) => {}
+            (Use::Read, _) if is_lent => self.spill(operand),
+            (Use::Place | Use::Read, _) => self.settle_place(operand),
+            (Use::Value, _) => self.spill(operand),
+        }
+    }
+
+    /// Lets a `move` closure stay in place, by setting aside what it captures where the moment matters: a local that
+    /// `later` code may change, or a guard. `false` if it may capture only a part of such a local.
+    fn capture_now(&mut self, closure: &syn::ExprClosure, later: &[LocalId]) -> bool {
+        let mentions = self.table.mentions_within(closure.to_token_stream());
+        let bindings = mentions.iter().map(|mention| &self.table[*mention]).filter(|found| found.role == Role::Binding);
+        let own: Vec<LocalId> = bindings.map(|binding| binding.local).collect();
+        let mut urgent = self.locals_in(closure);
+        urgent.retain(|local| {
+            let info = &self.table[*local];
+            !own.contains(local) && (info.is_marked_as_guard() || info.is_mut && later.contains(local))
+        });
+        urgent.sort();
+        urgent.dedup();
+
+        let mut parts = Parts { table: &self.table, roots: Vec::new() };
+        parts.visit_expr(&closure.body);
+        if urgent.iter().any(|local| parts.roots.contains(local)) {
+            return false;
+        }
+        for local in urgent {
+            let capture = self.table.hidden("capture", self.table[local].ident.span());
+            self.table[capture].is_mut = self.table[local].is_mut;
+            let value = self.table.use_of(local);
+            self.declare(capture, Some(value));
+            for &mention in &mentions {
+                if self.table[mention].local == local {
+                    self.table[mention].local = capture;
+                }
+            }
+        }
+        true
+    }
+
+    /// Makes `expr` a place that can be read again, and is the same after a yield.
+    pub(super) fn fix_place(&mut self, expr: &mut Expr, purpose: &str) {
+        let place = match shape::bare(expr) {
+            Expr::Reference(borrow) => &*borrow.expr,
+            other => other,
+        };
+        if self.own_place(shape::field_path(place).0).is_some() {
+            return;
+        }
+        let local = self.table.hidden(purpose, first_span(expr));
+        let borrows_world = self.borrows_world(expr);
+        let info = &mut self.table[local];
+        (info.is_mut, info.is_watched, info.borrows_world) = (true, true, borrows_world);
+        let value = std::mem::replace(expr, self.table.use_of(local));
+        self.declare(local, Some(value));
+    }
+
+    /// Evaluates the indices of a place, and its root if that is no variable.
+    fn settle_place(&mut self, place: &mut Expr) {
+        match shape::bare_mut(place) {
+            Expr::Field(field) => self.settle_place(&mut field.base),
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.settle_place(expr),
+            Expr::Index(index) => {
+                self.settle_place(&mut index.expr);
+                self.settle(&mut index.index, Use::Value, &[]);
+            }
+            Expr::Reference(borrow) => self.settle_place(&mut borrow.expr),
+            root if self.table.local_in(root).is_some() || self.is_constant(root) || self.is_settled(root) => {}
+            root => self.spill(root),
+        }
+    }
+
+    fn spill(&mut self, operand: &mut Expr) {
+        let local = self.table.hidden("operand", first_span(operand));
+        let mut value = shape::take(operand);
+        self.redirect_jumps(&mut value);
+        self.trace_to_world(&value, &[local]);
+        self.watch_temporaries(&mut value, false);
+        self.declare(local, Some(value));
+        *operand = self.moved(local);
+    }
+
+    /// Whether `expr` is what [`Self::moved`] made.
+    pub(super) fn is_settled(&self, expr: &Expr) -> bool {
+        let Expr::Block(block) = shape::bare(expr) else { return false };
+        let [syn::Stmt::Expr(only, None)] = block.block.stmts.as_slice() else { return false };
+        self.table.local_in(only).is_some_and(|local| self.table[local].origin == Origin::Hidden)
+    }
+
+    /// Whether `local` is a reference that a call would only reborrow, where a `let` would move it.
+    fn is_reborrowed(&self, local: LocalId, later: &[LocalId]) -> bool {
+        let info = &self.table[local];
+        let is_reference = matches!(info.ty.as_ref().map(shape::bare_type), Some(syn::Type::Reference(_)));
+        matches!(info.origin, Origin::Lent(Lent::World | Lent::Scheduler))
+            || (is_reference || info.remake.is_some()) && !(info.is_mut && later.contains(&local))
+    }
+
+    pub(super) fn locals_in(&self, node: &impl ToTokens) -> Vec<LocalId> {
+        let mentions = self.table.mentions_within(node.to_token_stream());
+        mentions.into_iter().map(|mention| self.table[mention].local).collect()
+    }
+}
+
+fn macro_operand(kind: MacroKind, position: usize, arg: &mut Expr) -> (&mut Expr, Use) {
+    let is_named = matches!(arg, Expr::Assign(named) if matches!(*named.left, Expr::Verbatim(_)));
+    match (is_named, arg) {
+        (true, Expr::Assign(named)) => (&mut named.right, Use::Read),
+        (_, arg) if kind.borrows(position) => (arg, Use::Read),
+        (_, arg) if kind == MacroKind::Write => (arg, Use::Place),
+        (_, arg) => (arg, Use::Value),
+    }
+}
+
+/// Finds the locals of which a field is named, or may be by a macro.
+struct Parts<'a> {
+    table: &'a Table,
+    roots: Vec<LocalId>,
+}
+
+impl Visit<'_> for Parts<'_> {
+    fn visit_expr(&mut self, expr: &Expr) {
+        if let Expr::Field(field) = expr {
+            self.roots.extend(self.table.local_in(shape::place_root(&field.base)));
+        } else if let Some(call) = self.table.macro_in(expr) {
+            self.roots.extend(call.mentions.iter().map(|mention| self.table[*mention].local));
+        }
+        visit::visit_expr(self, expr);
+    }
+}

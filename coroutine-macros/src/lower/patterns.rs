@@ -1,0 +1,71 @@
+//! Tells whether one value could match a pattern in two ways. Rust runs a match guard once for each.
+
+use quote::ToTokens;
+use syn::Pat;
+use syn::visit::{self, Visit};
+
+/// Whether some `a | b` in `pat` is not plainly exclusive.
+pub(super) fn may_match_twice(pat: &Pat) -> bool {
+    struct Overlap(bool);
+    impl Visit<'_> for Overlap {
+        fn visit_pat_or(&mut self, or: &syn::PatOr) {
+            for (index, case) in or.cases.iter().enumerate() {
+                self.0 |= !or.cases.iter().take(index).all(|earlier| exclude_each_other(earlier, case));
+            }
+            visit::visit_pat_or(self, or);
+        }
+    }
+    let mut overlap = Overlap(false);
+    overlap.visit_pat(pat);
+    overlap.0
+}
+
+fn exclude_each_other(a: &Pat, b: &Pat) -> bool {
+    let has_rest = |parts: &[&Pat]| parts.iter().any(|part| matches!(part, Pat::Rest(_)));
+    let (Some((first, first_parts)), Some((second, second_parts))) = (constructor(a), constructor(b)) else {
+        return false;
+    };
+    first != second
+        || !has_rest(&first_parts)
+            && !has_rest(&second_parts)
+            && first_parts.iter().zip(&second_parts).any(|(a, b)| exclude_each_other(a, b))
+}
+
+/// The literal, variant or constant that `pat` tests for, and the patterns of its unnamed fields.
+fn constructor(pat: &Pat) -> Option<(String, Vec<&Pat>)> {
+    let name = |path: &syn::Path| path.segments.last().map(|segment| segment.ident.to_string());
+    Some(match pat {
+        Pat::Paren(syn::PatParen { pat, .. }) | Pat::Reference(syn::PatReference { pat, .. }) => constructor(pat)?,
+        Pat::Ident(syn::PatIdent { subpat: Some((_, pat)), .. }) => constructor(pat)?,
+        Pat::Ident(pat) if pat.ident.to_string().starts_with(char::is_uppercase) => (pat.ident.to_string(), Vec::new()),
+        Pat::Lit(literal) => (literal.to_token_stream().to_string(), Vec::new()),
+        Pat::Path(pat) => (name(&pat.path)?, Vec::new()),
+        Pat::Struct(pat) => (name(&pat.path)?, Vec::new()),
+        Pat::TupleStruct(pat) => (name(&pat.path)?, pat.elems.iter().collect()),
+        Pat::Tuple(pat) => (String::new(), pat.elems.iter().collect()),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use syn::parse::Parser;
+
+    fn may_match_twice(pat: &str) -> bool {
+        super::may_match_twice(&syn::Pat::parse_multi.parse_str(pat).unwrap())
+    }
+
+    #[test]
+    fn different_variants_and_literals_are_exclusive() {
+        for pat in ["x", "1 | 2", "Some(_) | None", "E::A(x) | E::B { x }", "(1, _) | (2, _)", "Some(n @ (1 | 2))"] {
+            assert!(!may_match_twice(pat), "{pat}");
+        }
+    }
+
+    #[test]
+    fn anything_else_may_overlap() {
+        for pat in ["(1, _) | (_, 1)", "(x, _) | (_, x)", "Some(1..5 | 3)", "(1, ..) | (2, .., 1) | (.., 1)"] {
+            assert!(may_match_twice(pat), "{pat}");
+        }
+    }
+}

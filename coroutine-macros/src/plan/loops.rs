@@ -1,0 +1,57 @@
+//! Plans the way into each loop, which a resume enters in the middle.
+//!
+//! A resume jumps to the top of the loop and on from there, so rustc sees a path from every resume to the
+//! loop's head. Each local needed at the head must be initialised on that path too.
+
+use super::{Analysis, Plan, Stop, Storage};
+use crate::body::LocalId;
+use crate::flow::LocalSet;
+
+pub struct LoopPlan {
+    /// Needed throughout, so they are restored before the loop is entered and then left alone.
+    pub steady: LocalSet,
+    /// Needed at the head but not throughout, so they are handed to it in an `Option`, or made again there.
+    pub carried: Vec<LocalId>,
+}
+
+pub(super) fn plan(plan: &mut Plan, analysis: &Analysis<'_>) {
+    let Analysis { graph, facts, .. } = *analysis;
+    // Inner loops are numbered after the loops around them.
+    for (&index, head) in graph.loops.iter().rev() {
+        let yields: Vec<usize> = (0..plan.stops.len()).filter(|at| plan.stops[*at].loops.contains(&index)).collect();
+        let inner = graph.loops.iter().filter(|(other, point)| **other != index && point.loops.contains(&index));
+        let inner: Vec<&LoopPlan> = inner.map(|(other, _)| &plan.loops[other]).collect();
+        let mut needed = facts.held_at(graph, head.node).0;
+        needed.retain(|local| plan.storage(*local) != Storage::Optional);
+        let (steady, carried): (Vec<LocalId>, Vec<LocalId>) = needed.into_iter().partition(|local| {
+            yields.iter().all(|at| plan.stops[*at].kept.contains(local))
+                && inner.iter().all(|inner| inner.steady.contains(*local))
+        });
+        for &local in &carried {
+            plan.reassigned.insert(local);
+            if analysis.table[local].remake.is_some() {
+                plan.storage.insert(local, Storage::Remade);
+            }
+        }
+        plan.loops.insert(index, LoopPlan { steady: steady.into_iter().collect(), carried });
+    }
+    for stop in &plan.stops {
+        for &local in &stop.kept {
+            if plan.landing_depth(stop, local) > plan.depth[&local] {
+                plan.reassigned.insert(local);
+            }
+        }
+    }
+}
+
+impl Plan {
+    /// How many of the loops around `stop` are entered before `local` is restored.
+    pub fn landing_depth(&self, stop: &Stop, local: LocalId) -> usize {
+        let declared = self.depth.get(&local).copied().unwrap_or_default();
+        if self.storage(local) == Storage::Optional {
+            return declared;
+        }
+        let is_steady = |depth: &usize| self.loops[&stop.loops[*depth]].steady.contains(local);
+        (declared..stop.loops.len()).find(is_steady).unwrap_or(stop.loops.len())
+    }
+}

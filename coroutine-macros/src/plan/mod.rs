@@ -1,0 +1,232 @@
+//! Decides what each yield keeps, where each kept local is stored, and what it is called.
+
+mod borrows;
+mod hoisting;
+mod loops;
+mod names;
+mod slots;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use syn::{Error, Ident};
+
+use crate::body::{LocalId, MentionId, Origin, Remake, Table};
+use crate::flow::{self, Event, Facts, Graph, LocalSet, NodeId, Usage, Use};
+use crate::lower::Lowered;
+pub use loops::LoopPlan;
+
+pub struct Plan {
+    /// By the index of the yield.
+    pub stops: Vec<Stop>,
+    pub loops: BTreeMap<usize, LoopPlan>,
+    storage: BTreeMap<LocalId, Storage>,
+    /// The locals that live in slots, by slot.
+    pub slots: Vec<LocalId>,
+    /// Declared ahead of their `let`, since a resume point or a join lies in their scope.
+    pub hoisted: LocalSet,
+    /// Assigned inside a loop by generated code, so they have to be `mut`.
+    pub reassigned: LocalSet,
+    /// Assigned by the user.
+    pub assigned: LocalSet,
+    /// Released at some yield while they may still hold a value.
+    pub released: LocalSet,
+    pub guards: LocalSet,
+    /// Never read: rustc would call them unused, had we not kept them.
+    pub unread: LocalSet,
+    /// The mentions that do not stand as a bare name.
+    pub forms: HashMap<MentionId, Form>,
+    /// The locals that cannot go by the name the user gave.
+    pub renamed: BTreeMap<LocalId, Ident>,
+    /// The implicit `()`s that control can reach.
+    pub reachable_units: BTreeSet<usize>,
+    /// Mentions in unknown macros whose local is used afterwards.
+    pub outlives_macro: BTreeSet<MentionId>,
+    depth: BTreeMap<LocalId, usize>,
+}
+
+/// One yield.
+pub struct Stop {
+    /// In order of declaration.
+    pub kept: Vec<LocalId>,
+    /// The guards among those that some path has moved.
+    pub maybe_moved: Vec<LocalId>,
+    /// The yielding loops around it, outermost first.
+    pub loops: Vec<usize>,
+}
+
+/// How a kept local gets across a yield.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// Moved into the enum and back.
+    Moved,
+    /// The same, as an `Option`: a guard that is gone on some paths.
+    Optional,
+    /// Stays in an `Option` beside the enum, and is used through a reference.
+    Slot {
+        index: usize,
+        /// The step of its scope after which it moves out, for uses that may consume it.
+        leaves_after: Option<usize>,
+    },
+    /// A borrow that is made again.
+    Remade,
+}
+
+/// How a mention of a local in a slot or an `Option` is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    InPlace,
+    Taken,
+    /// Taken just before the closure that captures it.
+    Captured,
+    Assigned,
+}
+
+impl Plan {
+    pub fn make(lowered: &mut Lowered, may_hold_mutable_borrows: bool) -> syn::Result<Self> {
+        let graph = flow::build(&lowered.scope, &lowered.table);
+        let live = borrows::settle(&graph, &mut lowered.table, &lowered.support);
+        let table = &lowered.table;
+        let mut uses: BTreeMap<LocalId, Vec<(NodeId, &Use)>> = BTreeMap::new();
+        graph.uses().for_each(|(node, used)| uses.entry(used.local).or_default().push((node, used)));
+        let unread: LocalSet = graph
+            .locals
+            .keys()
+            .copied()
+            .filter(|local| !uses.contains_key(local) && !table[*local].is_read_in_guard)
+            .collect();
+        let guards = graph.locals.keys().copied().filter(|local| is_guard(table, *local, &unread)).collect();
+        let facts = Facts::solve(&graph, table, live, guards);
+        let analysis = Analysis { table, graph: &graph, facts: &facts, uses: &uses };
+
+        let mut plan = Self::with_stops(&analysis, unread);
+        borrows::reject_world_borrows(&plan, table)?;
+        plan.choose_optional(&analysis)?;
+        loops::plan(&mut plan, &analysis);
+        slots::choose(&mut plan, &analysis, may_hold_mutable_borrows);
+        plan.hoisted = hoisting::choose(&plan, &analysis);
+        plan.renamed = names::choose(&plan, &analysis)?;
+        Ok(plan)
+    }
+
+    fn with_stops(analysis: &Analysis<'_>, unread: LocalSet) -> Self {
+        let Analysis { table, graph, facts, .. } = *analysis;
+        let (mut storage, mut released) = (BTreeMap::new(), LocalSet::default());
+        let mut stops = Vec::new();
+        for point in graph.yields.values() {
+            let (kept, dropped) = facts.held_at(graph, point.node);
+            dropped.into_iter().for_each(|local| released.insert(local));
+            for &local in &kept {
+                storage.insert(local, if table[local].remake.is_some() { Storage::Remade } else { Storage::Moved });
+            }
+            let is_gone = |local: &LocalId| {
+                facts.maybe_empty[point.node].contains(*local) && !facts.live[point.node].contains(*local)
+            };
+            let maybe_moved = kept.iter().copied().filter(is_gone).collect();
+            stops.push(Stop { kept, maybe_moved, loops: point.loops.clone() });
+        }
+        let assigned = graph.nodes.iter().filter_map(|node| match node.event {
+            Event::Init(local, Some(_)) => Some(local),
+            _ => None,
+        });
+        let outlives_macro = graph.uses().filter(|(node, used)| {
+            let is_set = !facts.maybe_empty[*node].contains(used.local);
+            used.usage == Usage::Macro && is_set && facts.live[*node].contains(used.local)
+        });
+        Self {
+            stops,
+            loops: BTreeMap::new(),
+            storage,
+            slots: Vec::new(),
+            hoisted: LocalSet::default(),
+            reassigned: LocalSet::default(),
+            assigned: assigned.collect(),
+            released,
+            guards: facts.guards.clone(),
+            unread,
+            forms: HashMap::new(),
+            renamed: BTreeMap::new(),
+            reachable_units: graph
+                .units
+                .iter()
+                .filter(|(_, node)| facts.reachable[**node])
+                .map(|(id, _)| *id)
+                .collect(),
+            outlives_macro: outlives_macro.map(|(_, used)| used.mention).collect(),
+            depth: graph.locals.iter().map(|(local, declaration)| (*local, declaration.depth)).collect(),
+        }
+    }
+
+    /// A local that may have been moved cannot be moved again, so such a guard carries its own drop flag.
+    fn choose_optional(&mut self, analysis: &Analysis<'_>) -> syn::Result<()> {
+        let Analysis { table, graph, facts, .. } = *analysis;
+        for point in graph.yields.values().chain(graph.loops.values()) {
+            for local in facts.held_at(graph, point.node).0 {
+                if facts.maybe_empty[point.node].contains(local) && !facts.live[point.node].contains(local) {
+                    self.storage.insert(local, Storage::Optional);
+                }
+            }
+        }
+        for (id, node) in graph.nodes.iter().enumerate() {
+            let (mention, form) = match &node.event {
+                Event::Init(local, Some(mention)) if self.storage(*local) == Storage::Optional => {
+                    (*mention, Form::Assigned)
+                }
+                Event::Use(used) if self.storage(used.local) == Storage::Optional => match used.usage {
+                    Usage::Macro => {
+                        let name = table[used.local].name();
+                        let message = format!(
+                            "`{name}` is kept across a yield but holds a value on some paths only, so an unknown \
+                             macro cannot use it: make it an `Option`"
+                        );
+                        return Err(Error::new(table[used.mention].ident.span(), message));
+                    }
+                    Usage::Capture => (used.mention, Form::Captured),
+                    _ if facts.ends(id, used) => (used.mention, Form::Taken),
+                    _ => (used.mention, Form::InPlace),
+                },
+                _ => continue,
+            };
+            self.forms.insert(mention, form);
+        }
+        Ok(())
+    }
+
+    pub fn storage(&self, local: LocalId) -> Storage {
+        self.storage.get(&local).copied().unwrap_or(Storage::Moved)
+    }
+
+    pub fn is_kept(&self, local: LocalId) -> bool {
+        self.storage.contains_key(&local)
+    }
+
+    /// Whether `local` takes a field of the enum where it is kept. A loop's item does, in case it is no borrow.
+    pub fn has_field(&self, table: &Table, local: LocalId) -> bool {
+        match self.storage(local) {
+            Storage::Moved | Storage::Optional => true,
+            Storage::Remade => matches!(table[local].remake, Some(Remake::Item { .. })),
+            Storage::Slot { .. } => false,
+        }
+    }
+}
+
+/// Everything known before any choice is made.
+#[derive(Clone, Copy)]
+struct Analysis<'a> {
+    table: &'a Table,
+    graph: &'a Graph,
+    facts: &'a Facts,
+    uses: &'a BTreeMap<LocalId, Vec<(NodeId, &'a Use)>>,
+}
+
+impl<'a> Analysis<'a> {
+    fn uses_of(&self, local: LocalId) -> &'a [(NodeId, &'a Use)] {
+        self.uses.get(&local).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Whether `local` is kept for its destructor's sake, used or not. A plain borrow has none.
+fn is_guard(table: &Table, local: LocalId, unread: &LocalSet) -> bool {
+    let info = &table[local];
+    let is_unmentioned = info.origin == Origin::Named && unread.contains(local);
+    (info.is_marked_as_guard() || is_unmentioned) && info.remake.is_none() && !info.borrows_world
+}

@@ -1,0 +1,248 @@
+//! Reads the function's signature: which parameters are lent, and how to name the types of the others.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote_spanned};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Type, parse_quote};
+
+/// What a marked parameter is lent at every resume.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lent {
+    World,
+    Time,
+    Scheduler,
+}
+
+#[derive(Clone)]
+pub struct Param {
+    pub attrs: Vec<Attribute>,
+    /// A receiver is the identifier `self`.
+    pub pat: Pat,
+    pub ty: Type,
+    pub lent: Option<Lent>,
+    pub is_receiver: bool,
+}
+
+/// A signature whose argument types can all be written again in the return type.
+pub struct Signature {
+    pub name: Ident,
+    /// The user's, plus a name for each elided lifetime and, where it can be, each `impl Trait`.
+    pub generics: Generics,
+    pub params: Vec<Param>,
+    pub output: Type,
+    /// The type of the world, if a parameter names one.
+    pub world: Option<TokenStream>,
+}
+
+impl Signature {
+    /// The best reading of `source`, and its first fault. A stub needs the signature even so.
+    pub fn read(source: &syn::Signature, support: &TokenStream) -> (Self, syn::Result<()>) {
+        let mut faults: Vec<Error> = check_qualifiers(source).err().into_iter().collect();
+        let mut params: Vec<Param> = source.inputs.iter().map(|input| read_param(input, &mut faults)).collect();
+        let world = world_type(&params, support, &mut faults);
+        let mut generics = source.generics.clone();
+        let output = name_types(&mut generics, &mut params, &source.output, support);
+        let signature = Self { name: source.ident.clone(), generics, params, output, world };
+        (signature, faults.into_iter().next().map_or(Ok(()), Err))
+    }
+
+    /// The parameters that the caller passes.
+    pub fn passed(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| param.lent.is_none())
+    }
+
+    /// Whether a kept value could hold a `&mut` that came in as an argument.
+    pub fn may_hold_mutable_borrows(&self) -> bool {
+        self.generics.lifetimes().any(|param| !param.lifetime.ident.to_string().starts_with("__"))
+            || self.passed().any(|param| {
+                let ty = param.ty.to_token_stream().to_string();
+                ty.contains("mut ") || ty.matches('\'').count() > ty.matches('&').count()
+            })
+    }
+
+    /// The return type as the body can write it, with `_` for each `impl Trait`.
+    pub fn inferred_output(&self) -> Type {
+        with_inferred_impls(&self.output)
+    }
+}
+
+fn with_inferred_impls(ty: &Type) -> Type {
+    struct Infer;
+    impl VisitMut for Infer {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            match ty {
+                Type::ImplTrait(_) => *ty = parse_quote!(_),
+                _ => visit_mut::visit_type_mut(self, ty),
+            }
+        }
+    }
+    let mut ty = ty.clone();
+    Infer.visit_type_mut(&mut ty);
+    ty
+}
+
+fn check_qualifiers(source: &syn::Signature) -> syn::Result<()> {
+    if let Some(token) = &source.asyncness {
+        let message = "a coroutine cannot be `async`: remove `async`, and wait with `yield_!(..)` instead of `.await`";
+        return Err(Error::new(token.span, message));
+    }
+    if let Some(token) = &source.constness {
+        return Err(Error::new(token.span, "a coroutine cannot be `const`: remove `const`"));
+    }
+    if let Some(abi) = &source.abi {
+        return Err(Error::new_spanned(abi, "a coroutine cannot be `extern`: start it from a plain `extern fn`"));
+    }
+    match &source.variadic {
+        Some(dots) => Err(Error::new_spanned(dots, "a coroutine cannot be variadic: take a slice or a `Vec`")),
+        None => Ok(()),
+    }
+}
+
+fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
+    let (mut attrs, pat, ty) = match input {
+        FnArg::Typed(typed) => (typed.attrs.clone(), (*typed.pat).clone(), (*typed.ty).clone()),
+        FnArg::Receiver(receiver) => {
+            let this = Ident::new("Self", receiver.self_token.span);
+            let ty = match &receiver.kind {
+                ReceiverKind::Reference(and, lifetime, mutability) => parse_quote!(#and #lifetime #mutability #this),
+                ReceiverKind::Typed(_, ty) => (**ty).clone(),
+                _ => parse_quote!(#this),
+            };
+            let pat = crate::body::shape::binding(Ident::new("self", receiver.self_token.span), receiver.mutability);
+            (receiver.attrs.clone(), pat, ty)
+        }
+    };
+    let mut lent = None;
+    attrs.retain(|attr| {
+        let markers = [("world", Lent::World), ("time", Lent::Time), ("scheduler", Lent::Scheduler)];
+        let Some((name, marker)) = markers.into_iter().find(|(name, _)| attr.path().is_ident(name)) else {
+            return true;
+        };
+        if attr.meta.require_path_only().is_err() {
+            faults.push(Error::new_spanned(attr, format!("`#[{name}]` takes no arguments")));
+        } else if lent.is_some() {
+            faults.push(Error::new_spanned(attr, "a parameter takes one of `#[world]`, `#[time]` and `#[scheduler]`"));
+        }
+        lent.get_or_insert(marker);
+        false
+    });
+    let is_name = matches!(&pat, Pat::Ident(p) if p.by_ref.is_none() && p.mutability.is_none() && p.subpat.is_none());
+    if lent.is_some() && !is_name && !matches!(pat, Pat::Wild(_)) {
+        let message = "a lent parameter is given afresh at every resume, so it must be a plain name, without `mut`";
+        faults.push(Error::new_spanned(&pat, message));
+    }
+    Param { attrs, pat, ty, lent, is_receiver: matches!(input, FnArg::Receiver(_)) }
+}
+
+fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) -> Option<TokenStream> {
+    let mut find = |lent: Lent, name: &str| {
+        let mut marked = params.iter().filter(|param| param.lent == Some(lent));
+        let first = marked.next();
+        if let Some(second) = marked.next() {
+            let message = format!("a coroutine has one `#[{name}]` parameter: remove this one");
+            faults.push(Error::new_spanned(&second.pat, message));
+        }
+        first.map(|param| crate::body::shape::bare_type(&param.ty))
+    };
+    let (world, scheduler) = (find(Lent::World, "world"), find(Lent::Scheduler, "scheduler"));
+    find(Lent::Time, "time");
+    let of_scheduler = match scheduler {
+        Some(Type::Reference(reference)) if reference.mutability.is_none() => {
+            let scheduler = &reference.elem;
+            Some(quote_spanned!(scheduler.span()=> <#scheduler as #support::Schedules>::World))
+        }
+        Some(other) => {
+            faults.push(Error::new_spanned(other, "a `#[scheduler]` parameter has the type `&Scheduler<World>`"));
+            None
+        }
+        None => None,
+    };
+    match world {
+        Some(Type::Reference(reference)) if matches!(*reference.elem, Type::ImplTrait(_)) => {
+            let message = "the world needs a name: write `fn name<W: Trait>(#[world] world: &mut W)`";
+            faults.push(Error::new_spanned(&reference.elem, message));
+            None
+        }
+        Some(Type::Reference(reference)) => Some(reference.elem.to_token_stream()),
+        Some(other) => {
+            let message = format!("the world is lent by reference: write `&mut {}`", other.to_token_stream());
+            faults.push(Error::new_spanned(other, message));
+            Some(other.to_token_stream())
+        }
+        None => of_scheduler,
+    }
+}
+
+/// Names what the arguments leave anonymous, and gives the return type with elision spelled out.
+fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::ReturnType, support: &TokenStream) -> Type {
+    // A new type parameter would break the caller's turbofish, so `impl Trait` stays where one is possible.
+    let names_impls = generics.type_params().next().is_none() && generics.const_params().next().is_none();
+    let mut namer = Namer { generics, names_impls, elided: None, seen: Vec::new() };
+    let mut receiver_lifetime = None;
+    for param in params.iter_mut().filter(|param| param.lent.is_none()) {
+        namer.visit_type_mut(&mut param.ty);
+        if param.is_receiver {
+            receiver_lifetime = namer.seen.first().cloned();
+        }
+    }
+    let mut output = match output {
+        syn::ReturnType::Default => return parse_quote!(()),
+        syn::ReturnType::Type(_, ty) if matches!(crate::body::shape::bare_type(ty), Type::Never(_)) => {
+            return parse_quote!(#support::Never);
+        }
+        syn::ReturnType::Type(_, ty) => (**ty).clone(),
+    };
+    namer.seen.dedup();
+    namer.elided = receiver_lifetime.or_else(|| (namer.seen.len() == 1).then(|| namer.seen[0].clone()));
+    namer.names_impls = false;
+    if namer.elided.is_some() {
+        namer.visit_type_mut(&mut output);
+    }
+    output
+}
+
+struct Namer<'a> {
+    generics: &'a mut Generics,
+    names_impls: bool,
+    /// What an elided lifetime means. With none, each is a new parameter.
+    elided: Option<Lifetime>,
+    seen: Vec<Lifetime>,
+}
+
+impl VisitMut for Namer<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::FnPtr(_) => return,
+            Type::Reference(reference) if reference.lifetime.is_none() => {
+                reference.lifetime = Some(Lifetime::new("'_", Span::call_site()));
+            }
+            _ => {}
+        }
+        visit_mut::visit_type_mut(self, ty);
+        if let Type::ImplTrait(anonymous) = ty
+            && self.names_impls
+        {
+            let (name, bounds) = (format_ident!("__Impl{}", self.generics.params.len()), &anonymous.bounds);
+            self.generics.params.push(parse_quote!(#name: #bounds));
+            *ty = parse_quote!(#name);
+        }
+    }
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = self.elided.clone().unwrap_or_else(|| {
+                let count = self.generics.lifetimes().count();
+                let fresh = Lifetime::new(&format!("'__arg{count}"), Span::call_site());
+                self.generics.params.insert(count, parse_quote!(#fresh));
+                fresh
+            });
+        }
+        self.seen.push(lifetime.clone());
+    }
+
+    /// `Fn(&T)` binds its own elided lifetimes.
+    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
+}

@@ -1,0 +1,69 @@
+//! Small tools for spans and raw tokens.
+
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use syn::Attribute;
+
+/// A span that lints treat as generated code, and that errors show at `location`.
+pub fn generated_at(location: Span) -> Span {
+    Span::call_site().located_at(location)
+}
+
+/// A group like `old`, around other tokens.
+pub fn regroup(old: &Group, stream: TokenStream) -> TokenTree {
+    let mut group = Group::new(old.delimiter(), stream);
+    group.set_span(old.span());
+    group.into()
+}
+
+/// The first identifier, at any depth, that `wanted` accepts.
+pub fn find_ident(tokens: TokenStream, wanted: &mut impl FnMut(&Ident) -> bool) -> Option<Ident> {
+    tokens.into_iter().find_map(|token| match token {
+        TokenTree::Ident(ident) => wanted(&ident).then_some(ident),
+        TokenTree::Group(group) => find_ident(group.stream(), wanted),
+        _ => None,
+    })
+}
+
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+pub fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == wanted)
+}
+
+/// The lint levels among `attrs`, fit to be repeated: an `expect` would be unfulfilled in all places but one.
+pub fn lint_levels(attrs: &[Attribute]) -> Vec<Attribute> {
+    let mut names_level = |name: &Ident| ["allow", "expect", "warn", "deny"].iter().any(|level| name == level);
+    let is_level = |attr: &&Attribute| match &attr.meta {
+        syn::Meta::List(list) if list.path.is_ident("cfg_attr") => {
+            find_ident(list.tokens.clone(), &mut names_level).is_some()
+        }
+        meta => meta.path().get_ident().is_some_and(&mut names_level),
+    };
+    let mut levels: Vec<Attribute> = attrs.iter().filter(is_level).cloned().collect();
+    for attr in &mut levels {
+        if let syn::Meta::List(list) = &mut attr.meta
+            && list.path.is_ident("expect")
+        {
+            list.path = Ident::new("allow", Span::call_site()).into();
+        }
+    }
+    levels
+}
+
+/// `base::item`, as generated code that errors show at `location`.
+pub fn path_at(base: &TokenStream, item: &str, location: Span) -> TokenStream {
+    let span = generated_at(location);
+    let base = base.clone().into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(location));
+        token
+    });
+    let item = item.split("::").map(|segment| Ident::new(segment, span));
+    quote::quote_spanned!(span=> #(#base)* #(::#item)*)
+}
+
+/// The first token of `node`, to point an error at.
+pub fn first_token(node: &impl quote::ToTokens) -> Option<TokenTree> {
+    node.to_token_stream().into_iter().next()
+}
