@@ -1,0 +1,106 @@
+//! Describing a machine before it exists.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::context::{Core, Stage};
+use super::coroutines::{CoroutineState, StateGroup};
+use super::error::Errors;
+use super::manager::WeakManager;
+use super::{Blackboard, Context, Error, Fsm, State, StateId};
+use crate::scheduler::{Handle, Scheduler, Script};
+
+/// The name, owner and states of a machine to be. Made by [`Fsm::builder`].
+///
+/// [`build`](Self::build) it, or hand it to [`FsmManager::create`](super::FsmManager::create) or
+/// [`Procedures::init`](super::Procedures::init).
+#[must_use = "a builder does nothing until it is built"]
+pub struct FsmBuilder<W: 'static, O = ()> {
+    pub(super) name: String,
+    pub(super) manager: WeakManager<W>,
+    owner: O,
+    ids: Vec<StateId>,
+    states: Vec<Box<dyn State<W, O>>>,
+    scheduler: Option<Handle<W>>,
+    /// The first state that cannot do without a scheduler.
+    first_coroutine: Option<StateId>,
+}
+
+impl<W: 'static, O: 'static> FsmBuilder<W, O> {
+    pub(super) fn new(name: String, owner: O) -> Self {
+        Self {
+            name,
+            manager: WeakManager::none(),
+            owner,
+            ids: Vec::new(),
+            states: Vec::new(),
+            scheduler: None,
+            first_coroutine: None,
+        }
+    }
+
+    /// Adds a state. The first one added is where [`Fsm::start`] begins.
+    pub fn state<S: State<W, O>>(self, state: S) -> Self {
+        self.state_as(StateId::of::<S>(), Box::new(state))
+    }
+
+    /// Adds a state that is a coroutine. The type of `name` is what [`Context::change_to`] knows it by.
+    ///
+    /// Entering it starts what `call` returns. Leaving it stops that and runs its cleanups. If the coroutine returns
+    /// a [`Goto`](super::Goto), which has an example, that picks the next state.
+    pub fn coroutine<S: 'static, C: Script<W>>(
+        mut self,
+        #[expect(unused_variables, reason = "only its type matters")] name: S,
+        call: impl FnMut(&mut Context<'_, W, O>) -> C + 'static,
+    ) -> Self {
+        self.first_coroutine.get_or_insert(StateId::of::<S>());
+        self.state_as(StateId::of::<S>(), Box::new(CoroutineState(call)))
+    }
+
+    /// Sets the scheduler that runs the states' coroutines. The machine does not tick it, or keep it alive.
+    pub fn scheduler(mut self, scheduler: &Scheduler<W>) -> Self {
+        self.scheduler = Some(scheduler.handle());
+        self
+    }
+
+    fn state_as(mut self, id: StateId, state: Box<dyn State<W, O>>) -> Self {
+        self.ids.push(id);
+        self.states.push(state);
+        self
+    }
+
+    /// Makes the machine, and calls `init` on each state in order. It has yet to be started.
+    ///
+    /// With no states, two of one type, or a coroutine state and no scheduler, it fails before any hook runs. If an
+    /// `init` asks for what cannot be done, it fails after calling `destroy` on each state.
+    pub fn build(self, world: &mut W) -> Result<Fsm<W, O>, Error> {
+        let mut machine = self.assemble()?;
+        machine.init(world)?;
+        Ok(machine)
+    }
+
+    /// Checks the description and makes the machine, without running a hook.
+    pub(super) fn assemble(self) -> Result<Fsm<W, O>, Error> {
+        let Self { name, manager, owner, ids, states, scheduler, first_coroutine } = self;
+        if ids.is_empty() {
+            return Err(Error::NoStates { machine: name });
+        }
+        if let Some(repeat) = (1..ids.len()).find(|&index| ids[..index].contains(&ids[index])) {
+            return Err(Error::DuplicateState { machine: name, state: ids[repeat] });
+        }
+        if let (Some(state), None) = (first_coroutine, &scheduler) {
+            return Err(Error::NoScheduler { machine: name, state });
+        }
+        let core = Core {
+            name,
+            ids: ids.into(),
+            stage: Stage::NotStarted,
+            seconds_in_state: 0.0,
+            errors: Errors::default(),
+            manager,
+            coroutines: scheduler.map(StateGroup::new),
+        };
+        Ok(Fsm { states: states.into(), owner, blackboard: Blackboard::new(), core })
+    }
+}

@@ -1,0 +1,169 @@
+//! What a hook can see and ask for.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+
+use super::coroutines::StateGroup;
+use super::delta::Delta;
+use super::error::Errors;
+use super::goto::Verdict;
+use super::manager::WeakManager;
+use super::{Blackboard, Error, FsmManager, StateId};
+
+/// Lent to every hook of a [`State`](super::State).
+///
+/// A request that cannot be met changes nothing, and becomes the error of the call that ran the hook.
+pub struct Context<'a, W: 'static, O = ()> {
+    /// The game's state, as passed to the call that runs this hook.
+    pub world: &'a mut W,
+    /// The machine's owner.
+    pub owner: &'a mut O,
+    /// The values that the machine's states share.
+    pub blackboard: &'a mut Blackboard,
+    pub(super) core: &'a mut Core<W>,
+    pub(super) delta: Delta,
+    pub(super) request: Request,
+}
+
+/// What is to happen when a hook returns.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Request {
+    Stay,
+    Change(usize),
+    Destroy,
+}
+
+impl Request {
+    /// This request or, if it asks for nothing, the other.
+    #[inline]
+    pub(super) fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if self == Self::Stay { other() } else { self }
+    }
+}
+
+/// Where a machine is in its life.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    NotStarted,
+    In(usize),
+    Destroyed,
+}
+
+/// The part of a machine that a hook can reach while its own state is borrowed.
+pub(super) struct Core<W: 'static> {
+    pub(super) name: String,
+    pub(super) ids: Box<[StateId]>,
+    pub(super) stage: Stage,
+    /// An `f32` sum would stop growing after a few days in one state.
+    pub(super) seconds_in_state: f64,
+    pub(super) errors: Errors,
+    pub(super) manager: WeakManager<W>,
+    pub(super) coroutines: Option<StateGroup<W>>,
+}
+
+impl<W> Core<W> {
+    #[inline]
+    pub(super) fn index_of(&self, state: StateId) -> Option<usize> {
+        self.ids.iter().position(|&id| id == state)
+    }
+
+    #[inline]
+    pub(super) fn current(&self) -> Option<StateId> {
+        match self.stage {
+            Stage::In(index) => Some(self.ids[index]),
+            Stage::NotStarted | Stage::Destroyed => None,
+        }
+    }
+
+    /// What the result of one of the state's coroutines asks for, if one has come since the last call.
+    #[inline]
+    pub(super) fn take_goto(&mut self) -> Request {
+        match self.coroutines.as_ref().and_then(StateGroup::take_verdict) {
+            None => Request::Stay,
+            Some(Verdict::Destroy) => Request::Destroy,
+            Some(Verdict::Change(state)) => self.request_change(state()).unwrap_or(Request::Stay),
+        }
+    }
+
+    /// A request for `state`, unless it cannot be met, which is recorded as an error.
+    #[inline]
+    fn request_change(&mut self, state: StateId) -> Option<Request> {
+        match self.index_of(state) {
+            None => self.errors.push(self.unknown(state)),
+            Some(_) if self.stage == Stage::NotStarted => self.errors.push(self.not_running()),
+            Some(index) => return Some(Request::Change(index)),
+        }
+        None
+    }
+
+    #[cold]
+    pub(super) fn unknown(&self, state: StateId) -> Error {
+        Error::UnknownState { machine: self.name.clone(), state }
+    }
+
+    /// Why there is no current state.
+    #[cold]
+    pub(super) fn not_running(&self) -> Error {
+        let machine = self.name.clone();
+        if self.stage == Stage::Destroyed { Error::Destroyed { machine } } else { Error::NotStarted { machine } }
+    }
+}
+
+impl<W, O> Context<'_, W, O> {
+    /// Changes to the state `S` when this hook returns. Of several requests in one hook, the last wins.
+    ///
+    /// From `leave`, it redirects the change under way. It is ignored once the machine is being destroyed, and is an
+    /// error from `init`.
+    #[inline]
+    pub fn change_to<S: 'static>(&mut self) {
+        self.change_to_id(StateId::of::<S>());
+    }
+
+    /// [`change_to`](Self::change_to), for a state chosen at run time.
+    #[inline]
+    pub fn change_to_id(&mut self, state: StateId) {
+        if let Some(request) = self.core.request_change(state)
+            && self.request != Request::Destroy
+        {
+            self.request = request;
+        }
+    }
+
+    /// Destroys the machine when this hook returns, in place of any change of state.
+    pub fn destroy_machine(&mut self) {
+        self.request = Request::Destroy;
+    }
+
+    /// The scaled seconds that this frame took. Zero outside `update`.
+    #[inline]
+    pub fn dt(&self) -> f32 {
+        self.delta.scaled
+    }
+
+    /// The real seconds that this frame took. Zero outside `update`.
+    #[inline]
+    pub fn real_dt(&self) -> f32 {
+        self.delta.real
+    }
+
+    /// The scaled seconds since the current state was entered, this frame included.
+    #[inline]
+    pub fn time_in_state(&self) -> f32 {
+        self.core.seconds_in_state as f32
+    }
+
+    /// The current state. There is none in `init` and `destroy`.
+    pub fn current(&self) -> Option<StateId> {
+        self.core.current()
+    }
+
+    /// The machine's name.
+    pub fn machine_name(&self) -> &str {
+        &self.core.name
+    }
+
+    /// The manager that created this machine, if one did. Use it to create, reach and destroy other machines.
+    pub fn manager(&self) -> Option<FsmManager<W>> {
+        self.core.manager.upgrade()
+    }
+}

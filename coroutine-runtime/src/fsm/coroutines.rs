@@ -1,0 +1,124 @@
+//! The coroutines that a machine's current state has started.
+
+use core::ops::Deref;
+
+use super::goto::Verdict;
+use super::{Context, Error, State};
+use crate::scheduler::{CoroutineId, Group, Handle, Scheduler, Script};
+
+/// Bounds the work of leaving a state whose cleanups keep starting more coroutines in its group.
+const MAX_CLEANUP_ROUNDS: usize = 64;
+
+/// A machine's group in a scheduler, which each state has to itself in turn.
+///
+/// One group for the machine's life, and not one for each visit, means that a restored or loaded scheduler still
+/// has its coroutines in the group that the machine will stop.
+pub(super) struct StateGroup<W: 'static> {
+    scheduler: Handle<W>,
+    group: Group,
+}
+
+impl<W> StateGroup<W> {
+    pub(super) fn new(scheduler: Handle<W>) -> Self {
+        Self { group: scheduler.new_group(), scheduler }
+    }
+
+    /// Where to start a coroutine. The group is made again if it was removed, or a restore went back before it.
+    fn open(&mut self) -> Option<(Scheduler<W>, Group)> {
+        let scheduler = self.scheduler.upgrade()?;
+        if !scheduler.has_group(self.group) {
+            self.group = scheduler.new_group();
+        }
+        Some((scheduler, self.group))
+    }
+
+    /// What a coroutine has returned since the last call.
+    pub(super) fn take_verdict(&self) -> Option<&'static Verdict> {
+        self.scheduler.upgrade()?.take_note(self.group)?.downcast_ref()
+    }
+
+    /// Stops the coroutines and runs their cleanups, and leaves the group as new for the next state.
+    pub(super) fn vacate(&self, world: &mut W) {
+        let Some(scheduler) = self.scheduler.upgrade() else { return };
+        scheduler.stop_group(self.group);
+        for _ in 0..MAX_CLEANUP_ROUNDS {
+            scheduler.run_cleanups(world);
+            if !scheduler.stop_group(self.group) {
+                break;
+            }
+        }
+        scheduler.continue_group(self.group);
+        scheduler.take_note(self.group);
+    }
+}
+
+impl<W> Drop for StateGroup<W> {
+    fn drop(&mut self) {
+        self.scheduler.remove_group(self.group);
+    }
+}
+
+/// A state that is only a coroutine, which `F` makes afresh on each entry.
+pub(super) struct CoroutineState<F>(pub(super) F);
+
+impl<W: 'static, O, C, F> State<W, O> for CoroutineState<F>
+where
+    C: Script<W>,
+    F: FnMut(&mut Context<'_, W, O>) -> C + 'static,
+{
+    fn enter(&mut self, cx: &mut Context<'_, W, O>) {
+        let call = (self.0)(cx);
+        cx.run(call);
+    }
+}
+
+impl<W, O> Context<'_, W, O> {
+    /// Starts a coroutine that ends, at the latest, when the current state leaves. It runs to its first yield now.
+    ///
+    /// If it returns a [`Goto`](super::Goto), that picks the next state.
+    ///
+    /// It is an error, and gives `None`, if the machine has no [scheduler](super::FsmBuilder::scheduler), or from
+    /// `init` or `destroy`.
+    pub fn run(&mut self, call: impl Script<W>) -> Option<CoroutineId> {
+        let (scheduler, group) = self.open_group()?;
+        Some(scheduler.execute_once_in(group, call, self.world))
+    }
+
+    /// The group that [`run`](Self::run) starts coroutines into. Fails as that does.
+    ///
+    /// When the state leaves, the group's members are stopped and any pause of the group is lifted.
+    pub fn group(&mut self) -> Option<Group> {
+        self.open_group().map(|(_, group)| group)
+    }
+
+    /// The machine's scheduler, if it has one: to emit an event, take a snapshot, or start what outlives the state.
+    ///
+    /// It does not borrow the context, so it can be used with [`world`](Self::world).
+    pub fn scheduler(&self) -> Option<impl Deref<Target = Scheduler<W>> + use<W, O>> {
+        self.core.coroutines.as_ref()?.scheduler.upgrade().map(Lent)
+    }
+
+    fn open_group(&mut self) -> Option<(Scheduler<W>, Group)> {
+        let core = &mut *self.core;
+        let Some(state) = core.current() else {
+            core.errors.push(core.not_running());
+            return None;
+        };
+        let opened = core.coroutines.as_mut().and_then(StateGroup::open);
+        if opened.is_none() {
+            core.errors.push(Error::NoScheduler { machine: core.name.clone(), state });
+        }
+        opened
+    }
+}
+
+/// Keeps a hook from passing for the scheduler's owner.
+struct Lent<W: 'static>(Scheduler<W>);
+
+impl<W> Deref for Lent<W> {
+    type Target = Scheduler<W>;
+
+    fn deref(&self) -> &Scheduler<W> {
+        &self.0
+    }
+}

@@ -1,0 +1,136 @@
+//! What can go wrong with a machine, a manager or a module.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::{fmt, mem};
+
+use super::{MAX_CHANGES, StateId};
+
+/// A misuse of a machine, a blackboard, a manager or the procedures. Its message names the cause and the fix.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's docs cover its fields")]
+pub enum Error {
+    /// The machine was built with no states.
+    NoStates { machine: String },
+    /// The machine was given two states of one type.
+    DuplicateState { machine: String, state: StateId },
+    /// The machine has no state of the type asked for.
+    UnknownState { machine: String, state: StateId },
+    /// The machine was started while running in `state`.
+    AlreadyRunning { machine: String, state: StateId },
+    /// The machine has not been started, so it has no state to change from or to tell of.
+    NotStarted { machine: String },
+    /// The machine has been destroyed.
+    Destroyed { machine: String },
+    /// The machine made [`MAX_CHANGES`] changes in a row, and stayed in `from` though asked to go on to `to`.
+    EndlessChanges { machine: String, from: StateId, to: StateId },
+    /// The state needs a scheduler, and the machine was given none or has outlived it.
+    NoScheduler { machine: String, state: StateId },
+    /// The manager already has a machine of this name, with an owner of this type.
+    DuplicateName { machine: String, owner: &'static str },
+    /// The id is that of a destroyed machine, whose owner was of this type.
+    StaleId { owner: &'static str },
+    /// The machine was reached through its manager while one of its hooks, or another `with`, was using it.
+    Busy { machine: String },
+    /// The procedures were used before [`Procedures::init`](super::Procedures::init).
+    NotInitialized,
+    /// The procedures were initialised twice.
+    AlreadyInitialized,
+    /// The blackboard has no value of this name.
+    MissingValue { name: String },
+    /// The blackboard's value of this name is a `stored`, and was used as a `requested`.
+    TypeMismatch { name: String, stored: &'static str, requested: &'static str },
+    /// A failure of your own [`Module`](super::Module), in your words.
+    Custom(String),
+    /// One call met all of these, in this order.
+    Several(Vec<Error>),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoStates { machine } => write!(f, "machine `{machine}` has no states: add one with `.state(..)`"),
+            Self::DuplicateState { machine, state } => {
+                write!(f, "machine `{machine}` has the state `{state}` twice: give each state a type of its own")
+            }
+            Self::UnknownState { machine, state } => {
+                write!(f, "machine `{machine}` has no state `{state}`: add it with `.state(..)`")
+            }
+            Self::AlreadyRunning { machine, state } => {
+                write!(f, "machine `{machine}` is already running, in `{state}`: use `change_to` to move it")
+            }
+            Self::NotStarted { machine } => write!(f, "machine `{machine}` has not been started: start it first"),
+            Self::Destroyed { machine } => write!(f, "machine `{machine}` has been destroyed: build a new one"),
+            Self::EndlessChanges { machine, from, to } => write!(
+                f,
+                "machine `{machine}` changed state {MAX_CHANGES} times in a row, and `{from}` asks for `{to}`: \
+                 break the cycle, or ask for one of its changes in `update`"
+            ),
+            Self::NoScheduler { machine, state } => write!(
+                f,
+                "state `{state}` of machine `{machine}` runs a coroutine, but there is no scheduler: \
+                 build the machine with `.scheduler(&sched)`, and keep that scheduler alive"
+            ),
+            Self::DuplicateName { machine, owner } => {
+                write!(f, "there is already a machine `{machine}` owned by a `{owner}`: choose another name")
+            }
+            Self::StaleId { owner } => {
+                write!(f, "the machine of this `FsmId<{owner}>` has been destroyed: test for it with `contains`")
+            }
+            Self::Busy { machine } => {
+                write!(f, "machine `{machine}` is in use: from its own hooks, reach it through their context")
+            }
+            Self::NotInitialized => f.write_str("the procedures are not initialised: call `Procedures::init` first"),
+            Self::AlreadyInitialized => f.write_str("the procedures are already initialised: shut them down first"),
+            Self::MissingValue { name } => write!(f, "the blackboard has no value `{name}`: set it first"),
+            Self::TypeMismatch { name, stored, requested } => write!(
+                f,
+                "the blackboard's `{name}` is a `{stored}`, not a `{requested}`: use that type, or remove it first"
+            ),
+            Self::Custom(message) => f.write_str(message),
+            Self::Several(errors) => {
+                write!(f, "{} errors:", errors.len())?;
+                errors.iter().try_for_each(|error| write!(f, "\n- {error}"))
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Gathers the errors of a call that finishes its work before it reports them.
+#[derive(Default)]
+pub(super) struct Errors(Vec<Error>);
+
+impl Errors {
+    #[cold]
+    pub(super) fn push(&mut self, error: Error) {
+        match error {
+            Error::Several(errors) => self.0.extend(errors),
+            error => self.0.push(error),
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, result: Result<(), Error>) {
+        if let Err(error) = result {
+            self.push(error);
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Hands over what was gathered, and starts afresh.
+    #[inline]
+    pub(super) fn report(&mut self) -> Result<(), Error> {
+        match self.0.len() {
+            0 => Ok(()),
+            1 => Err(self.0.remove(0)),
+            _ => Err(Error::Several(mem::take(&mut self.0))),
+        }
+    }
+}

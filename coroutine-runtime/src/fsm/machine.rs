@@ -1,0 +1,279 @@
+//! One state machine, and the order of its hooks.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::any::Any;
+use core::fmt;
+
+use super::context::{Core, Request, Stage};
+use super::delta::Delta;
+use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
+
+/// The most changes of state that one call makes before it fails with [`Error::EndlessChanges`].
+pub const MAX_CHANGES: usize = 100;
+
+/// A state machine that runs in the world `W`, on behalf of an owner `O`.
+///
+/// The world is lent to each call that runs a hook. The owner is kept in the machine: it is the actor itself, or its
+/// id in the world. Dropping a machine stops its coroutines but runs no hook, for want of a world:
+/// [`destroy`](Self::destroy) does.
+///
+/// The [module docs](super) have an example.
+pub struct Fsm<W: 'static, O = ()> {
+    pub(super) states: Box<[Box<dyn State<W, O>>]>,
+    pub(super) owner: O,
+    pub(super) blackboard: Blackboard,
+    pub(super) core: Core<W>,
+}
+
+impl<W: 'static, O: 'static> Fsm<W, O> {
+    /// Begins to describe a machine. Pass `()` if it needs no owner.
+    pub fn builder(name: impl Into<String>, owner: O) -> FsmBuilder<W, O> {
+        FsmBuilder::new(name.into(), owner)
+    }
+
+    /// Enters the first state. Fails if the machine has been started before.
+    pub fn start(&mut self, world: &mut W) -> Result<(), Error> {
+        self.start_at_id(self.core.ids[0], world)
+    }
+
+    /// Enters the state `S`. Fails if there is none, or the machine has been started before.
+    pub fn start_at<S: 'static>(&mut self, world: &mut W) -> Result<(), Error> {
+        self.start_at_id(StateId::of::<S>(), world)
+    }
+
+    fn start_at_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
+        match self.core.stage {
+            Stage::NotStarted => {
+                let first = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
+                let request = self.enter(first, world);
+                self.settle(first, request, world)
+            }
+            Stage::In(current) => {
+                Err(Error::AlreadyRunning { machine: self.core.name.clone(), state: self.core.ids[current] })
+            }
+            Stage::Destroyed => Err(self.core.not_running()),
+        }
+    }
+
+    /// Runs the current state's `update`, then any change it asked for. Does nothing unless the machine is running.
+    ///
+    /// Fails if a hook asked for what cannot be done. The machine is still usable.
+    ///
+    /// # Panics
+    ///
+    /// If either time is NaN or infinite. A negative one counts as zero.
+    #[inline]
+    #[track_caller]
+    pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
+        self.advance(Delta::new(elapsed, real_elapsed), world)
+    }
+
+    /// Changes state at once, from outside a hook. Fails if there is no state `S`, or the machine is not running.
+    pub fn change_to<S: 'static>(&mut self, world: &mut W) -> Result<(), Error> {
+        self.change_to_id(StateId::of::<S>(), world)
+    }
+
+    /// [`change_to`](Self::change_to), for a state chosen at run time.
+    pub fn change_to_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
+        let Stage::In(current) = self.core.stage else { return Err(self.core.not_running()) };
+        let target = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
+        self.settle(current, Request::Change(target), world)
+    }
+
+    /// Calls `leave` on the current state, then `destroy` on every state. A second call does nothing.
+    ///
+    /// The owner, the blackboard and the states can still be read. An error is a hook's, and the machine is
+    /// destroyed all the same.
+    pub fn destroy(&mut self, world: &mut W) -> Result<(), Error> {
+        match self.core.stage {
+            Stage::In(current) => return self.settle(current, Request::Destroy, world),
+            Stage::NotStarted => self.destroy_states(world),
+            Stage::Destroyed => {}
+        }
+        self.core.errors.report()
+    }
+
+    /// The name it was built with.
+    pub fn name(&self) -> &str {
+        &self.core.name
+    }
+
+    /// The owner.
+    pub fn owner(&self) -> &O {
+        &self.owner
+    }
+
+    /// The owner, to change.
+    pub fn owner_mut(&mut self) -> &mut O {
+        &mut self.owner
+    }
+
+    /// The values that the states share.
+    pub fn blackboard(&self) -> &Blackboard {
+        &self.blackboard
+    }
+
+    /// The values that the states share, to change.
+    pub fn blackboard_mut(&mut self) -> &mut Blackboard {
+        &mut self.blackboard
+    }
+
+    /// How many states it has.
+    pub fn state_count(&self) -> usize {
+        self.core.ids.len()
+    }
+
+    /// Its states, in the order they were added.
+    pub fn states(&self) -> &[StateId] {
+        &self.core.ids
+    }
+
+    /// Whether `S` is one of its states.
+    pub fn has<S: 'static>(&self) -> bool {
+        self.core.ids.contains(&StateId::of::<S>())
+    }
+
+    /// The state `S`, if it has one.
+    pub fn get<S: State<W, O>>(&self) -> Option<&S> {
+        let state: &dyn Any = &*self.states[self.core.index_of(StateId::of::<S>())?];
+        state.downcast_ref()
+    }
+
+    /// The state `S`, to change, if it has one.
+    pub fn get_mut<S: State<W, O>>(&mut self) -> Option<&mut S> {
+        let state: &mut dyn Any = &mut *self.states[self.core.index_of(StateId::of::<S>())?];
+        state.downcast_mut()
+    }
+
+    /// Whether it has been started, and not destroyed.
+    pub fn is_running(&self) -> bool {
+        matches!(self.core.stage, Stage::In(_))
+    }
+
+    /// Whether it has been destroyed, from outside or by one of its states.
+    pub fn is_destroyed(&self) -> bool {
+        self.core.stage == Stage::Destroyed
+    }
+
+    /// The current state, if it is running.
+    pub fn current(&self) -> Option<StateId> {
+        self.core.current()
+    }
+
+    /// Whether `S` is the current state.
+    pub fn is_in<S: 'static>(&self) -> bool {
+        self.current() == Some(StateId::of::<S>())
+    }
+
+    /// The scaled seconds since the current state was entered, or zero if there is none.
+    pub fn time_in_state(&self) -> f32 {
+        self.core.seconds_in_state as f32
+    }
+}
+
+// The only code that runs hooks.
+impl<W: 'static, O: 'static> Fsm<W, O> {
+    pub(super) fn init(&mut self, world: &mut W) -> Result<(), Error> {
+        let mut doomed = false;
+        for index in 0..self.states.len() {
+            doomed |= self.run_hook(index, world, |state, cx| state.init(cx)) == Request::Destroy;
+        }
+        if doomed {
+            self.core.errors.push(Error::Destroyed { machine: self.core.name.clone() });
+        }
+        if self.core.errors.is_empty() { Ok(()) } else { self.destroy(world) }
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, delta: Delta, world: &mut W) -> Result<(), Error> {
+        let Stage::In(current) = self.core.stage else { return Ok(()) };
+        self.core.seconds_in_state += f64::from(delta.scaled);
+        let request = self.core.take_goto().or_else(|| {
+            let request = self.run_hook(current, world, |state, cx| {
+                cx.delta = delta;
+                state.update(cx);
+            });
+            request.or_else(|| self.core.take_goto())
+        });
+        if request == Request::Stay && self.core.errors.is_empty() {
+            return Ok(());
+        }
+        self.settle(current, request, world)
+    }
+
+    /// Carries out `request`, and whatever the hooks that it runs ask for in turn.
+    fn settle(&mut self, mut current: usize, mut request: Request, world: &mut W) -> Result<(), Error> {
+        let mut changes = 0;
+        while let Request::Change(target) = request {
+            if changes == MAX_CHANGES {
+                let Core { name, ids, errors, .. } = &mut self.core;
+                errors.push(Error::EndlessChanges { machine: name.clone(), from: ids[current], to: ids[target] });
+                break;
+            }
+            changes += 1;
+            current = match self.leave(current, false, world) {
+                Request::Stay => target,
+                Request::Change(redirected) => redirected,
+                Request::Destroy => {
+                    self.destroy_states(world);
+                    break;
+                }
+            };
+            request = self.enter(current, world);
+        }
+        if request == Request::Destroy {
+            self.leave(current, true, world);
+            self.destroy_states(world);
+        }
+        self.core.errors.report()
+    }
+
+    fn enter(&mut self, index: usize, world: &mut W) -> Request {
+        self.core.seconds_in_state = 0.0;
+        self.core.stage = Stage::In(index);
+        self.run_hook(index, world, |state, cx| state.enter(cx)).or_else(|| self.core.take_goto())
+    }
+
+    fn leave(&mut self, index: usize, shutdown: bool, world: &mut W) -> Request {
+        let request = self.run_hook(index, world, |state, cx| state.leave(cx, shutdown));
+        if let Some(coroutines) = &self.core.coroutines {
+            coroutines.vacate(world);
+        }
+        request
+    }
+
+    fn destroy_states(&mut self, world: &mut W) {
+        self.core.seconds_in_state = 0.0;
+        self.core.stage = Stage::Destroyed;
+        for index in 0..self.states.len() {
+            self.run_hook(index, world, |state, cx| state.destroy(cx));
+        }
+        self.core.coroutines = None;
+    }
+
+    #[inline]
+    fn run_hook(
+        &mut self,
+        index: usize,
+        world: &mut W,
+        hook: impl FnOnce(&mut dyn State<W, O>, &mut Context<'_, W, O>),
+    ) -> Request {
+        let Self { states, owner, blackboard, core } = self;
+        let mut cx = Context { world, owner, blackboard, core, delta: Delta::default(), request: Request::Stay };
+        hook(&mut *states[index], &mut cx);
+        cx.request
+    }
+}
+
+impl<W, O> fmt::Debug for Fsm<W, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fsm")
+            .field("name", &self.core.name)
+            .field("states", &self.core.ids)
+            .field("current", &self.core.current())
+            .field("time_in_state", &self.core.seconds_in_state)
+            .field("blackboard", &self.blackboard)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,175 @@
+//! Coroutines for games: behaviour that spans frames, written as straight-line code.
+//!
+//! [`coroutine`] rewrites a function into an enum that allocates nothing and holds its children inline. A script is
+//! lent `&mut World` at every resume, and its state is plain data that can be cloned, saved and inspected.
+//!
+//! ```
+//! # #[cfg(feature = "alloc")] {
+//! use coroutine_runtime::{self as co, Scheduler, Time, Wait};
+//!
+//! struct Game {
+//!     alpha: f32,
+//! }
+//!
+//! #[co::coroutine]
+//! fn fade_in(#[world] game: &mut Game, #[time] time: Time, secs: f32) {
+//!     while game.alpha < 1.0 {
+//!         yield_!();
+//!         game.alpha = (game.alpha + time.dt() / secs).min(1.0);
+//!     }
+//! }
+//!
+//! #[co::coroutine]
+//! fn intro(#[world] game: &mut Game) {
+//!     game.alpha = 0.0;
+//!     yield_!(Wait::Secs(1.0));
+//!     yield_!(fade_in(0.5));
+//! }
+//!
+//! let (sched, mut game) = (Scheduler::new(), Game { alpha: 1.0 });
+//! let id = sched.execute_once(intro(), &mut game);
+//! while sched.status(id).is_some() {
+//!     sched.tick(1.0 / 60.0, &mut game);
+//! }
+//! assert_eq!(game.alpha, 1.0);
+//! # }
+//! ```
+//!
+//! # Where to look
+//!
+//! | to | see |
+//! | --- | --- |
+//! | write a script | [`coroutine`], [`coroutines`], [`yield_!`], [`Wait`], [`Time`] |
+//! | run many | [`Scheduler`], or [`CoroutineMgr`] if they need no world |
+//! | run one, with no allocator | [`Task`] |
+//! | write your own scheduler | [`Call::start`], [`Running::resume`] |
+//! | wait for several things | [`all`], [`race`], [`timeout`] |
+//! | wait for the game | [`wait_until`], [`next_event`], [`tween`], [`CustomWait`] |
+//! | wait for background work | [`wait_future`], [`on_thread`] |
+//! | undo what an interrupted script did | [`Call::finally`] |
+//! | recurse, or store a call | [`Call::boxed`], [`Call::erased`] |
+//! | rewind, save or inspect | [`Scheduler::snapshot`], [`save`], [`Scheduler::inspect`] |
+//! | structure a game | [`fsm`] |
+//!
+//! # Features
+//!
+//! | feature | default | adds |
+//! | --- | --- | --- |
+//! | none | | the macros, waits, combinators and [`Task`], in `no_std` |
+//! | `alloc` | yes | [`Scheduler`], boxed and erased calls |
+//! | `std` | yes | [`CoroutineMgr`], threads, and a panic that ends only its own coroutine |
+//! | `fsm` | yes | state machines, procedures and the module loop |
+//! | `serde` | no | the `save` option and save games |
+// The table above links to items of every feature.
+#![cfg_attr(not(all(feature = "std", feature = "fsm", feature = "serde")), allow(rustdoc::broken_intra_doc_links))]
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod compose;
+#[cfg(feature = "fsm")]
+pub mod fsm;
+#[cfg(feature = "alloc")]
+mod inspect;
+#[cfg(feature = "serde")]
+pub mod save;
+#[cfg(feature = "alloc")]
+mod scheduler;
+mod script;
+mod support;
+mod task;
+mod time;
+
+pub use compose::*;
+/// Turns a function that uses [`yield_!`] into a coroutine.
+///
+/// Calling the function runs nothing. It returns a [`Call`], to be yielded, scheduled or started by hand.
+///
+/// rustc reserves the bare name `#[coroutine]`, so write it with a path, or put [`coroutines`] on the module.
+///
+/// ```
+/// use coroutine_runtime::{self as co, Step, Time, Wait};
+///
+/// #[co::coroutine(clone)]
+/// fn charge(#[world] power: &mut u32, steps: u32) -> bool {
+///     for _ in 0..steps {
+///         yield_!(Wait::Secs(0.1));
+///         *power += 10;
+///     }
+///     *power >= 100
+/// }
+///
+/// let (mut running, mut power) = (charge(1).start(), 95);
+/// assert_eq!(running.resume(&mut power, &Time::new()), Step::Yield(Wait::Secs(0.1)));
+/// assert_eq!(running.resume(&mut power, &Time::new()), Step::Done(true));
+/// ```
+///
+/// # Lent parameters
+///
+/// These are given afresh at every resume. The caller does not pass them, and the state never holds them.
+///
+/// | parameter | is |
+/// | --- | --- |
+/// | `#[world] game: &mut Game`, `#[world] &mut self` | what was passed to `tick`; needed to yield a child that has one |
+/// | `#[time] time: Time` | the clocks |
+/// | `#[scheduler] sched: &Scheduler<Game>` | the scheduler that runs it |
+///
+/// # Options
+///
+/// | option | makes a running coroutine |
+/// | --- | --- |
+/// | `clone` | `Clone + Send + Sync`, for rollback |
+/// | `save`, `save = "name"` | serialisable, with the feature `serde` |
+/// | `debug` | show its locals to the inspector |
+/// | `crate = path` | find this crate under another name |
+///
+/// # The body
+///
+/// It is ordinary Rust, with two main differences. A borrow of the world, or of most locals, cannot last across a
+/// [`yield_!`]. A local that is not used after a yield is dropped there, unless its name starts with `_` or its
+/// `let` is marked `#[keep]`. `docs/language.md` in the repository lists them all.
+///
+pub use coroutine_macros::coroutine;
+/// Lets the functions of an inline `mod` or an `impl` take a bare `#[coroutine]`.
+///
+/// Its options, which are those of [`coroutine`], apply to every coroutine inside.
+///
+/// ```
+/// use coroutine_runtime::coroutines;
+///
+/// struct Door {
+///     is_open: bool,
+/// }
+///
+/// #[coroutines(clone)]
+/// impl Door {
+///     #[coroutine]
+///     fn open(#[world] &mut self) {
+///         yield_!();
+///         self.is_open = true;
+///     }
+/// }
+///
+/// assert_eq!(Door::open().name(), "Door::open");
+/// ```
+///
+pub use coroutine_macros::coroutines;
+#[cfg(feature = "alloc")]
+pub use inspect::*;
+#[cfg(feature = "alloc")]
+pub use scheduler::*;
+#[cfg(feature = "alloc")]
+pub use script::Boxed;
+pub use script::{Call, Running, Step, Yieldable};
+pub use task::*;
+pub use time::{ClockError, Seconds, Time, Wait};
+
+/// What generated code calls. Not public API: it changes with the macro, which is pinned to this version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::support::*;
+}

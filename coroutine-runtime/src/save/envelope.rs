@@ -1,0 +1,110 @@
+//! A whole save: its format number, the outlines of its functions, and its content.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
+use super::outline::Patches;
+use super::persist::{Reading, Writing};
+use super::value::text::{self, Parser};
+use super::value::{MAX_DEPTH, Value, binary, too_deep};
+use super::{Error, ErrorKind, Reader, Writer};
+
+/// The format that this release writes. It reads this one and all before it.
+pub(super) const FORMAT: u64 = 1;
+
+pub(super) fn check_format(format: u64) -> Result<(), Error> {
+    match format {
+        0 => Err(Error::corrupt("there is no format 0")),
+        1..=FORMAT => Ok(()),
+        _ => Err(Error::new(
+            ErrorKind::NewerFormat,
+            format_args!("it has format {format}, and this build reads up to format {FORMAT}; update the game"),
+        )),
+    }
+}
+
+/// Saved coroutines, ready for any serde format. Put it in your own save file, beside the world.
+///
+/// Deserializing one checks little, since formats such as postcard drop the text of an error. Loading it checks
+/// everything, and gives an [`Error`] that names the cause.
+#[derive(Clone, Debug)]
+pub struct Save(Result<Value, Error>);
+
+impl Save {
+    /// Makes a save, whose content `write` adds to the outermost record.
+    pub(crate) fn write(write: impl FnOnce(&mut Writer<'_>) -> Result<(), Error>) -> Result<Self, Error> {
+        let mut writing = Writing::default();
+        let mut root = Writer::new(&mut writing);
+        root.field("format", &FORMAT)?;
+        write(&mut root)?;
+        let outlines = core::mem::take(&mut root.save.outlines);
+        root.field("functions", &outlines.table)?;
+        let root = root.finish();
+        if text::fits(&root, MAX_DEPTH) { Ok(Self(Ok(root))) } else { Err(too_deep()) }
+    }
+
+    /// Reads a save that must have the field `subject`.
+    pub(crate) fn read<T>(
+        &self,
+        subject: &'static str,
+        read: impl FnOnce(&mut Reader<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let before_outlines = Reading::default();
+        let mut root = Reader::new(&before_outlines, self.0.as_ref().map_err(Error::clone)?)?;
+        check_format(root.field("format")?)?;
+        let reading = Reading { patches: Patches::new(root.field("functions")?), ..Reading::default() };
+        root.save = &reading;
+        if !root.has(subject) {
+            return Err(Error::corrupt(format_args!("it is not the save of a {subject}")));
+        }
+        let value = read(&mut root)?;
+        root.finish().map(|()| value)
+    }
+}
+
+impl Serialize for Save {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let root = self.0.as_ref().map_err(ser::Error::custom)?;
+        if out.is_human_readable() { root.serialize(out) } else { out.serialize_bytes(&binary::encode(root)) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Save {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() {
+            input.deserialize_any(EitherForm)
+        } else {
+            input.deserialize_byte_buf(EitherForm)
+        }
+    }
+}
+
+/// Takes both forms whichever was asked for: under `#[serde(flatten)]`, every format claims to be human-readable.
+struct EitherForm;
+
+impl<'de> Visitor<'de> for EitherForm {
+    type Value = Save;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a save of coroutines")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<Save, A::Error> {
+        Parser::TOP.visit_map(input).map(|root| Save(Ok(root)))
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Save, E> {
+        Ok(Save(binary::decode(bytes)))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<Save, A::Error> {
+        let mut bytes = Vec::new();
+        while let Some(byte) = input.next_element()? {
+            bytes.push(byte);
+        }
+        self.visit_bytes(&bytes)
+    }
+}

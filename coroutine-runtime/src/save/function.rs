@@ -1,0 +1,220 @@
+//! The record of one coroutine function in progress.
+//!
+//! ```text
+//! { "fn": "game::intro", "yield": 2, "locals": { "npc": 7 } }      suspended; the child's record comes next
+//! { "fn": "game::intro", "locals": { "npc": 7 } }                  not begun: the locals are the arguments
+//! ```
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::any::Any;
+use core::ptr;
+
+use super::outline::{Instance, Outline, Yield};
+use super::persist::Reading;
+use super::transfer::{FrameReader, FrameWriter, SavedMachine, Transfer};
+use super::value::Value;
+use super::{Error, Persist, Reader, Writer};
+use crate::script::{Boxed, BoxedRun, Call, Describe, Entry, Running, Starter};
+
+/// What the `save` option records about a function.
+#[derive(Debug)]
+pub struct Function {
+    /// Its name in saves.
+    pub name: &'static str,
+    /// The arguments that are not `mut`, and that no `let` or pattern hides.
+    pub constant_arguments: &'static [&'static str],
+    /// The marks of each place in the body. `outline.rs` compares them.
+    pub code: &'static [&'static str],
+}
+
+/// Implemented by the marker type of a function that has the `save` option.
+pub trait DescribeSaved: Describe {
+    /// The function described.
+    const FUNCTION: &'static Function;
+
+    /// Calls [`conjure`]. The type of a function's [`Entry`] has no name, so it cannot be returned.
+    fn conjure(slot: &mut dyn Any);
+}
+
+/// Fills `slot` with the entry of the `fn` item `build`, if it is an `Option` of that.
+pub fn conjure<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(slot: &mut dyn Any, build: F) {
+    if let Some(slot) = slot.downcast_mut() {
+        *slot = Some(Entry::<D, A, F>::new(build));
+    }
+}
+
+/// The [`Starter`] of a function that has the `save` option.
+#[diagnostic::on_unimplemented(
+    message = "this coroutine cannot be saved",
+    label = "it lacks the `save` option",
+    note = "write `#[coroutine(save)]` on its function, or `#[coroutines(save)]` on the module"
+)]
+pub trait SavedStarter: Starter<Machine: SavedMachine<<Self as Starter>::Args>> {
+    /// The function's name and outline.
+    const FUNCTION: &'static Function;
+
+    /// The one value of this type.
+    fn conjure() -> Self;
+}
+
+impl<D: DescribeSaved, A, F> SavedStarter for Entry<D, A, F>
+where
+    Self: Starter<Args = A, Machine: SavedMachine<A>> + Any,
+{
+    const FUNCTION: &'static Function = D::FUNCTION;
+
+    fn conjure() -> Self {
+        let mut slot = None;
+        D::conjure(&mut slot);
+        slot.expect("a function's marker fills in that function's entry")
+    }
+}
+
+type StateOf<S> = <<S as Starter>::Machine as SavedMachine<<S as Starter>::Args>>::State;
+type SlotsOf<S> = <<S as Starter>::Machine as SavedMachine<<S as Starter>::Args>>::Slots;
+
+/// Runs an errand that needs the function's code and no state.
+fn transfer<S: SavedStarter>(errand: Transfer<'_, '_, '_, StateOf<S>, SlotsOf<S>, S::Args>) -> Result<(), Error> {
+    S::conjure().build(None).parts().0(errand)
+}
+
+fn load_arguments<S: SavedStarter>(frame: &mut FrameReader<'_, '_>) -> Result<S::Args, Error> {
+    let mut args = None;
+    transfer::<S>(Transfer::LoadArguments(&mut args, frame))?;
+    Ok(args.expect("the generated code sets the arguments"))
+}
+
+fn instance<S: SavedStarter>() -> Instance {
+    (ptr::from_ref(S::FUNCTION).addr(), outline::<S> as fn() -> Outline as usize)
+}
+
+fn outline<S: SavedStarter>() -> Outline {
+    let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
+    let mut waits = Vec::new();
+    _ = transfer::<S>(Transfer::Waits(&mut waits));
+    let sites = waits.into_iter().zip(S::INFO.yields);
+    Outline {
+        yields: sites.map(|(on, site)| Yield { on, label: site.label.map(Into::into) }).collect(),
+        code: owned(S::FUNCTION.code),
+        constant_arguments: owned(S::FUNCTION.constant_arguments),
+    }
+}
+
+fn write_frame<S: SavedStarter>(
+    record: &mut Writer<'_>,
+    fill: impl FnOnce(&mut FrameWriter<'_, '_>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let function = S::FUNCTION;
+    let mut frame = FrameWriter { record, locals: Vec::new(), index: None };
+    fill(&mut frame).map_err(|error| error.in_function(function.name))?;
+    let FrameWriter { locals, index, .. } = frame;
+    record.put("fn", Value::text(function.name));
+    if let Some(index) = index {
+        record.save.outlines.add(function.name, instance::<S>(), outline::<S>)?;
+        record.put("yield", S::INFO.yields[index].label.map_or(Value::Unsigned(index as u64 + 1), Value::text));
+    }
+    record.put("locals", Value::Map(locals));
+    Ok(())
+}
+
+fn read_frame<S: SavedStarter, T>(
+    record: &mut Reader<'_>,
+    read: impl FnOnce(Option<usize>, &mut FrameReader<'_, '_>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let function = S::FUNCTION;
+    let read = || {
+        let name = record.take("fn")?;
+        if name.as_text() != Some(function.name) {
+            return Err(Error::outdated(format_args!("the save holds {} in its place", name.describe())));
+        }
+        let index = record.has("yield").then(|| locate::<S>(record.take("yield")?, record.save)).transpose()?;
+        let locals = Reader::new(record.save, record.take("locals")?)?;
+        let mut frame = FrameReader { record, locals, only: None };
+        let value = read(index, &mut frame)?;
+        match frame.locals.leftover() {
+            Some(name) => Err(Error::outdated(format_args!("it no longer keeps `{name:.80}`"))),
+            None => Ok(value),
+        }
+    };
+    read().map_err(|error: Error| error.in_function(function.name))
+}
+
+/// Finds a saved yield in the code as it is now.
+fn locate<S: SavedStarter>(site: &Value, save: &Reading) -> Result<usize, Error> {
+    save.patches.get(S::FUNCTION.name, instance::<S>(), outline::<S>)?.locate(site)
+}
+
+impl<S: SavedStarter, R> Persist for Running<S, R> {
+    fn key() -> String {
+        S::FUNCTION.name.into()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        let (code, state, slots) = self.machine.parts();
+        write_frame::<S>(record, |frame| code(Transfer::Save(state, slots, frame)))
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        read_frame::<S, _>(record, |index, frame| {
+            let args = index.is_none().then(|| load_arguments::<S>(frame)).transpose()?;
+            let mut running = Self::new(S::conjure().build(args));
+            if let Some(index) = index {
+                let (code, state, slots) = running.machine.parts_mut();
+                code(Transfer::Load(index, state, slots, frame))?;
+            }
+            Ok(running)
+        })
+    }
+}
+
+impl<S: SavedStarter, R> Persist for Call<S, R> {
+    fn key() -> String {
+        S::FUNCTION.name.into()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        write_frame::<S>(record, |frame| transfer::<S>(Transfer::SaveArguments(&self.args, frame)))
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        let args = read_frame::<S, _>(record, |index, frame| match index {
+            Some(_) => Err(Error::corrupt("a call that has not begun is at a yield")),
+            None => load_arguments::<S>(frame),
+        })?;
+        Ok(Self::new(S::conjure(), args))
+    }
+
+    fn rewind(run: &mut Reader<'_>) -> Option<Self> {
+        let save = run.save;
+        let constant = || save.patches.saved.get(S::FUNCTION.name).map_or(&[][..], |old| &old.constant_arguments);
+        let (only, locals) = (run.has("yield").then(constant), Reader::new(save, run.take("locals").ok()?).ok()?);
+        let args = load_arguments::<S>(&mut FrameReader { record: run, locals, only }).ok()?;
+        Some(Self::new(S::conjure(), args))
+    }
+}
+
+/// A box leaves no trace in a save, so a patch may add or remove one.
+macro_rules! persist_through {
+    ($($outer:ident($inner:ty)),+) => {$(
+        impl<S: SavedStarter, R> Persist for $outer<S, R> {
+            fn key() -> String {
+                <$inner>::key()
+            }
+
+            fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+                <$inner as Persist>::save(&self.0, record)
+            }
+
+            fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+                <$inner as Persist>::load(record).map(|inner| Self(inner.into()))
+            }
+
+            fn rewind(run: &mut Reader<'_>) -> Option<Self> {
+                <$inner>::rewind(run).map(|inner| Self(inner.into()))
+            }
+        }
+    )+};
+}
+
+persist_through!(Boxed(Call<S, R>), BoxedRun(Running<S, R>));

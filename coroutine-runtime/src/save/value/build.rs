@@ -1,0 +1,219 @@
+//! From any `Serialize` type to a [`Value`].
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::ToString;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use serde::ser::{self, Error as _, Serialize, Serializer};
+
+use super::{Mismatch, Value};
+
+type Built = Result<Value, Mismatch>;
+
+pub(super) struct Builder;
+
+/// The `f64` that prints as `number` does, so that a save shows `0.1` and not `0.10000000149011612`.
+fn widen(number: f32) -> f64 {
+    format!("{number:e}").parse().ok().filter(|&short: &f64| short as f32 == number).unwrap_or(number.into())
+}
+
+fn in_variant(variant: Option<&'static str>, content: Value) -> Value {
+    match variant {
+        Some(name) => Value::Map(vec![(Value::text(name), content)]),
+        None => content,
+    }
+}
+
+macro_rules! scalars {
+    ($($method:ident($type:ty) => $build:expr;)+) => {$(
+        fn $method(self, value: $type) -> Built {
+            Ok($build(value.into()))
+        }
+    )+};
+}
+
+impl Serializer for Builder {
+    type Ok = Value;
+    type Error = Mismatch;
+    type SerializeSeq = List;
+    type SerializeTuple = List;
+    type SerializeTupleStruct = List;
+    type SerializeTupleVariant = List;
+    type SerializeMap = Map;
+    type SerializeStruct = Map;
+    type SerializeStructVariant = Map;
+
+    scalars! {
+        serialize_bool(bool) => Value::Bool;
+        serialize_u8(u8) => Value::Unsigned;
+        serialize_u16(u16) => Value::Unsigned;
+        serialize_u32(u32) => Value::Unsigned;
+        serialize_u64(u64) => Value::Unsigned;
+        serialize_i8(i8) => Value::signed;
+        serialize_i16(i16) => Value::signed;
+        serialize_i32(i32) => Value::signed;
+        serialize_i64(i64) => Value::signed;
+        serialize_f64(f64) => Value::Float;
+    }
+
+    fn serialize_u128(self, value: u128) -> Built {
+        Ok(u64::try_from(value).map_or_else(|_| Value::text(value.to_string()), Value::Unsigned))
+    }
+
+    fn serialize_i128(self, value: i128) -> Built {
+        Ok(i64::try_from(value).map_or_else(|_| Value::text(value.to_string()), Value::signed))
+    }
+
+    fn serialize_f32(self, value: f32) -> Built {
+        Ok(Value::Float(widen(value)))
+    }
+
+    fn serialize_char(self, value: char) -> Built {
+        Ok(Value::text(value.to_string()))
+    }
+
+    fn serialize_str(self, value: &str) -> Built {
+        Ok(Value::text(value.to_string()))
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Built {
+        self.collect_seq(value)
+    }
+
+    fn serialize_none(self) -> Built {
+        Ok(Value::Null)
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Built {
+        Ok(match Value::of(value)? {
+            ambiguous @ (Value::Null | Value::Some(_)) => Value::Some(Box::new(ambiguous)),
+            plain => plain,
+        })
+    }
+
+    fn serialize_unit(self) -> Built {
+        Ok(Value::Null)
+    }
+
+    fn serialize_unit_struct(self, _: &'static str) -> Built {
+        Ok(Value::Null)
+    }
+
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Built {
+        Ok(Value::text(variant))
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Built {
+        Value::of(value)
+    }
+
+    fn serialize_newtype_variant<T>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Built
+    where
+        T: Serialize + ?Sized,
+    {
+        Ok(in_variant(Some(variant), Value::of(value)?))
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<List, Mismatch> {
+        Ok(List::default())
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<List, Mismatch> {
+        Ok(List::default())
+    }
+
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, Mismatch> {
+        Ok(List::default())
+    }
+
+    fn serialize_tuple_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<List, Mismatch> {
+        Ok(List { variant: Some(name), ..List::default() })
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Map, Mismatch> {
+        Ok(Map::default())
+    }
+
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Map, Mismatch> {
+        Ok(Map::default())
+    }
+
+    fn serialize_struct_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<Map, Mismatch> {
+        Ok(Map { variant: Some(name), ..Map::default() })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct List {
+    variant: Option<&'static str>,
+    items: Vec<Value>,
+}
+
+macro_rules! lists {
+    ($($trait:ident::$method:ident),+) => {$(
+        impl ser::$trait for List {
+            type Ok = Value;
+            type Error = Mismatch;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Mismatch> {
+                Value::of(item).map(|item| self.items.push(item))
+            }
+
+            fn end(self) -> Built {
+                Ok(in_variant(self.variant, Value::List(self.items)))
+            }
+        }
+    )+};
+}
+
+lists!(
+    SerializeSeq::serialize_element,
+    SerializeTuple::serialize_element,
+    SerializeTupleStruct::serialize_field,
+    SerializeTupleVariant::serialize_field
+);
+
+#[derive(Default)]
+pub(super) struct Map {
+    variant: Option<&'static str>,
+    entries: Vec<(Value, Value)>,
+}
+
+impl ser::SerializeMap for Map {
+    type Ok = Value;
+    type Error = Mismatch;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Mismatch> {
+        Value::of(key).map(|key| self.entries.push((key, Value::Null)))
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Mismatch> {
+        let entry = self.entries.last_mut().ok_or_else(|| Mismatch::custom("a map's value came before its key"))?;
+        Value::of(value).map(|value| entry.1 = value)
+    }
+
+    fn end(self) -> Built {
+        Ok(Value::Map(self.entries))
+    }
+}
+
+macro_rules! structs {
+    ($($trait:ident),+) => {$(
+        impl ser::$trait for Map {
+            type Ok = Value;
+            type Error = Mismatch;
+
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), Mismatch> {
+                Value::of(value).map(|value| self.entries.push((Value::text(name), value)))
+            }
+
+            fn end(self) -> Built {
+                Ok(in_variant(self.variant, Value::Map(self.entries)))
+            }
+        }
+    )+};
+}
+
+structs!(SerializeStruct, SerializeStructVariant);

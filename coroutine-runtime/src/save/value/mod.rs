@@ -1,0 +1,127 @@
+//! A self-describing tree that every saved value passes through.
+//!
+//! A format such as postcard can only be read by the type that wrote it. Going through this tree lets a load look at
+//! a coroutine whose code has changed, and skip it, whatever the format.
+
+pub(super) mod binary;
+mod build;
+mod read;
+pub(super) mod text;
+
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::{self, Display};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, de, ser};
+
+use self::read::Source;
+use super::{Error, ErrorKind};
+
+/// Most text in a save is the name of a field, which needs no copy.
+pub(crate) type Text = Cow<'static, str>;
+
+/// How deep lists and records may nest in the text form. serde_json stops at 128, and the game needs some of those.
+pub(crate) const MAX_DEPTH: usize = 100;
+
+/// serde's data model, reduced as JSON reduces it but without loss.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    /// `None`, `()` or a unit struct.
+    Null,
+    /// A `Some` that would be taken for `None` if it were left out, as all others are.
+    Some(Box<Value>),
+    Bool(bool),
+    Unsigned(u64),
+    /// Always below zero.
+    Negative(i64),
+    Float(f64),
+    /// Also a `char`, a unit variant, or an integer beyond 64 bits.
+    Text(Text),
+    List(Vec<Value>),
+    /// Also a struct, or a variant with its name as the only key.
+    Map(Vec<(Value, Value)>),
+}
+
+impl Value {
+    pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Mismatch> {
+        value.serialize(build::Builder)
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, Mismatch> {
+        T::deserialize(Source::new(self, false))
+    }
+
+    /// Also reads a type that holds a `&'static str`. Only one that cannot be read otherwise has its text interned.
+    pub(crate) fn read_kept<T: Deserialize<'static>>(&self) -> Result<T, Mismatch> {
+        T::deserialize(Source::new(self, false)).or_else(|_| T::deserialize(Source::new(self, true)))
+    }
+
+    pub(crate) fn text(text: impl Into<Text>) -> Self {
+        Self::Text(text.into())
+    }
+
+    fn signed(number: i64) -> Self {
+        u64::try_from(number).map_or(Self::Negative(number), Self::Unsigned)
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// A few words for an error message.
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Self::Text(text) => format!("`{text:.80}`"),
+            other => other.unexpected().to_string(),
+        }
+    }
+
+    fn unexpected(&self) -> de::Unexpected<'_> {
+        match *self {
+            Self::Null => de::Unexpected::Other("null"),
+            Self::Some(_) => de::Unexpected::Option,
+            Self::Bool(value) => de::Unexpected::Bool(value),
+            Self::Unsigned(value) => de::Unexpected::Unsigned(value),
+            Self::Negative(value) => de::Unexpected::Signed(value),
+            Self::Float(value) => de::Unexpected::Float(value),
+            Self::Text(ref text) => de::Unexpected::Str(text),
+            Self::List(_) => de::Unexpected::Seq,
+            Self::Map(_) => de::Unexpected::Map,
+        }
+    }
+}
+
+pub(crate) fn too_deep() -> Error {
+    Error::new(ErrorKind::TooDeep, format_args!("more than {MAX_DEPTH} levels of lists and records"))
+}
+
+/// What a `Serialize` or `Deserialize` impl objected to.
+#[derive(Debug)]
+pub(crate) struct Mismatch(String);
+
+impl Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for Mismatch {}
+
+impl ser::Error for Mismatch {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl de::Error for Mismatch {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(message.to_string())
+    }
+}

@@ -1,0 +1,196 @@
+//! Filing a coroutine under what it waits for, and freezing that wait for a pause.
+
+use super::{Book, Flags, State};
+use crate::time::{Alarm, Pass, Request, Shift, Wakes};
+
+/// What a live entry waits for, signals aside.
+#[derive(Clone, Copy, Debug)]
+pub enum Wakeup {
+    One(Alarm),
+    Any(Wakes),
+}
+
+/// What became of a coroutine that yielded.
+pub enum Suspension {
+    Filed,
+    /// It was paused while executing, so its state has to be frozen too.
+    Frozen(Shift),
+    /// It was stopped or restarted while executing.
+    Stopped,
+    Failed(&'static str),
+}
+
+impl Book {
+    pub fn wakeup(&self, slot: u32) -> Wakeup {
+        let entry = &self.entries[slot];
+        match entry.state {
+            State::Mixed => Wakeup::Any(self.mixed.wakes(entry.at as u32)),
+            State::EveryFrame => Wakeup::One(Alarm::Frame(self.frame_of_next_turn(slot))),
+            _ => Wakeup::One(entry.alarm()),
+        }
+    }
+
+    /// Sets the wait of an entry that is not filed.
+    #[inline]
+    pub fn set_wakeup(&mut self, slot: u32, wakeup: Wakeup) {
+        let entry = &mut self.entries[slot];
+        match wakeup {
+            Wakeup::One(alarm) => entry.set_alarm(alarm),
+            Wakeup::Any(wakes) => (entry.state, entry.at) = (State::Mixed, self.mixed.add(slot, wakes).into()),
+        }
+    }
+
+    /// Files an entry under its wait.
+    #[inline]
+    pub fn file(&mut self, slot: u32) {
+        let entry = &self.entries[slot];
+        let alarm = entry.alarm();
+        match self.pass_for(alarm) {
+            Some(pass) => self.enqueue(slot, pass),
+            None if entry.state == State::Mixed => self.mixed.file(entry.at as u32, &self.clock.time),
+            None => self.wheels.insert(&mut self.entries, slot, alarm, &self.clock.time),
+        }
+    }
+
+    /// The kind of pass whose very next run is the one that `alarm` rings in.
+    #[inline]
+    fn pass_for(&self, alarm: Alarm) -> Option<Pass> {
+        match alarm {
+            Alarm::Frame(frame) if frame <= self.updated_frame.saturating_add(1) => Some(Pass::Update),
+            Alarm::Always => Some(Pass::Update),
+            Alarm::Fixed => Some(Pass::Fixed),
+            Alarm::EndOfFrame => Some(Pass::EndOfFrame),
+            _ => None,
+        }
+    }
+
+    /// Takes an entry out of every list. A mixed one forgets its wait.
+    #[inline]
+    pub(super) fn unfile(&mut self, slot: u32) {
+        self.dequeue(slot);
+        self.forget_mixed(slot);
+    }
+
+    #[inline]
+    fn forget_mixed(&mut self, slot: u32) {
+        let entry = &mut self.entries[slot];
+        if entry.state == State::Mixed {
+            entry.state = State::Never;
+            self.mixed.remove(entry.at as u32);
+        }
+    }
+
+    /// The short way to file a run whose first wait is the next frame. Refuses if more is to be done than that.
+    #[inline(always)]
+    pub fn queue_newcomer(&mut self, slot: u32) -> bool {
+        let (entry, frame) = (&mut self.entries[slot], self.clock.time.frame);
+        if entry.flags.any(Flags::EVENTFUL) || self.updated_frame != frame {
+            return false;
+        }
+        entry.flags.set(Flags::EXECUTING, false);
+        entry.set_alarm(Alarm::Frame(frame.saturating_add(1)));
+        self.enqueue(slot, Pass::Update);
+        true
+    }
+
+    /// Files the executing coroutine in `slot` under what it has just yielded.
+    #[inline]
+    pub fn suspend(&mut self, slot: u32, request: &Request) -> Suspension {
+        let entry = &mut self.entries[slot];
+        let (flags, now) = (entry.flags, &self.clock.time);
+        if flags.any(Flags::STOP) {
+            return Suspension::Stopped;
+        }
+        let wakeup = match *request {
+            Request::Wait(wait) => entry.alarm().then(wait, now).map(Wakeup::One),
+            Request::Span(span) => Alarm::scaled(span, now).map(Wakeup::One),
+            Request::Any(wakes) => Ok(self.simplify(wakes)),
+        };
+        let wakeup = match wakeup {
+            Ok(wakeup) => wakeup,
+            Err(reason) => return Suspension::Failed(reason),
+        };
+        self.entries[slot].flags.set(Flags::EXECUTING, false);
+        if flags.any(Flags::LISTENING) {
+            // A plain wait trusts any wake-up, so a lost branch's subscription must not outlive this resume.
+            self.sweep_subscriptions(slot, matches!(request, Request::Any(_)));
+        }
+        self.forget_mixed(slot);
+        self.set_wakeup(slot, wakeup);
+        if flags.any(Flags::PAUSED) {
+            return Suspension::Frozen(self.freeze(slot));
+        }
+        // One that is linked is having its turn in the pass. If it wants the next such pass, it is in place.
+        let same_queue = matches!(wakeup, Wakeup::One(alarm) if self.pass_for(alarm) == Some(self.progress.pass));
+        if !(same_queue && self.entries.is_linked(slot)) {
+            self.dequeue(slot);
+            self.file(slot);
+        }
+        Suspension::Filed
+    }
+
+    fn simplify(&self, mut wakes: Wakes) -> Wakeup {
+        if self.pass_for(Alarm::Frame(wakes.frame)).is_some() {
+            // No timer can ring before the next update pass.
+            (wakes.scaled, wakes.real) = (Wakes::UNSET, Wakes::UNSET);
+        }
+        let mut alarms = wakes.alarms();
+        match (alarms.next(), alarms.next()) {
+            (only, None) => Wakeup::One(only.unwrap_or(Alarm::Never)),
+            _ => Wakeup::Any(wakes),
+        }
+    }
+
+    /// Sets or clears one kind of pause. If that freezes or thaws the run, its state needs the returned shift too.
+    pub fn set_pause(&mut self, slot: u32, kind: Flags, on: bool) -> Option<Shift> {
+        let executing = self.is_executing(slot);
+        let entry = &mut self.entries[slot];
+        let was_paused = entry.flags.any(Flags::PAUSED);
+        entry.flags.set(kind, on);
+        if !entry.is_live() || executing || entry.flags.any(Flags::PAUSED) == was_paused {
+            return None;
+        }
+        Some(if on { self.freeze(slot) } else { self.thaw(slot) })
+    }
+
+    fn freeze(&mut self, slot: u32) -> Shift {
+        let shift = Shift::freeze(&self.clock.time);
+        self.shift_wakeup(slot, &shift);
+        shift
+    }
+
+    fn thaw(&mut self, slot: u32) -> Shift {
+        let shift = Shift::thaw(&self.clock.time);
+        let now = self.clock.view(self.progress.pass);
+        let due = match self.shift_wakeup(slot, &shift) {
+            Wakeup::One(Alarm::Always) => now.pass == Pass::Update,
+            Wakeup::One(alarm) => alarm.is_due(&now),
+            Wakeup::Any(wakes) => wakes.alarms().any(|alarm| alarm.is_due(&now)),
+        };
+        let may_have_news = now.pass == Pass::Update && self.entries[slot].flags.any(Flags::LISTENING);
+        self.repeat_answers(slot);
+        if !((due || may_have_news) && self.rejoin_pass(slot)) {
+            self.file(slot);
+        }
+        shift
+    }
+
+    /// Unfiles an entry and moves its deadlines.
+    fn shift_wakeup(&mut self, slot: u32, shift: &Shift) -> Wakeup {
+        let shifted = |mut alarm: Alarm| {
+            alarm.shift(shift);
+            alarm
+        };
+        let wakeup = match self.wakeup(slot) {
+            Wakeup::One(alarm) => Wakeup::One(shifted(alarm)),
+            Wakeup::Any(wakes) => {
+                let mut moved = Wakes::NEVER;
+                wakes.alarms().for_each(|alarm| moved.add(shifted(alarm)));
+                Wakeup::Any(moved)
+            }
+        };
+        self.unfile(slot);
+        self.set_wakeup(slot, wakeup);
+        wakeup
+    }
+}

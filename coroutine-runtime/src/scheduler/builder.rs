@@ -1,0 +1,82 @@
+//! The settings that are fixed when a scheduler is made.
+
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::book::Book;
+use super::event::Channels;
+use super::failure::Failures;
+use super::pools::Pools;
+use super::{Core, Order, Scheduler, Shared};
+use crate::time::Clock;
+
+/// Makes a [`Scheduler`] with settings other than the default.
+///
+/// ```
+/// use coroutine_runtime::{Order, Scheduler};
+///
+/// let sched: Scheduler<u32> = Scheduler::builder().order(Order::ByType).tag(1).build();
+/// ```
+#[must_use = "call `build` to make the scheduler"]
+pub struct SchedulerBuilder<W> {
+    order: Order,
+    tag: u16,
+    require_clone: bool,
+    world: PhantomData<fn(&mut W)>,
+}
+
+impl<W> Scheduler<W> {
+    /// Begins a scheduler with settings other than the default.
+    pub fn builder() -> SchedulerBuilder<W> {
+        SchedulerBuilder { order: Order::default(), tag: 0, require_clone: false, world: PhantomData }
+    }
+}
+
+impl<W> SchedulerBuilder<W> {
+    /// Sets the order within a pass. The default is start order.
+    pub fn order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Sets the tag that its ids and groups carry. Schedulers with different tags reject each other's.
+    ///
+    /// The default is 0, and `CoroutineMgr` uses `u16::MAX`.
+    pub fn tag(self, tag: u16) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// Refuses a coroutine that lacks the `clone` option as soon as it is handed over, so that no snapshot can fail
+    /// for it later. The refusal is a [`Failure`](super::Failure), and nothing of the coroutine runs.
+    pub fn require_clone(self, require_clone: bool) -> Self {
+        Self { require_clone, ..self }
+    }
+
+    /// Makes the scheduler.
+    pub fn build(self) -> Scheduler<W> {
+        let book = RefCell::new(Book::new(self.tag, self.order, Clock::new()));
+        let core = Core {
+            shared: Shared { book, channels: Channels::default() },
+            pools: Pools::new(),
+            failures: Failures::default(),
+            require_clone: self.require_clone,
+            calls: Cell::new(0),
+            starts: Cell::new(0),
+            runaway: Cell::new(false),
+            claimed_cleanups: Cell::new(0),
+            rosters: RefCell::default(),
+        };
+        Scheduler { core: Rc::new(core) }
+    }
+}
+
+impl<W> fmt::Debug for SchedulerBuilder<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SchedulerBuilder")
+            .field("order", &self.order)
+            .field("tag", &self.tag)
+            .field("require_clone", &self.require_clone)
+            .finish()
+    }
+}

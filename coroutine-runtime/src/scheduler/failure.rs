@@ -1,0 +1,193 @@
+//! Failures, and making sure that none is swallowed.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::any::Any;
+use core::cell::{Cell, RefCell};
+use core::fmt;
+
+use super::{CoroutineId, MAX_DEPTH};
+
+/// A coroutine panicked, returned an `Err` or broke a rule. It has ended, and no other is affected.
+///
+/// See [`Scheduler::on_failure`](super::Scheduler::on_failure).
+pub struct Failure {
+    id: CoroutineId,
+    name: &'static str,
+    cause: Cause,
+}
+
+/// What went wrong. Boxed, so that the result of a resume fits in registers.
+pub struct Cause(Box<(String, Payload)>);
+
+enum Payload {
+    #[cfg(feature = "std")]
+    Panic(Box<dyn Any + Send>),
+    Error(Box<dyn Any>),
+    None,
+}
+
+impl Cause {
+    #[cold]
+    pub(crate) fn returned<E: fmt::Debug + 'static>(error: E) -> Self {
+        Self(Box::new((format!("{error:?}"), Payload::Error(Box::new(error)))))
+    }
+
+    #[cold]
+    pub(crate) fn broke_rule(reason: &str) -> Self {
+        Self(Box::new((reason.into(), Payload::None)))
+    }
+
+    #[cfg(feature = "std")]
+    #[cold]
+    fn panicked(payload: Box<dyn Any + Send>) -> Self {
+        let message = text_of(&*payload).unwrap_or("a value that is not a string").into();
+        Self(Box::new((message, Payload::Panic(payload))))
+    }
+}
+
+#[cfg(feature = "std")]
+fn text_of(payload: &dyn Any) -> Option<&str> {
+    payload.downcast_ref::<&str>().copied().or_else(|| payload.downcast_ref::<String>().map(String::as_str))
+}
+
+/// Runs the user's code. Without `std` a panic cannot be caught, and passes through.
+#[inline(always)]
+pub(super) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Cause> {
+    #[cfg(feature = "std")]
+    return std::panic::catch_unwind(core::panic::AssertUnwindSafe(work)).map_err(Cause::panicked);
+    #[cfg(not(feature = "std"))]
+    Ok(work())
+}
+
+impl Failure {
+    pub(super) fn new(id: CoroutineId, name: &'static str, cause: Cause) -> Self {
+        Self { id, name, cause }
+    }
+
+    /// The coroutine that failed.
+    pub fn id(&self) -> CoroutineId {
+        self.id
+    }
+
+    /// The name of its function.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The panic's message, the error in its `Debug` form, or the rule that was broken.
+    pub fn message(&self) -> &str {
+        &self.cause.0.0
+    }
+
+    /// Whether it panicked.
+    pub fn is_panic(&self) -> bool {
+        !matches!(self.cause.0.1, Payload::Error(_) | Payload::None)
+    }
+
+    /// The error that it returned or the value that it panicked with, if that is a `T`.
+    pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
+        match &self.cause.0.1 {
+            #[cfg(feature = "std")]
+            Payload::Panic(payload) => payload.downcast_ref(),
+            Payload::Error(error) => error.downcast_ref(),
+            Payload::None => None,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.is_panic() { "panicked" } else { "failed" };
+        match self.id {
+            CoroutineId::NONE => write!(f, "`{}` {verb}: {}", self.name, self.message()),
+            id => write!(f, "coroutine `{}` ({id}) {verb}: {}", self.name, self.message()),
+        }
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, name, .. } = self;
+        f.debug_struct("Failure").field("id", id).field("name", name).field("message", &self.message()).finish()
+    }
+}
+
+impl core::error::Error for Failure {}
+
+pub(super) type Handler = Box<dyn FnMut(Failure)>;
+
+/// Takes failures to the handler, or keeps them for the outermost call to panic with.
+#[derive(Default)]
+pub(super) struct Failures {
+    /// Taken out while it runs.
+    handler: Cell<Option<Handler>>,
+    handling: Cell<bool>,
+    /// Failures that the handler itself brought about.
+    backlog: RefCell<Vec<Failure>>,
+    unhandled: RefCell<Vec<Failure>>,
+}
+
+impl Failures {
+    pub(super) fn set_handler(&self, handler: Handler) {
+        self.handler.set(Some(handler));
+    }
+
+    #[cold]
+    pub(super) fn report(&self, failure: Failure) {
+        self.backlog.borrow_mut().push(failure);
+        if self.handling.replace(true) {
+            return;
+        }
+        // Bounded, since a handler may keep restarting a coroutine that fails at once.
+        for _ in 0..MAX_DEPTH {
+            self.backlog.take().into_iter().for_each(|failure| self.handle(failure));
+        }
+        self.unhandled.borrow_mut().append(&mut self.backlog.borrow_mut());
+        self.handling.set(false);
+    }
+
+    fn handle(&self, failure: Failure) {
+        let Some(mut handler) = self.handler.take() else { return self.unhandled.borrow_mut().push(failure) };
+        self.shield("on_failure", || handler(failure));
+        // The handler may have installed its successor.
+        let successor = self.handler.take();
+        self.handler.set(successor.or(Some(handler)));
+    }
+
+    /// Runs user code that belongs to no coroutine. A panic in it waits for the outermost call to finish.
+    pub(super) fn shield(&self, name: &'static str, work: impl FnOnce()) {
+        if let Err(cause) = catch(work) {
+            self.unhandled.borrow_mut().push(Failure::new(CoroutineId::NONE, name, cause));
+        }
+    }
+
+    /// Panics with the failures that no handler took, if there are any.
+    #[inline]
+    pub(super) fn raise(&self) {
+        if !self.unhandled.borrow().is_empty() {
+            raise_all(self.unhandled.take());
+        }
+    }
+}
+
+#[cold]
+fn raise_all(failures: Vec<Failure>) {
+    let text = failures.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    #[cfg(feature = "std")]
+    {
+        if std::thread::panicking() {
+            // This is a destructor during an unwind, where a second panic would abort the process.
+            return std::eprintln!("{text}");
+        }
+        if let Ok([only]) = <[Failure; 1]>::try_from(failures)
+            && let Payload::Panic(payload) = only.cause.0.1
+            && text_of(&*payload).is_none()
+        {
+            std::panic::resume_unwind(payload);
+        }
+    }
+    panic!("{text}");
+}

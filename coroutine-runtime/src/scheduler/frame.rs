@@ -1,0 +1,164 @@
+//! The clocks, and the parts of a frame.
+
+use core::mem;
+
+use super::{Error, Scheduler};
+use crate::time::{Pass, Seconds, Time};
+
+impl<W> Scheduler<W> {
+    /// Runs one frame: the clocks advance, then come any fixed passes, the update pass and the end-of-frame pass.
+    ///
+    /// A negative `dt` counts as zero.
+    ///
+    /// # Panics
+    ///
+    /// Before anything changes, if `dt` is NaN or infinite or if this is called from inside a coroutine. After the
+    /// frame, with any failure that no [handler](Self::on_failure) took.
+    #[inline]
+    #[track_caller]
+    pub fn tick(&self, dt: impl Seconds, world: &mut W) {
+        self.tick_apart(dt, dt, world);
+    }
+
+    /// Like [`tick`](Self::tick), for an engine that scales time itself: `real_dt` advances the real clock.
+    #[inline]
+    #[track_caller]
+    pub fn tick_apart(&self, dt: impl Seconds, real_dt: impl Seconds, world: &mut W) {
+        let fixed_passes = self.begin_frame_apart(dt, real_dt);
+        let mut book = self.book_mut();
+        if [Pass::Fixed, Pass::Update, Pass::EndOfFrame].into_iter().any(|pass| book.has_work(pass)) {
+            drop(book);
+            self.run_frame(fixed_passes, world);
+        } else {
+            book.updated_frame = book.clock.time.frame;
+        }
+    }
+
+    fn run_frame(&self, fixed_passes: u32, world: &mut W) {
+        self.enter(|| {
+            for _ in 0..fixed_passes {
+                self.run_pass(Pass::Fixed, world);
+            }
+            self.run_pass(Pass::Update, world);
+            self.run_pass(Pass::EndOfFrame, world);
+        });
+    }
+
+    /// The first part of a frame, for an engine with its own loop: advances the clocks.
+    ///
+    /// Returns how many fixed passes [`tick`](Self::tick) would run. An engine with its own fixed loop ignores that.
+    ///
+    /// ```
+    /// # let (sched, dt, mut game) = (coroutine_runtime::Scheduler::new(), 0.05, ());
+    /// for _ in 0..sched.begin_frame(dt) {
+    ///     sched.fixed_update(&mut game);
+    /// }
+    /// sched.update(&mut game);
+    /// sched.end_of_frame(&mut game);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As `tick` does, and so do the other three parts.
+    #[track_caller]
+    pub fn begin_frame(&self, dt: impl Seconds) -> u32 {
+        self.begin_frame_apart(dt, dt)
+    }
+
+    /// Like [`begin_frame`](Self::begin_frame), with a separate step for the real clock.
+    #[inline]
+    #[track_caller]
+    pub fn begin_frame_apart(&self, dt: impl Seconds, real_dt: impl Seconds) -> u32 {
+        self.assert_not_busy();
+        self.book_mut().clock.advance(dt, real_dt)
+    }
+
+    /// Runs one fixed pass.
+    #[track_caller]
+    pub fn fixed_update(&self, world: &mut W) {
+        self.run_part(Pass::Fixed, world);
+    }
+
+    /// Runs the frame's update pass. A frame has only one, so calling this again resumes nothing.
+    #[track_caller]
+    pub fn update(&self, world: &mut W) {
+        self.run_part(Pass::Update, world);
+    }
+
+    /// Runs an end-of-frame pass.
+    #[track_caller]
+    pub fn end_of_frame(&self, world: &mut W) {
+        self.run_part(Pass::EndOfFrame, world);
+    }
+
+    #[track_caller]
+    fn run_part(&self, pass: Pass, world: &mut W) {
+        self.assert_not_busy();
+        self.enter(|| self.run_pass(pass, world));
+    }
+
+    #[inline]
+    #[track_caller]
+    fn assert_not_busy(&self) {
+        assert!(!self.is_busy(), "a scheduler cannot tick from inside its own tick, or from a coroutine that it runs");
+    }
+
+    fn run_pass(&self, pass: Pass, world: &mut W) {
+        self.pay_cleanups(world);
+        let mut book = self.book_mut();
+        let frame = book.clock.time.frame;
+        let repeated = pass == Pass::Update && mem::replace(&mut book.updated_frame, frame) == frame;
+        if repeated || !book.has_work(pass) {
+            return;
+        }
+        let channels = &self.core.shared.channels;
+        let has_events = pass == Pass::Update && mem::take(&mut book.events_pending);
+        if has_events {
+            channels.publish(|channel| book.summon_listeners(channel));
+        }
+        // A sleeper's state has left the cache. Touching all now overlaps the misses, which their turns would not.
+        book.begin_pass(pass, |woken| self.core.pools.get(woken.origin.pool()).prefetch(woken.cell.get()));
+        let now = book.clock.view(pass);
+        drop(book);
+
+        self.take_turns(world, &now);
+        self.book_mut().end_pass();
+        if has_events {
+            channels.retire(&self.core.failures);
+        }
+    }
+
+    /// The clocks, as a coroutine would see them now.
+    pub fn time(&self) -> Time {
+        let book = self.book();
+        book.clock.view(book.progress.pass)
+    }
+
+    /// The time scale, which is 1 at first.
+    pub fn time_scale(&self) -> f32 {
+        self.book().clock.scale()
+    }
+
+    /// Scales `Secs`, `Interval`, `dt()` and the fixed passes, from the next frame on. At 0, frames still go on.
+    ///
+    /// # Errors
+    ///
+    /// If `scale` is negative, NaN or infinite.
+    pub fn set_time_scale(&self, scale: f32) -> Result<(), Error> {
+        Ok(self.book_mut().clock.set_scale(scale)?)
+    }
+
+    /// Sets the scaled time that one fixed pass stands for, which is 1/50 s at first.
+    ///
+    /// # Errors
+    ///
+    /// If `step` is not finite and above zero.
+    pub fn set_fixed_step(&self, step: impl Seconds) -> Result<(), Error> {
+        Ok(self.book_mut().clock.set_fixed_step(step)?)
+    }
+
+    /// Sets the most fixed passes that one frame has, which is 16 at first. Any more are dropped, not put off.
+    pub fn set_max_fixed_steps(&self, steps: u32) {
+        self.book_mut().clock.max_fixed_steps = steps;
+    }
+}

@@ -1,0 +1,106 @@
+//! A weak way to reach a scheduler.
+
+use alloc::rc::{Rc, Weak};
+use core::fmt;
+
+use super::id::Key;
+use super::{Core, CoroutineId, Error, Failure, Group, GroupGuard, Inspection, Scheduler, Script, Status};
+use crate::time::{Seconds, Time};
+
+/// A weak, cloneable handle to a [`Scheduler`], for the world to hold. It has every call that needs no world.
+///
+/// Once the scheduler is dropped, calls change nothing, and answer as they would for a freed coroutine. The default
+/// handle acts so from the start.
+pub struct Handle<W: 'static = ()> {
+    core: Weak<Core<W>>,
+}
+
+impl<W> Scheduler<W> {
+    /// A weak handle, for the world or a destructor to hold.
+    pub fn handle(&self) -> Handle<W> {
+        Handle { core: Rc::downgrade(&self.core) }
+    }
+}
+
+/// Hands `$forward` each call that needs no world, with its answer when there is no scheduler.
+macro_rules! calls_without_world {
+    ($forward:ident, $world:ty) => {
+        $forward! {
+            spawn[C: Script<$world>](call: C) -> CoroutineId = CoroutineId::NONE;
+            reserve[C: Script<$world>](like: &C, count: usize) = ();
+            pause[](id: CoroutineId) -> bool = false;
+            continue_[](id: CoroutineId) -> bool = false;
+            stop[](id: CoroutineId) -> bool = false;
+            unregister[](id: CoroutineId) -> bool = false;
+            stop_all[]() = ();
+            status[](id: CoroutineId) -> Option<Status> = None;
+            current[]() -> Option<CoroutineId> = None;
+            inspect[]() -> Inspection = Inspection::default();
+            len[]() -> usize = 0;
+            is_empty[]() -> bool = true;
+            on_failure[](handler: impl FnMut(Failure) + 'static) = ();
+            emit[E: Clone + Send + Sync + 'static](event: E) = ();
+            new_group[]() -> Group = Group(Key::NONE);
+            spawn_in[C: Script<$world>](group: Group, call: C) -> CoroutineId = CoroutineId::NONE;
+            group_of[](id: CoroutineId) -> Option<Group> = None;
+            stop_group[](group: Group) -> bool = false;
+            remove_group[](group: Group) -> bool = false;
+            pause_group[](group: Group) -> bool = false;
+            continue_group[](group: Group) -> bool = false;
+            time[]() -> Time = Time::new();
+            time_scale[]() -> f32 = 1.0;
+            set_time_scale[](scale: f32) -> Result<(), Error> = Err(Error::Dropped);
+            set_fixed_step[](step: impl Seconds) -> Result<(), Error> = Err(Error::Dropped);
+            set_max_fixed_steps[](steps: u32) = ();
+        }
+    };
+}
+
+#[cfg(feature = "std")]
+pub(super) use calls_without_world;
+
+macro_rules! methods {
+    ($($name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(-> $output:ty)? = $otherwise:expr;)*) => {$(
+        #[doc = concat!("See [`Scheduler::", stringify!($name), "`].")]
+        pub fn $name<$($generics)*>(&self, $($arg: $type),*) $(-> $output)? {
+            self.upgrade().map_or($otherwise, |scheduler| scheduler.$name($($arg),*))
+        }
+    )*};
+}
+
+impl<W> Handle<W> {
+    /// The scheduler, for the length of one call.
+    pub(crate) fn upgrade(&self) -> Option<Scheduler<W>> {
+        self.core.upgrade().map(|core| Scheduler { core })
+    }
+
+    /// Whether the scheduler still exists.
+    pub fn is_alive(&self) -> bool {
+        self.core.strong_count() > 0
+    }
+
+    /// See [`Scheduler::guard`].
+    pub fn guard(&self, group: Group) -> GroupGuard<W> {
+        GroupGuard { scheduler: self.clone(), group }
+    }
+
+    calls_without_world!(methods, W);
+}
+
+impl<W> Clone for Handle<W> {
+    fn clone(&self) -> Self {
+        Self { core: self.core.clone() }
+    }
+}
+
+impl<W> Default for Handle<W> {
+    fn default() -> Self {
+        Self { core: Weak::new() }
+    }
+}
+
+impl<W> fmt::Debug for Handle<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Handle").field("alive", &self.is_alive()).finish()
+    }
+}

@@ -1,0 +1,247 @@
+//! The scheduler.
+//!
+//! ```text
+//! CoroutineMgr, Handle     forward to a Scheduler
+//! control, group, frame    its calls: start and stop, groups, passes
+//! turns, run               resume a coroutine, and deal with what comes of that
+//!   ├─ pools               the states, by type; the only part that runs a script's code
+//!   └─ book                ids, order, waits and waiters, as plain data
+//! ```
+
+mod book;
+mod builder;
+mod composed;
+mod control;
+mod error;
+mod event;
+mod failure;
+mod frame;
+mod group;
+mod handle;
+mod id;
+mod inspect;
+mod join;
+#[cfg(feature = "std")]
+mod manager;
+#[cfg(feature = "fsm")]
+mod note;
+mod pool;
+mod pools;
+mod run;
+#[cfg(feature = "serde")]
+pub(crate) mod save;
+mod script;
+mod snapshot;
+mod stable_vec;
+mod turns;
+
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::any::{Any, type_name};
+use core::cell::{Cell, Ref, RefCell, RefMut};
+use core::fmt;
+
+pub use builder::SchedulerBuilder;
+pub use error::Error;
+pub use event::{NextEvent, next_event};
+pub use failure::Failure;
+pub use group::GroupGuard;
+pub use handle::Handle;
+pub use id::{CoroutineId, Group, Order, Outcome, Status};
+pub use inspect::{CoroutineReport, Inspection};
+#[cfg(feature = "std")]
+pub use manager::CoroutineMgr;
+pub use script::{Script, ScriptOutput};
+pub use snapshot::Snapshot;
+#[cfg(feature = "fsm")]
+pub(crate) use {failure::Cause, script::Conclude};
+
+use self::book::{Book, Flags, Origin};
+use self::event::Channels;
+use self::failure::Failures;
+use self::pools::Pools;
+use crate::time::{Context, Host};
+
+/// How many coroutines may be starting one another at once.
+const MAX_DEPTH: u32 = 64;
+
+/// Runs coroutines, and lends them the world `W`.
+///
+/// Its methods take `&self`, and all but those that tick, snapshot or restore may be called from inside a coroutine
+/// or a destructor. A frame costs what runs in it, however many coroutines sleep.
+///
+/// Dropping it stops every coroutine and runs no `finally` cleanup: [`shutdown`](Self::shutdown) does.
+///
+/// ```
+/// use coroutine_runtime::{self as co, Scheduler, Status, Wait};
+///
+/// #[co::coroutine]
+/// fn open_door(#[world] open: &mut bool) {
+///     yield_!(Wait::Secs(1.0));
+///     *open = true;
+/// }
+///
+/// let (sched, mut open) = (Scheduler::new(), false);
+/// let id = sched.execute_once(open_door(), &mut open);
+/// sched.tick(0.5, &mut open);
+/// assert_eq!((open, sched.status(id)), (false, Some(Status::Running)));
+/// sched.tick(0.5, &mut open);
+/// assert_eq!((open, sched.status(id)), (true, None));
+/// ```
+pub struct Scheduler<W: 'static = ()> {
+    core: Rc<Core<W>>,
+}
+
+/// Owned by the scheduler alone, except while a call through a [`Handle`] lasts.
+struct Core<W: 'static> {
+    shared: Shared,
+    pools: Pools<W>,
+    failures: Failures,
+    require_clone: bool,
+    /// How many calls that may run the user's code are on the stack.
+    calls: Cell<u32>,
+    /// How many starts are on the stack.
+    starts: Cell<u32>,
+    /// `starts` has reached its limit, and has not been back to zero since.
+    runaway: Cell<bool>,
+    /// How many of the cleanups owed are being run by calls on the stack.
+    claimed_cleanups: Cell<usize>,
+    /// Spare buffers, for calls that work through a list of coroutines and may nest.
+    rosters: RefCell<Vec<Vec<(Origin, CoroutineId)>>>,
+}
+
+/// What waits on ids and events can reach without knowing the world.
+struct Shared {
+    book: RefCell<Book>,
+    channels: Channels,
+}
+
+impl Shared {
+    /// The way to change the book for all but the loop of a pass, which has to know whether anything else did.
+    #[inline]
+    fn book_mut(&self) -> RefMut<'_, Book> {
+        let mut book = self.book.borrow_mut();
+        book.progress.needs_check = true;
+        book
+    }
+
+    fn of<'a>(cx: &Context<'a>) -> Option<&'a Self> {
+        cx.host?.shared().downcast_ref()
+    }
+}
+
+impl<W> Scheduler<W> {
+    /// A scheduler with the default settings.
+    pub fn new() -> Self {
+        Self::builder().build()
+    }
+
+    #[inline]
+    fn book(&self) -> Ref<'_, Book> {
+        self.core.shared.book.borrow()
+    }
+
+    /// Must be released before any of the user's code runs.
+    #[inline]
+    fn book_mut(&self) -> RefMut<'_, Book> {
+        self.core.shared.book_mut()
+    }
+
+    /// Whether the scheduler is running any of the user's code.
+    #[inline]
+    fn is_busy(&self) -> bool {
+        self.core.calls.get() > 0
+    }
+
+    /// Wraps each public call that may run the user's code, so that the outermost can raise unhandled failures.
+    #[inline(always)]
+    fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        let nesting = Nesting::new(&self.core.calls);
+        let result = work();
+        drop(nesting);
+        if !self.is_busy() {
+            self.core.failures.raise();
+        }
+        result
+    }
+}
+
+/// Counts one level while it lives.
+struct Nesting<'a>(&'a Cell<u32>);
+
+impl<'a> Nesting<'a> {
+    #[inline]
+    fn new(depth: &'a Cell<u32>) -> Self {
+        depth.set(depth.get() + 1);
+        Self(depth)
+    }
+}
+
+impl Drop for Nesting<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.set(self.0.get() - 1);
+    }
+}
+
+impl<W> Default for Scheduler<W> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<W> fmt::Debug for Scheduler<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scheduler").field("len", &self.len()).field("time", &self.time()).finish_non_exhaustive()
+    }
+}
+
+impl<W> Drop for Core<W> {
+    /// Drops the runs in start order, as `stop_all` would.
+    fn drop(&mut self) {
+        let entries = &self.shared.book.get_mut().entries;
+        let mut live: Vec<_> = (0..entries.len()).map(|slot| entries[slot]).filter(|entry| entry.is_live()).collect();
+        live.sort_unstable_by_key(|entry| entry.origin.serial());
+        for entry in live {
+            let (pool, cell) = (self.pools.get(entry.origin.pool()), entry.cell.get());
+            self.failures.shield("drop", || _ = pool.halt(cell));
+            self.failures.shield("drop", || pool.release(cell));
+        }
+        self.failures.raise();
+    }
+}
+
+impl<W> Host for Scheduler<W> {
+    #[inline]
+    fn is_stopped(&self) -> bool {
+        let book = self.book();
+        book.entries.get(book.current).is_some_and(|entry| entry.flags.any(Flags::STOP))
+    }
+
+    fn forget_event_waits_after(&self, count: u32) {
+        self.book_mut().lapse_after(count);
+    }
+
+    fn shared(&self) -> &dyn Any {
+        &self.core.shared
+    }
+}
+
+impl<'a> Context<'a> {
+    /// The scheduler that is running this coroutine, for a `#[scheduler]` parameter.
+    #[inline]
+    #[track_caller]
+    pub fn scheduler<W>(&self) -> &'a Scheduler<W> {
+        match self.host.and_then(|host| (host as &dyn Any).downcast_ref()) {
+            Some(scheduler) => scheduler,
+            None => no_scheduler(type_name::<W>(), self.host.is_some()),
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn no_scheduler(world: &str, hosted: bool) -> ! {
+    let found = if hosted { "a scheduler of another world, through `map_world`" } else { "hand or by a `Task`" };
+    panic!("a coroutine with a `#[scheduler]` parameter needs a `Scheduler<{world}>`, but this one is run by {found}")
+}

@@ -1,0 +1,73 @@
+//! What a scheduler accepts.
+
+use core::fmt::Debug;
+
+use super::failure::Cause;
+use crate::script::{Rollback, Yieldable};
+use crate::time::Context;
+
+/// Anything that a [`Scheduler<W>`](super::Scheduler) can run: a call, a combinator or a wait whose result is a
+/// [`ScriptOutput`] and that borrows nothing.
+///
+/// It is implemented for all of those. Name it to write a function that starts or returns a script.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be started in a scheduler whose world is `{W}`",
+    label = "expected a call to a coroutine, such as `my_script()`",
+    note = "a coroutine function needs `#[coroutine]`, and `(..)` to call it",
+    note = "it has to return `()`, `Option<()>` or `Result<(), E>`, and its `#[world]`, if it has one, has to be `{W}`"
+)]
+pub trait Script<W>: Yieldable<W, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static {}
+
+impl<W, C> Script<W> for C where C: Yieldable<W, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static {}
+
+/// What a top-level coroutine may return: `()`, `Option<()>` or `Result<(), E>` with `E: Debug`.
+///
+/// `None` counts as finished, and an `Err` is a [`Failure`](super::Failure). An `all` or a `race` whose branches
+/// all evaluate to `()` may be started too. The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "a scheduler has nowhere to put a result of type `{Self}`",
+    label = "this evaluates to `{Self}`",
+    note = "a top-level coroutine returns `()`, `Option<()>` or `Result<(), E>` with `E: Debug`",
+    note = "to use or discard another result, yield this from a coroutine that returns one of those"
+)]
+pub trait ScriptOutput: Conclude {}
+
+/// Seals [`ScriptOutput`].
+pub trait Conclude {
+    /// Consumes the result of the coroutine that `cx` was lent to, and tells whether it failed.
+    fn conclude(self, cx: &mut Context<'_>) -> Result<(), Cause>;
+}
+
+macro_rules! never_fails {
+    ($($type:ty),*) => {$(
+        impl ScriptOutput for $type {}
+
+        impl Conclude for $type {
+            #[inline]
+            fn conclude(self, _: &mut Context<'_>) -> Result<(), Cause> {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+/// Names `!`, the result of a coroutine that loops for ever.
+pub trait Returns {
+    /// What the function returns.
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+never_fails!((), Option<()>, <fn() -> ! as Returns>::Output);
+
+impl<E: Debug + 'static> ScriptOutput for Result<(), E> {}
+
+impl<E: Debug + 'static> Conclude for Result<(), E> {
+    #[inline]
+    fn conclude(self, _: &mut Context<'_>) -> Result<(), Cause> {
+        self.map_err(Cause::returned)
+    }
+}

@@ -1,0 +1,115 @@
+//! The loop of a pass.
+//!
+//! Most turns are *plain*: the coroutine yields for the same pass again or for a timer, or simply finishes. Those
+//! follow one another in a tight loop, under one `catch_unwind`. Anything else leaves that loop for
+//! [`Scheduler::settle`].
+
+use core::mem;
+
+use super::book::Book;
+use super::failure::catch;
+use super::pool::{Exit, Pool};
+use super::{Order, Scheduler, Script};
+use crate::support::rarely;
+use crate::time::{Context, Time};
+
+/// How a run of plain turns came to an end.
+pub(super) enum Streak {
+    /// The latest turn was not plain, and is yet to be settled.
+    Broken(Exit),
+    /// The queue, or one pool's part of it, is done. Holds the link to what comes next.
+    Done(u32),
+}
+
+impl<W> Scheduler<W> {
+    /// Gives everyone in the queue of the pass that has begun their turn.
+    pub(super) fn take_turns(&self, world: &mut W, now: &Time) {
+        let (order, mut link) = (self.book().order, self.book().cursor());
+        loop {
+            let Some(first) = self.book().peek(link) else { return };
+            let mut cx = Context::new(now, Some(self));
+            let streak = catch(|| match order {
+                Order::ByStart => self.take_mixed_turns(link, world, &mut cx),
+                Order::ByType => self.core.pools.get(first.pool).take_turns(link, self, world, &mut cx),
+            });
+            link = match streak {
+                Ok(Streak::Done(link)) => link,
+                Ok(Streak::Broken(exit)) => self.finish_turn(exit, &cx, world),
+                Err(cause) => self.finish_turn(Exit::Failed(cause), &cx, world),
+            };
+        }
+    }
+
+    /// One indirect call a turn, whichever pool it is in.
+    #[inline(never)]
+    fn take_mixed_turns(&self, mut link: u32, world: &mut W, cx: &mut Context<'_>) -> Streak {
+        let core = &*self.core;
+        let mut book = core.shared.book.borrow_mut();
+        let mut upcoming = book.peek(link).map(|first| core.pools.get(first.pool));
+        while let Some(pool) = upcoming {
+            let turn = book.peek(link).expect("it has a pool");
+            book.begin_turn(link, turn.every_frame);
+            // Read ahead, so that the loads overlap this turn. Any change to the queue meanwhile interrupts the pass.
+            (link, upcoming) = (turn.next, book.peek(turn.next).map(|next| core.pools.get(next.pool)));
+            drop(book);
+            let exit = pool.resume(turn.cell, world, cx);
+            book = core.shared.book.borrow_mut();
+            if !ends_plainly(&mut book, &exit, cx) {
+                return Streak::Broken(exit);
+            }
+            // It holds nothing, but the compiler would check.
+            mem::forget(exit);
+        }
+        Streak::Done(link)
+    }
+
+    /// No indirect call at all, since it is compiled for each script type.
+    #[inline(always)]
+    pub(super) fn take_turns_in<C: Script<W>>(
+        &self,
+        pool: &Pool<W, C>,
+        mut link: u32,
+        world: &mut W,
+        cx: &mut Context<'_>,
+    ) -> Streak {
+        let shared = &self.core.shared.book;
+        let mut book = shared.borrow_mut();
+        let index = book.peek(link).map(|first| first.pool);
+        while let Some(turn) = book.peek(link).filter(|turn| Some(turn.pool) == index) {
+            book.begin_turn(mem::replace(&mut link, turn.next), turn.every_frame);
+            drop(book);
+            let exit = pool.step(pool.cells.get(turn.cell), turn.cell, world, cx);
+            book = shared.borrow_mut();
+            if !ends_plainly(&mut book, &exit, cx) {
+                return Streak::Broken(exit);
+            }
+            mem::forget(exit);
+        }
+        Streak::Done(link)
+    }
+
+    /// Returns the link to the next turn.
+    fn finish_turn(&self, exit: Exit, cx: &Context<'_>, world: &mut W) -> u32 {
+        let turn = self.book_mut().leave_turn();
+        self.settle(turn, exit, cx, world);
+        if self.book().progress.interrupted {
+            self.pay_cleanups(world);
+            self.book_mut().seat_rejoined();
+        }
+        self.book().cursor()
+    }
+}
+
+/// Ends the turn that has begun, if it is plain.
+#[inline(always)]
+fn ends_plainly(book: &mut Book, exit: &Exit, cx: &Context<'_>) -> bool {
+    if matches!(exit, Exit::NextFrame) && !book.progress.needs_check {
+        return true;
+    }
+    rarely();
+    match exit {
+        Exit::NextFrame | Exit::Waits => cx.fault.is_none() && book.yield_plainly(&cx.request),
+        Exit::Finished => book.finish_plainly(),
+        Exit::Failed(_) => false,
+    }
+}

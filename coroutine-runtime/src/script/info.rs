@@ -1,0 +1,56 @@
+//! What the macro records about a coroutine function, for inspectors, failures and saves.
+
+use core::fmt::Debug;
+
+/// One coroutine function.
+#[derive(Debug)]
+pub struct Info {
+    /// `name`, or `Type::name` for a method.
+    pub name: &'static str,
+    /// The path of its module.
+    pub module: &'static str,
+    /// Its source file.
+    pub file: &'static str,
+    /// The line of its name.
+    pub line: u32,
+    /// Its yields, in the order they are evaluated.
+    pub yields: &'static [YieldInfo],
+}
+
+/// One `yield_!`.
+#[derive(Debug)]
+pub struct YieldInfo {
+    /// Its line.
+    pub line: u32,
+    /// The name given by `yield_!(wait, label = "name")`.
+    pub label: Option<&'static str>,
+}
+
+/// Carries an [`Info`] in a type, so that no state has to point to it.
+pub trait Describe {
+    /// The function described.
+    const INFO: &'static Info;
+}
+
+/// Is shown the frames of a suspended coroutine, outermost first.
+pub trait Inspector {
+    /// A coroutine or combinator begins. What follows lies inside it, up to the matching `leave`.
+    fn enter(&mut self, name: &'static str);
+
+    /// The coroutine just entered is at `info.yields[index]`, or has not begun.
+    fn locate(&mut self, info: &'static Info, index: Option<usize>);
+
+    /// A kept local of the coroutine just entered, under the `debug` option.
+    fn local(&mut self, name: &'static str, value: &dyn Debug);
+
+    /// The frame last entered ends.
+    fn leave(&mut self);
+}
+
+/// Every coroutine function inside this has the `debug` option.
+#[diagnostic::on_unimplemented(
+    message = "a `debug` coroutine can yield only `debug` coroutines",
+    label = "this child does not show its locals",
+    note = "give it the option too: `#[coroutine(debug)]`"
+)]
+pub trait ShowsLocals {}

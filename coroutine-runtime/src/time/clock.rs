@@ -1,0 +1,115 @@
+//! The clocks as their owner sees them: the time scale and the fixed step.
+
+use core::fmt;
+
+use super::nanos::{Delta, slack};
+use super::{Nanos, Pass, Seconds, Time};
+
+/// The clocks of one scheduler or task.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Clock {
+    pub(crate) time: Time,
+    scale: f32,
+    /// The fraction of a nanosecond that scaling left over, so that slow motion loses nothing.
+    carry: f64,
+    fixed_step: Nanos,
+    pub(crate) max_fixed_steps: u32,
+    /// Scaled time that no fixed pass has covered yet.
+    unstepped: Nanos,
+}
+
+/// A setting that a clock refused. The clock is unchanged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ClockError {
+    /// The time scale was negative, NaN or infinite.
+    TimeScale(f32),
+    /// The fixed step, in seconds, was under a nanosecond, NaN or infinite.
+    FixedStep(f64),
+}
+
+impl Clock {
+    pub(crate) const fn new() -> Self {
+        Self { time: Time::new(), scale: 1.0, carry: 0.0, fixed_step: 20_000_000, max_fixed_steps: 16, unstepped: 0 }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    pub(crate) fn set_scale(&mut self, scale: f32) -> Result<(), ClockError> {
+        if !(scale.is_finite() && scale >= 0.0) {
+            return Err(ClockError::TimeScale(scale));
+        }
+        self.scale = scale;
+        Ok(())
+    }
+
+    pub(crate) fn set_fixed_step(&mut self, step: impl Seconds) -> Result<(), ClockError> {
+        if !step.secs().is_finite() || step.nanos() == 0 {
+            return Err(ClockError::FixedStep(step.secs()));
+        }
+        self.fixed_step = step.nanos();
+        Ok(())
+    }
+
+    /// Begins a frame, and returns how many fixed passes it has. The time scale applies to `dt` alone.
+    #[track_caller]
+    pub(crate) fn advance(&mut self, dt: impl Seconds, real_dt: impl Seconds) -> u32 {
+        let (dt, real) = (Delta::new(dt), Delta::new(real_dt));
+        let scaled = self.apply_scale(dt);
+        self.time.step(scaled, real);
+        self.take_fixed_steps(scaled.nanos)
+    }
+
+    fn apply_scale(&mut self, dt: Delta) -> Delta {
+        if self.scale == 1.0 {
+            return dt;
+        }
+        let scale = f64::from(self.scale);
+        let exact = dt.nanos as f64 * scale + self.carry;
+        let nanos = exact as Nanos;
+        self.carry = if nanos == Nanos::MAX { 0.0 } else { exact - nanos as f64 };
+        Delta { nanos, secs: dt.secs * scale }
+    }
+
+    /// Steps beyond the limit are dropped, so that one slow frame does not slow the next.
+    fn take_fixed_steps(&mut self, dt: Nanos) -> u32 {
+        let owed = self.unstepped.saturating_add(dt);
+        // Rounding builds up over the frames between two that end on a step, so this allows more than a wait does.
+        let steps = owed.saturating_add(slack(owed) + self.fixed_step / 4096) / self.fixed_step;
+        self.unstepped = (owed - steps * self.fixed_step).max(0);
+        steps.min(self.max_fixed_steps.into()) as u32
+    }
+
+    /// What a coroutine sees during `pass`.
+    #[inline]
+    pub(crate) fn view(&self, pass: Pass) -> Time {
+        let dt = if pass == Pass::Fixed { (self.fixed_step as f64 / 1e9) as f32 } else { self.time.dt };
+        Time { dt, pass, ..self.time }
+    }
+
+    /// Whether ticking could have led here. A loaded clock must pass this before it is used.
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_valid(&self) -> bool {
+        let Time { frame, scaled, real, dt, real_dt, .. } = self.time;
+        [frame, scaled, real, self.unstepped].iter().all(|&count| count >= 0)
+            && [dt, real_dt, self.scale].iter().all(|&value| value >= 0.0)
+            && self.scale.is_finite()
+            && (0.0..1.0).contains(&self.carry)
+            && self.fixed_step > 0
+    }
+}
+
+impl fmt::Display for ClockError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TimeScale(scale) => write!(f, "the time scale must be finite and not negative, but it is {scale}"),
+            Self::FixedStep(secs) => write!(f, "the fixed step must be finite and above zero, but it is {secs} s"),
+        }
+    }
+}
+
+impl core::error::Error for ClockError {}
