@@ -1,0 +1,29 @@
+//! Owns the top-level `tests` and `examples`, and compiles the code in the README and the docs.
+
+#[cfg(all(doctest, feature = "fsm"))]
+#[doc = include_str!("../docs/state-machines.md")]
+mod state_machines {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/scheduler.md")]
+mod scheduler {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/waits.md")]
+mod waits {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/from-unity.md")]
+mod from_unity {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/saving.md")]
+mod saving {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/language.md")]
+mod language {}
