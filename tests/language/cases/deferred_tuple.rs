@@ -1,0 +1,10 @@
+#[co::coroutine]
+fn entry() {
+    let (a, b);
+    yield_!();
+    a = 1;
+    yield_!();
+    b = 2;
+    yield_!();
+    println!("{a} {b}");
+}

@@ -1,0 +1,7 @@
+#[co::coroutine]
+fn entry() {
+    let _g = Noisy("g");
+    assert!(traced(true), "{:?}", { _g });
+    yield_!();
+    println!("end");
+}

@@ -1,0 +1,6 @@
+#[co::coroutine]
+fn entry() {
+    let _lock = &Noisy("lock");
+    yield_!();
+    println!("end");
+}

@@ -1,0 +1,12 @@
+#[co::coroutine]
+fn entry() {
+    yield_!();
+    #[keep]
+    let a = Noisy("a");
+    a.touch();
+    {
+        #[keep]
+        let b = Noisy("b");
+        b.touch();
+    }
+}

@@ -1,0 +1,16 @@
+macro_rules! stop {
+    () => {
+        break
+    };
+}
+
+#[co::coroutine]
+fn entry() {
+    for _ in 0..2 {
+        yield_!();
+        loop {
+            stop!();
+        }
+        println!("x");
+    }
+}

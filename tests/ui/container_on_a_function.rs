@@ -1,0 +1,7 @@
+#![allow(dead_code)]
+use coroutine_runtime as co;
+
+#[co::coroutines]
+fn script() {}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use coroutine_runtime as co;
+
+#[co::coroutine(save)]
+fn sparkle() {
+    yield_!();
+}
+
+fn registry() -> co::save::Registry {
+    co::save::Registry::new().with(sparkle())
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+#![allow(dead_code)]
+use coroutine_runtime as co;
+
+#[co::coroutine]
+fn script() {
+    macro_rules! wait {
+        () => {
+            yield_!()
+        };
+    }
+    wait!();
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+#![allow(dead_code)]
+use coroutine_runtime as co;
+
+fn script() {
+    co::yield_!();
+}
+
+fn main() {}
