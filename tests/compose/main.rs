@@ -1,0 +1,22 @@
+//! Combinators, cleanups, conditions, tweens, background work and erased scripts.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod stage;
+
+mod all;
+mod allocations;
+mod background;
+mod conditions;
+mod drivers;
+mod erased;
+mod events;
+mod finally;
+mod layout;
+mod map_world;
+mod model;
+mod race;
+mod snapshots;
+mod state;
+mod timeout;
+mod tween;

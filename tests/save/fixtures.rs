@@ -1,0 +1,207 @@
+//! Saves written by released formats, which every later release must load. Never regenerate one: add another.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use coroutine_runtime::save::Save;
+use coroutine_runtime::{self as co, CustomWait, Scheduler, Step, Task, Time, Wait};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::cast::{self, Stage};
+use crate::{DT, Format, Log};
+
+const FRAMES_AFTER: usize = 12;
+
+#[derive(Serialize, Deserialize)]
+struct Fixture {
+    scheduler: Save,
+    stage: Stage,
+    /// The trace of the frames that follow.
+    future: Vec<String>,
+}
+
+fn path(name: &str, format: Format) -> PathBuf {
+    let extension = format!("{format:?}").to_lowercase();
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/save/format-1/{name}.{extension}"))
+}
+
+fn read<T: serde::de::DeserializeOwned>(name: &str, format: Format) -> T {
+    format.read(&fs::read(path(name, format)).unwrap()).unwrap()
+}
+
+fn future(sched: &Scheduler<Stage>, mut stage: Stage) -> Vec<String> {
+    let past = stage.trace.len();
+    (0..FRAMES_AFTER).for_each(|_| cast::frame(sched, &mut stage));
+    stage.trace.split_off(past)
+}
+
+/// Holds every kind of cursor, a hidden operand, a shadowed local and each escape of the text form.
+#[co::coroutine(save = "everything")]
+fn everything(#[world] log: &mut Log, (left, right): (u8, u8)) {
+    let _odd = (f64::NAN, Some(None::<u8>), std::collections::BTreeMap::from([(1, u128::MAX)]));
+    let text = String::from("ab");
+    let twin = 1;
+    {
+        let twin = 2;
+        for a in 7.. {
+            for b in (0..4).step_by(2).rev() {
+                for c in 1..=1 {
+                    for (d, e) in [true].into_iter().enumerate() {
+                        for f in "x".chars() {
+                            for g in text.chars().rev() {
+                                let sum = twin * a + yield_!(pause());
+                                log.push(format!("{a}{b}{c}{d}{e}{f}{g}{sum}"));
+                            }
+                        }
+                    }
+                }
+            }
+            if a == 7 {
+                break;
+            }
+        }
+    }
+    log.push(format!("{twin} {left} {right} {_odd:?}"));
+}
+
+#[co::coroutine(save = "pause")]
+fn pause() -> i32 {
+    yield_!(Wait::Secs(0.5));
+    100
+}
+
+#[derive(Serialize, Deserialize)]
+struct Polls(u8);
+
+impl CustomWait for Polls {
+    type World = co::AnyWorld;
+    type Output = ();
+
+    fn poll(&mut self, _: &mut co::AnyWorld, _: Time) -> Option<()> {
+        self.0 -= 1;
+        (self.0 == 0).then_some(())
+    }
+}
+
+/// The combinators and waits that the cast does not use, and the form that each has before it begins.
+macro_rules! combined {
+    () => {
+        co::all((
+            co::timeout(Duration::from_millis(300), pause().boxed()),
+            co::race(vec![pause(), pause()]),
+            co::race((Wait::Frames(9), Duration::from_secs(1), Polls(3))),
+            everything((3, 4)).map_world_as_mut::<Log>(),
+        ))
+    };
+}
+
+const EVERYTHING: [&str; 5] = [
+    "7210truexb114",
+    "7210truexa114",
+    "7010truexb114",
+    "7010truexa114",
+    "1 3 4 (NaN, Some(None), {1: 340282366920938463463374607431768211455})",
+];
+
+#[test]
+fn schedulers_of_format_1() {
+    for format in Format::BOTH {
+        for fixture in read::<Vec<Fixture>>("schedulers", format) {
+            let sched = Scheduler::new();
+            sched.load(&fixture.scheduler, &cast::registry()).unwrap();
+            assert_eq!(future(&sched, fixture.stage), fixture.future);
+        }
+    }
+}
+
+#[test]
+fn a_coroutine_of_format_1() {
+    for format in Format::BOTH {
+        let (mut running, mut log) = (everything((0, 0)).start(), Log::new());
+        running.load(&read("coroutine", format)).unwrap();
+        while let Step::Yield(_) = running.resume(&mut log, &Time::new()) {}
+        assert_eq!(log, EVERYTHING);
+    }
+}
+
+#[test]
+fn tasks_of_format_1() {
+    for format in Format::BOTH {
+        for (ticks_before, save) in (0..).zip(read::<Vec<Save>>("tasks", format)) {
+            let (mut task, mut log) = (Task::new(combined!()), Log::new());
+            task.load(&save).unwrap();
+            let result = (ticks_before + 1..20).find_map(|frame| Some((frame, task.tick(DT, &mut log)?)));
+            assert_eq!(format!("{result:?}"), "Some((9, (Ok(100), (0, 100), Third(()), ())))");
+            assert_eq!(log, EVERYTHING);
+        }
+    }
+}
+
+/// Loading cannot tell that the hashes have changed, since that looks like a harmless edit of every statement.
+#[test]
+fn outlines_are_hashed_as_in_format_1() {
+    let mut running = everything((3, 4)).start();
+    let _ = running.resume(&mut Log::new(), &Time::new());
+    let saved: Value = read("coroutine", Format::Json);
+    assert_eq!(serde_json::to_value(&running).unwrap()["functions"], saved["functions"]);
+}
+
+/// Gathers each key with the key above it, and with its value if that is a variant.
+fn shapes(value: &Value, above: &str, all: &mut BTreeSet<String>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| shapes(item, above, all)),
+        Value::Object(map) => map.iter().for_each(|(key, item)| {
+            all.insert(format!("{above}.{key}"));
+            shapes(item, key, all);
+        }),
+        Value::String(text) if text.starts_with(char::is_uppercase) => _ = all.insert(format!("{above}={text}")),
+        _ => {}
+    }
+}
+
+/// A few saves that between them hold every shape that the first scenarios come to.
+fn varied_schedulers() -> Vec<Fixture> {
+    let mut candidates = Vec::new();
+    for seed in 0..40 {
+        let (sched, mut stage) = cast::opening(seed);
+        for _ in 0..30 {
+            cast::frame(&sched, &mut stage);
+            let (scheduler, mut seen) = (sched.save(&cast::registry()).unwrap(), BTreeSet::new());
+            shapes(&serde_json::to_value(&scheduler).unwrap(), "", &mut seen);
+            candidates.push((seen, scheduler, stage.clone()));
+        }
+    }
+    let (mut covered, mut fixtures) = (BTreeSet::new(), Vec::new());
+    while let Some((seen, scheduler, stage)) =
+        candidates.iter().max_by_key(|(seen, ..)| seen.difference(&covered).count())
+        && !seen.is_subset(&covered)
+    {
+        covered.extend(seen.iter().cloned());
+        let (sched, mut stage) = (Scheduler::new(), stage.clone());
+        sched.load(scheduler, &cast::registry()).unwrap();
+        stage.trace.iter_mut().for_each(String::clear);
+        fixtures.push(Fixture { scheduler: scheduler.clone(), future: future(&sched, stage.clone()), stage });
+    }
+    fixtures
+}
+
+#[test]
+#[ignore = "writes the fixtures that do not exist yet; run it once for a new format"]
+fn write_missing_fixtures() {
+    fn write(name: &str, value: &impl Serialize) {
+        for format in Format::BOTH.into_iter().filter(|&format| !path(name, format).exists()) {
+            fs::write(path(name, format), format.write(value)).unwrap();
+        }
+    }
+    write("schedulers", &varied_schedulers());
+    let mut running = everything((3, 4)).start();
+    let _ = running.resume(&mut Log::new(), &Time::new());
+    write("coroutine", &running);
+    let mut task = Task::new(combined!());
+    let unstarted = task.save().unwrap();
+    task.tick(DT, &mut Log::new());
+    write("tasks", &vec![unstarted, task.save().unwrap()]);
+}
