@@ -1,0 +1,101 @@
+//! What coroutines cost to compile: many beside the same code as `async fn`, a long one, and deep ones.
+//!
+//! It writes a scratch crate under the target directory, and times cargo on it with its dependencies already built.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs, io};
+
+const ROUNDS: usize = 3;
+const COROUTINE: &str = "#[coroutine_runtime::coroutine] pub fn";
+
+fn main() -> io::Result<()> {
+    let scratch = Scratch::new()?;
+    let build = "cargo build --target-dir target -p scratch -p coroutine-runtime";
+    let check = "cargo check --target-dir target";
+    // Asked only for the list of source files, rustc stops once it has expanded the macros.
+    let expand = "rustc lib.rs --emit dep-info --edition 2024 --crate-type lib -L target/debug/deps \
+                  --extern coroutine_runtime=target/debug/libcoroutine_runtime.rlib";
+
+    println!("cargo build, 32 deep: {:.2} s", scratch.time(build, &tower(32, 1))?);
+    println!("cargo build, 12 deep with 4 children a level: {:.2} s", scratch.time(build, &tower(12, 4))?);
+    let (ours, futures) = (scratch.time(check, &many(false))?, scratch.time(check, &many(true))?);
+    println!("cargo check, 200 scripts: {ours:.2} s, as `async fn` {futures:.2} s, {:.1}x", ours / futures);
+    for yields in [50, 200, 500] {
+        let (expanded, checked) = (scratch.time(expand, &long(yields))?, scratch.time(check, &long(yields))?);
+        println!("one function of {yields} yields: {expanded:.2} s to expand, {checked:.2} s to check");
+    }
+    Ok(())
+}
+
+/// Scripts that each loop, branch, keep three locals and yield three times.
+fn many(as_async: bool) -> String {
+    let (function, frame, child) = if as_async {
+        ("pub async fn", "std::future::ready(()).await", "child(step).await")
+    } else {
+        (COROUTINE, "yield_!()", "yield_!(child(step))")
+    };
+    let script = |index| {
+        format!(
+            "{function} script{index}(steps: u32) -> u32 {{
+                let mut total = {index};
+                for step in 0..steps {{ if step % 2 == 0 {{ total += {child}; }} else {{ {frame}; }} }}
+                {frame};
+                total + steps
+            }}\n"
+        )
+    };
+    format!("{function} child(n: u32) -> u32 {{ {frame}; n }}\n") + &(1..200).map(script).collect::<String>()
+}
+
+fn long(yields: usize) -> String {
+    let pair = "yield_!(coroutine_runtime::Wait::Secs(1.0)); if *hp > 9 { total += yield_!(child()); }\n";
+    let body = pair.repeat(yields / 2);
+    format!(
+        "{COROUTINE} child() -> u32 {{ yield_!(); 1 }}
+        {COROUTINE} long(#[world] hp: &mut u32) -> u32 {{ let mut total = 0; {body} total }}"
+    )
+}
+
+fn tower(depth: usize, children: usize) -> String {
+    let level =
+        |level| format!("{COROUTINE} f{level}() {{ {} }}\n", format!("yield_!(f{}());", level + 1).repeat(children));
+    let levels: String = (1..depth).map(level).collect();
+    format!(
+        "{levels} {COROUTINE} f{depth}() {{ yield_!(); }}
+        pub fn run() {{ coroutine_runtime::CoroutineMgr::spawn(f1()); }}"
+    )
+}
+
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new() -> io::Result<Self> {
+        let folder = env::current_exe()?.with_file_name("compile-scratch");
+        let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../coroutine-runtime");
+        let manifest = format!(
+            "[workspace]\n[package]\nname = \"scratch\"\nedition = \"2024\"\n[lib]\npath = \"lib.rs\"\n\
+             [dependencies]\ncoroutine-runtime.path = {runtime:?}\n"
+        );
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        Ok(Self(folder))
+    }
+
+    /// The best time of `command`, in seconds. The first round may build the dependencies.
+    fn time(&self, command: &str, source: &str) -> io::Result<f64> {
+        let words: Vec<_> = command.split_whitespace().collect();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).env("CARGO_INCREMENTAL", "0").current_dir(&self.0);
+        let mut best = f64::INFINITY;
+        for _ in 0..ROUNDS {
+            fs::write(self.0.join("lib.rs"), source)?;
+            let began = Instant::now();
+            let output = command.output()?;
+            best = best.min(began.elapsed().as_secs_f64());
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,106 @@
+//! The harness that every benchmark binary shares.
+//!
+//! Contestants take turns over many short rounds, so that a noisy machine slows all of them alike. Each figure is
+//! the contestant's best round, since noise only ever adds time.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+/// One comparison, being set up.
+#[must_use = "call `run`"]
+pub struct Contest<'a> {
+    title: String,
+    unit: &'static str,
+    units_per_round: usize,
+    contestants: Vec<(&'static str, Round<'a>)>,
+}
+
+/// Does one round of work, and returns a checksum of it.
+type Round<'a> = Box<dyn FnMut() -> u64 + 'a>;
+
+impl<'a> Contest<'a> {
+    /// A comparison in which one round does `units_per_round` of `unit`, such as 10,000 of "resume".
+    pub fn new(title: impl Into<String>, unit: &'static str, units_per_round: usize) -> Self {
+        Self { title: title.into(), unit, units_per_round, contestants: Vec::new() }
+    }
+
+    /// Adds a contestant. Its checksum has to equal the others' in every round, which shows that all did equal work.
+    pub fn with(mut self, name: &'static str, round: impl FnMut() -> u64 + 'a) -> Self {
+        self.contestants.push((name, Box::new(round)));
+        self
+    }
+
+    /// Times `rounds` rounds after a warm-up, and prints each contestant's time and its ratio to `baseline`'s.
+    pub fn run(mut self, rounds: usize, baseline: &str) -> Results {
+        let mut times: Vec<_> = self.contestants.iter().map(|&(name, _)| (name, Vec::new())).collect();
+        let warm_up = rounds / 10 + 1;
+        for round in 0..warm_up + rounds {
+            let mut agreed = None;
+            for ((name, work), (_, times)) in self.contestants.iter_mut().zip(&mut times) {
+                let began = Instant::now();
+                let checksum = black_box(work());
+                let nanos = began.elapsed().as_secs_f64() * 1e9;
+                assert_eq!(checksum, *agreed.get_or_insert(checksum), "{}: `{name}` did other work", self.title);
+                if round >= warm_up {
+                    times.push(nanos / self.units_per_round as f64);
+                }
+            }
+        }
+        let results = Results { times };
+        println!("\n{}", self.title);
+        for (name, _) in &results.times {
+            let (nanos, ratio) = (results.nanos(name), results.ratio(name, baseline));
+            println!("  {name:<28} {nanos:>12.2} ns per {}  {:>9}x", self.unit, significant(ratio));
+        }
+        results
+    }
+}
+
+/// The times of one comparison.
+pub struct Results {
+    times: Vec<(&'static str, Vec<f64>)>,
+}
+
+impl Results {
+    /// A contestant's nanoseconds for one unit.
+    pub fn nanos(&self, name: &str) -> f64 {
+        best(self.times_of(name).iter().copied())
+    }
+
+    /// A contestant's time over another's.
+    pub fn ratio(&self, name: &str, baseline: &str) -> f64 {
+        self.nanos(name) / self.nanos(baseline)
+    }
+
+    /// Prints whether `name` took at most `limit` times as long as `baseline`.
+    pub fn target(&self, name: &str, baseline: &str, limit: f64) -> &Self {
+        report_target(&format!("{name} / {baseline}"), self.ratio(name, baseline), limit);
+        self
+    }
+
+    fn times_of(&self, name: &str) -> &[f64] {
+        &self.times.iter().find(|(known, _)| *known == name).unwrap_or_else(|| panic!("no contestant `{name}`")).1
+    }
+}
+
+/// Prints whether a measured figure is within its limit.
+pub fn report_target(what: &str, measured: f64, limit: f64) {
+    let verdict = if measured <= limit { "met" } else { "MISSED" };
+    println!("  target: {what} = {}, at most {limit}: {verdict}", significant(measured));
+}
+
+/// Whether the command line asks for the scene `name`. With no arguments it asks for all.
+pub fn wanted(name: &str) -> bool {
+    std::env::args().len() == 1 || std::env::args().skip(1).any(|arg| arg == name)
+}
+
+/// The least of `times`.
+pub fn best(times: impl Iterator<Item = f64>) -> f64 {
+    times.fold(f64::INFINITY, f64::min)
+}
+
+/// Three significant digits.
+fn significant(value: f64) -> String {
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 9.0) as usize;
+    format!("{value:.decimals$}")
+}
