@@ -1,0 +1,30 @@
+// Usage: node run.mjs wasm_check.wasm
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+// No imports are given: the runtime reads no clock and needs nothing from its host.
+const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), {});
+const game = instance.exports;
+
+/** Plays the frames `first..=last` at 60 Hz, and returns each `[frame, score]` at which the score rose. */
+function play(first, last) {
+  const rises = [];
+  for (let frame = first, best = 0; frame <= last; frame++) {
+    const score = game.tick(1 / 60);
+    if (score > best) rises.push([frame, (best = score)]);
+  }
+  return rises;
+}
+
+const expected = [[60, 3], [70, 13], [80, 23], [90, 33]];
+
+game.start();
+assert.deepEqual(play(1, 45), []);
+game.checkpoint();
+assert.deepEqual(play(46, 120), expected);
+assert.equal(game.running(), 0);
+
+game.rewind();
+assert.equal(game.running(), 1);
+assert.deepEqual(play(46, 120), expected);
+console.log("wasm: every wait ended on its frame, before and after a rewind");
