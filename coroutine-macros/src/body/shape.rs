@@ -1,7 +1,9 @@
 //! Questions that syntax alone can answer, and builders for small nodes.
 
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, BinOp, Expr, Ident, Pat, Stmt, Token, Type, UnOp};
 
 pub fn name(ident: Ident) -> Expr {
@@ -126,6 +128,28 @@ pub fn conjuncts(expr: Expr) -> Vec<Expr> {
         }
         other => vec![other],
     }
+}
+
+/// The tokens of `pat`, with what follows the `..` of each slice pattern reversed: rustc binds those from the end.
+pub fn in_binding_order(pat: &Pat) -> TokenStream {
+    struct Reverse;
+    impl VisitMut for Reverse {
+        fn visit_pat_slice_mut(&mut self, slice: &mut syn::PatSlice) {
+            visit_mut::visit_pat_slice_mut(self, slice);
+            let mut elems: Vec<Pat> = std::mem::take(&mut slice.elems).into_iter().collect();
+            if let Some(rest) = elems.iter().position(is_rest) {
+                elems[rest + 1..].reverse();
+            }
+            slice.elems = elems.into_iter().collect();
+        }
+    }
+    fn is_rest(pat: &Pat) -> bool {
+        matches!(pat, Pat::Rest(_))
+            || matches!(pat, Pat::Ident(syn::PatIdent { subpat: Some((_, pat)), .. }) if is_rest(pat))
+    }
+    let mut pat = pat.clone();
+    Reverse.visit_pat_mut(&mut pat);
+    pat.into_token_stream()
 }
 
 /// A match arm's pattern and guard.

@@ -292,10 +292,10 @@ impl Table {
         found
     }
 
-    /// The locals that `pat` binds, in order.
+    /// The locals that `pat` binds, in the order that rustc declares them.
     pub fn bound_by(&self, pat: &Pat) -> Vec<LocalId> {
         let mut bound = Vec::new();
-        for mention in self.mentions_within(quote::ToTokens::to_token_stream(pat)) {
+        for mention in self.mentions_within(shape::in_binding_order(pat)) {
             if self[mention].role == Role::Binding && !bound.contains(&self[mention].local) {
                 bound.push(self[mention].local);
             }
