@@ -95,7 +95,8 @@ impl Lowerer {
         })
     }
 
-    fn chain(
+    /// Runs `then` and leaves by `done` if every link holds, and otherwise goes on.
+    pub(super) fn chain(
         &mut self,
         mut links: std::vec::IntoIter<Expr>,
         then: impl FnOnce(&mut Self) -> syn::Result<Scope>,

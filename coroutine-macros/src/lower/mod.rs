@@ -13,6 +13,7 @@ mod asserts;
 mod bindings;
 mod branches;
 mod evidence;
+mod guards;
 pub mod ir;
 mod items;
 mod jumps;

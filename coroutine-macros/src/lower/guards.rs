@@ -1,0 +1,163 @@
+//! Lowers a `match` with a guard that yields. It is split at each such guard, and matches again once that has passed.
+//!
+//! ```text
+//! 'done: {
+//!     match s { earlier arms, PAT if { if GUARD { match s { PAT => BODY }; break 'done } false } => {}, _ => {} }
+//!     match s { later arms }
+//! }
+//! ```
+//!
+//! The second match follows a yield, so it is emitted outside the first and may move from `s`.
+
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Error, Expr, Lifetime, Pat, parse_quote};
+
+use super::ir::{Arm, Scope, Step};
+use super::{Dest, Lowerer};
+use crate::body::shape::{self, Yields};
+use crate::body::{Local, LocalId, Mention, Origin, Role, Table};
+
+impl Lowerer {
+    pub(super) fn choice_with_yielding_guards(
+        &mut self,
+        mut scrutinee: Expr,
+        arms: Vec<syn::Arm>,
+        dest: Dest,
+    ) -> syn::Result<()> {
+        self.skippable(|this, done| {
+            this.fix_place(&mut scrutinee, "scrutinee");
+            let (mut pending, mut covered) = (Vec::new(), Vec::new());
+            for arm in arms {
+                if !arm.pat.yields() {
+                    pending.push(this.arm(&scrutinee, arm, dest, Some(done))?);
+                    continue;
+                }
+                covered.extend(pending.iter().filter(|arm: &&Arm| arm.guard.is_none()).map(|arm| arm.pat.clone()));
+                let mut arms = std::mem::take(&mut pending);
+                let scope = this.scope(|this| {
+                    arms.push(this.guarded_arm(&scrutinee, arm, dest, done)?);
+                    arms.push(Arm { body: Scope::default(), ..impossible(parse_quote!(_)) });
+                    this.steps.push(Step::Match { scrutinee: scrutinee.clone(), arms });
+                    Ok(())
+                })?;
+                this.steps.push(Step::Scope(scope));
+            }
+            // With the earlier patterns, rustc still checks that the arms are exhaustive.
+            let covered = covered.into_iter().map(|mut pat| {
+                WithoutBindings(&this.table).visit_pat_mut(&mut pat);
+                impossible(pat)
+            });
+            let arms = covered.chain(pending).collect();
+            this.steps.push(Step::Match { scrutinee, arms });
+            Ok(())
+        })
+    }
+
+    /// An arm that runs the guard of `arm` and, if that passes, its body.
+    fn guarded_arm(&mut self, scrutinee: &Expr, arm: syn::Arm, dest: Dest, done: &Lifetime) -> syn::Result<Arm> {
+        let (pat, guard) = shape::split_guard(arm.pat);
+        if super::patterns::may_match_twice(&pat) {
+            let message = "a guard that yields cannot be retried for each alternative of this pattern: write one arm \
+                           for each";
+            return Err(Error::new_spanned(crate::tokens::first_token(&pat), message));
+        }
+        let guard = guard.unwrap_or_else(|| parse_quote!(true));
+        let (view, bound) = self.view_for_guard(&pat, &guard);
+        let links = shape::conjuncts(guard);
+        let guard_binds = links.iter().any(|link| matches!(link, Expr::Let(_)));
+        if guard_binds {
+            // What the guard binds drops first, so the arm's own bindings are declared outside it.
+            self.table.bound_by(&pat).into_iter().for_each(|local| self.declare(local, None));
+        }
+        let mut arm = syn::Arm { pat, ..arm };
+        arm.attrs.push(parse_quote!(#[allow(unused_variables)]));
+        let passed = |this: &mut Self| {
+            this.scope(|this| {
+                if guard_binds {
+                    this.assign_bindings(scrutinee, &arm.pat)?;
+                    return this.deliver(*arm.body, dest);
+                }
+                let arm = this.arm(scrutinee, arm, dest, None)?;
+                this.match_again(scrutinee, arm);
+                Ok(())
+            })
+        };
+        let body = self.scope(|this| this.chain(links.into_iter(), passed, done))?;
+        let attrs = vec![parse_quote!(#[allow(unused_variables, unused_mut, unreachable_code)])];
+        Ok(Arm { attrs, pat: view, guard: None, body: Scope { bound, ..body }, is_guard: true })
+    }
+
+    /// Initialises the locals of `pat`, which are already declared.
+    fn assign_bindings(&mut self, scrutinee: &Expr, pat: &Pat) -> syn::Result<()> {
+        self.mark_world_borrows(scrutinee, pat);
+        let (pat, copies) = self.with_new_locals(pat, Origin::Hidden);
+        let body = self.scope(|this| {
+            copies.iter().try_for_each(|&(local, copy)| {
+                let value = this.table.use_of(copy);
+                this.deliver(value, Dest::Assign(local))
+            })
+        })?;
+        let (attrs, bound) = (vec![parse_quote!(#[allow(unused_mut)])], self.table.bound_by(&pat));
+        self.match_again(scrutinee, Arm { attrs, pat, guard: None, body: Scope { bound, ..body }, is_guard: false });
+        Ok(())
+    }
+
+    fn match_again(&mut self, scrutinee: &Expr, arm: Arm) {
+        self.steps.push(Step::Match { scrutinee: scrutinee.clone(), arms: vec![arm, impossible(parse_quote!(_))] });
+    }
+
+    /// A copy of `pat` with locals of its own, which the mentions in `guard` now mean.
+    fn view_for_guard(&mut self, pat: &Pat, guard: &Expr) -> (Pat, Vec<LocalId>) {
+        let (view, copies) = self.with_new_locals(pat, Origin::InGuard);
+        for mention in self.table.mentions_within(guard.to_token_stream()) {
+            if let Some(&(local, copy)) = copies.iter().find(|(local, _)| *local == self.table[mention].local) {
+                self.table[mention].local = copy;
+                self.table[local].is_read_in_guard = true;
+            }
+        }
+        (view, copies.into_iter().map(|(_, copy)| copy).collect())
+    }
+
+    /// A copy of `pat` that binds new locals, and each old local beside its new one.
+    fn with_new_locals(&mut self, pat: &Pat, origin: Origin) -> (Pat, Vec<(LocalId, LocalId)>) {
+        let mut copies = Vec::new();
+        for local in self.table.bound_by(pat) {
+            copies.push((local, self.table.declare(Local::new(self.table[local].ident.clone(), origin))));
+        }
+        let mut pat = pat.clone();
+        Rebind(&mut self.table, &copies).visit_pat_mut(&mut pat);
+        (pat, copies)
+    }
+}
+
+struct Rebind<'a>(&'a mut Table, &'a [(LocalId, LocalId)]);
+
+impl VisitMut for Rebind<'_> {
+    fn visit_ident_mut(&mut self, ident: &mut syn::Ident) {
+        let Some(old) = self.0.mention_id(ident).map(|mention| &self.0[mention]) else { return };
+        if let Some(&(_, local)) = self.1.iter().find(|(local, _)| *local == old.local) {
+            let mention = Mention { local, ident: old.ident.clone(), ..*old };
+            *ident = self.0.mention(mention).1;
+        }
+    }
+}
+
+/// An arm for `pat`, which cannot match.
+fn impossible(pat: Pat) -> Arm {
+    let attrs = vec![parse_quote!(#[allow(unreachable_patterns)])];
+    Arm { attrs, pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_guard: false }
+}
+
+struct WithoutBindings<'a>(&'a Table);
+
+impl VisitMut for WithoutBindings<'_> {
+    fn visit_pat_mut(&mut self, pat: &mut Pat) {
+        visit_mut::visit_pat_mut(self, pat);
+        if let Pat::Ident(binding) = pat
+            && self.0.mention_id(&binding.ident).is_some_and(|mention| self.0[mention].role == Role::Binding)
+        {
+            *pat = binding.subpat.take().map_or_else(|| parse_quote!(_), |(_, inner)| *inner);
+        }
+    }
+}
