@@ -151,3 +151,21 @@ fn the_manager_of_one_thread_loads_the_save_of_another() {
     CoroutineMgr::tick(DT);
     assert_eq!(CoroutineMgr::status(id), Some(Status::Finished));
 }
+
+#[test]
+fn a_scheduler_that_requires_clone_loads_no_script_without_it() {
+    #[co::coroutine(clone, save)]
+    fn idle() {
+        yield_!();
+    }
+
+    let registry = Registry::new().with(say).with(idle);
+    let (lax, strict) = (Scheduler::new(), Scheduler::builder().require_clone(true).build());
+    lax.spawn(idle());
+    strict.load(&lax.save(&registry).unwrap(), &registry).unwrap();
+
+    lax.spawn(say("a".into()));
+    let error = strict.load(&lax.save(&registry).unwrap(), &registry).unwrap_err();
+    assert_eq!((error.kind(), error.function()), (ErrorKind::NotClone, Some("say")));
+    assert!(strict.len() == 1 && strict.snapshot().is_ok());
+}

@@ -32,6 +32,8 @@ pub enum ErrorKind {
     Busy,
     /// The save is from a scheduler with another [tag](crate::SchedulerBuilder::tag).
     WrongTag,
+    /// A script lacks the `clone` option, which the scheduler [requires](crate::SchedulerBuilder::require_clone).
+    NotClone,
 }
 
 impl Error {
@@ -88,6 +90,7 @@ impl Display for Error {
             ErrorKind::Unsaveable => "the state cannot be saved",
             ErrorKind::Busy => "the scheduler is busy",
             ErrorKind::WrongTag => "the save is from another scheduler",
+            ErrorKind::NotClone => "the scheduler requires `clone`",
         })?;
         if let Some(function) = &self.function {
             write!(f, " for `{function}`")?;

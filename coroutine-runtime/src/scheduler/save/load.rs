@@ -43,7 +43,8 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If the save is corrupt, newer, outdated or from a scheduler with another tag, if it holds a script that is
-    /// not in `registry`, or if this is called from inside a coroutine. The scheduler is then as it was.
+    /// not in `registry` or that [`require_clone`](crate::SchedulerBuilder::require_clone) refuses, or if this is
+    /// called from inside a coroutine. The scheduler is then as it was.
     pub fn load(&self, save: &Save, registry: &Registry<W>) -> Result<(), Error> {
         self.load_with(save, registry, |_| Recovery::Fail).map(drop)
     }
@@ -73,6 +74,9 @@ impl<W> Scheduler<W> {
         }
         let recovered = coroutines.iter_mut().filter_map(|coroutine| coroutine.recover(&mut choose).transpose());
         let recovered = recovered.collect::<Result<_, _>>()?;
+        if self.core.require_clone {
+            require_clone(&coroutines)?;
+        }
         self.replace_contents(|| self.fill(&ledger, coroutines, signals, registry)).map_err(|_| busy())?;
         Ok(recovered)
     }
@@ -263,6 +267,14 @@ fn check<W>(ledger: &Ledger, coroutines: &[Loaded<'_, W>], signals: &Incoming) -
         }
     }
     Ok(())
+}
+
+fn require_clone<W: 'static>(coroutines: &[Loaded<'_, W>]) -> Result<(), Error> {
+    let mut held = coroutines.iter().filter(|coroutine| coroutine.outdated.is_none());
+    match held.find_map(|coroutine| coroutine.script?.blocked_by()) {
+        Some(name) => Err(Error::new(ErrorKind::NotClone, "write `#[coroutine(clone, save)]`").in_function(name)),
+        None => Ok(()),
+    }
 }
 
 /// The keys must name slots `0..n`, once each. So a table is never larger than the save that describes it.

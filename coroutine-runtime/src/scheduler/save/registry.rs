@@ -11,6 +11,7 @@ use crate::save::{Error, Persist, Reader, Save, Writer};
 use crate::scheduler::Script;
 use crate::scheduler::pool::{AnyPool, Pool, Run};
 use crate::scheduler::pools::Pools;
+use crate::script::Rollback;
 
 /// Lists the coroutine functions that a [`Scheduler`](crate::Scheduler) may save and load.
 ///
@@ -148,6 +149,9 @@ pub(super) type Insert<W> = Box<dyn FnOnce(&Pools<W>) -> u32>;
 pub(super) trait Listed<W>: Any + Send + Sync {
     fn pool(&self, pools: &Pools<W>) -> u16;
 
+    /// The function in it that lacks the `clone` option, if there is one.
+    fn blocked_by(&self) -> Option<&'static str>;
+
     fn save(&self, pools: &Pools<W>, call: Option<u32>, cell: Option<u32>, out: &mut Writer<'_>) -> Result<(), Error>;
 
     fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error>;
@@ -179,6 +183,10 @@ fn copy_through_save<C: Persist>(call: &C) -> C {
 impl<W: 'static, C: SavedScript<W>> Listed<W> for Listing<C> {
     fn pool(&self, pools: &Pools<W>) -> u16 {
         pools.of::<C>().0
+    }
+
+    fn blocked_by(&self) -> Option<&'static str> {
+        C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
     }
 
     fn save(&self, pools: &Pools<W>, call: Option<u32>, cell: Option<u32>, out: &mut Writer<'_>) -> Result<(), Error> {
