@@ -74,6 +74,7 @@ impl<C: Yieldable<W>, W> Task<C, W> {
     fn resume(&mut self, pass: Pass, world: &mut W) -> Option<C::Output> {
         let now = self.clock.view(pass);
         let mut cx = Context::new(&now, None);
+        cx.beat = self.alarm.beat();
         let next = self.begin(&mut cx);
         let Stage::Running(pending) = &mut self.stage else { return None };
         // Cleared first, so that a coroutine which panics is never due again.

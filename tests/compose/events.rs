@@ -94,20 +94,22 @@ fn a_loop_on_a_timeout_hears_every_event_of_a_frame() {
     assert_eq!(stage.run(5), "[1, 2, 3]@3");
 }
 
+#[co::coroutine]
+fn race_in_a_loop() {
+    loop {
+        log(format!("{:?}", yield_!(co::race((next_event::<u8>(), next_event::<char>())))));
+    }
+}
+
+#[co::coroutine]
+fn listen<E: Clone + Send + Sync + ToString + 'static>() {
+    loop {
+        log(yield_!(next_event::<E>()).to_string());
+    }
+}
+
 #[test]
 fn a_loop_on_a_race_of_events_misses_none() {
-    #[co::coroutine]
-    fn race_in_a_loop() {
-        loop {
-            log(format!("{:?}", yield_!(co::race((next_event::<u8>(), next_event::<char>())))));
-        }
-    }
-    #[co::coroutine]
-    fn listen<E: Clone + Send + Sync + ToString + 'static>() {
-        loop {
-            log(yield_!(next_event::<E>()).to_string());
-        }
-    }
     let mut stage = Stage::new();
     stage.play(race_in_a_loop());
     stage.play(co::all((listen::<u8>(), listen::<char>())));
@@ -154,4 +156,55 @@ fn an_event_emitted_between_two_waits_for_it_is_not_heard() {
     assert_eq!(stage.run(1), "");
     stage.sched.emit(2_u8);
     assert_eq!(stage.run(1), "2@3");
+}
+
+#[test]
+fn branches_that_wait_for_one_type_each_hear_all() {
+    let mut stage = Stage::new();
+    stage.play(co::all((listen::<char>(), race_in_a_loop(), listen::<char>())));
+    stage.sched.emit(1_u8);
+    stage.sched.emit('a');
+    stage.sched.emit('b');
+    assert_eq!(stage.run(2), "a, b, First(1), Second('a'), Second('b'), a, b");
+}
+
+#[test]
+fn what_follows_a_race_hears_no_event_that_a_branch_has_heard() {
+    #[co::coroutine]
+    fn two_phases() {
+        yield_!(co::race((listen::<u8>(), next_event::<u8>())));
+        yield_!(listen::<u8>());
+    }
+    let mut stage = Stage::new();
+    stage.play(two_phases());
+    (1..=2_u8).for_each(|event| stage.sched.emit(event));
+    assert_eq!(stage.run(2), "1, 2");
+}
+
+#[test]
+fn one_that_pauses_itself_hears_no_more() {
+    #[co::coroutine]
+    fn stunned(#[scheduler] sched: &co::Scheduler<Game>) {
+        loop {
+            log(yield_!(next_event::<u8>()));
+            sched.pause(sched.current().unwrap());
+        }
+    }
+    let mut stage = Stage::new();
+    stage.play(stunned());
+    (1..=3_u8).for_each(|event| stage.sched.emit(event));
+    assert_eq!(stage.run(2), "1");
+}
+
+#[test]
+fn a_race_in_a_cleanup_leaves_a_sibling_listening() {
+    #[co::coroutine]
+    fn peek() {
+        yield_!(co::race((next_event::<Skip>(), note("clean"))));
+    }
+    let mut stage = Stage::new();
+    stage.play(co::all((listen::<u8>(), repeat(1, NextFrame, "work").finally(peek()))));
+    assert_eq!(stage.run(1), "work@1, clean");
+    stage.sched.emit(7_u8);
+    assert_eq!(stage.run(1), "7");
 }

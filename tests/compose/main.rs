@@ -12,6 +12,7 @@ mod drivers;
 mod erased;
 mod events;
 mod finally;
+mod intervals;
 mod layout;
 mod map_world;
 mod model;

@@ -1,11 +1,12 @@
 //! One branch of `all`, `race` or `timeout`, and the pending state that drives several.
 
+use core::any::TypeId;
 use core::mem;
 use core::task::Poll;
 
 use super::halt_part;
 use crate::script::{Inspector, Next, Resume, Suspended, Yieldable};
-use crate::time::{Alarm, Context, Shift, Wakes};
+use crate::time::{Alarm, Context, Nanos, Shift, Wakes};
 
 /// A pending value with a deadline of its own.
 #[derive(Clone)]
@@ -22,6 +23,9 @@ pub struct Turn<'a, 'cx, W> {
     world: &'a mut W,
     cx: &'a mut Context<'cx>,
     wakes: Wakes,
+    /// The [beat](Context::beat) that each branch starts from, and the one that the branches hand on as they end.
+    beat_before: Option<Nanos>,
+    beat_after: Option<Nanos>,
 }
 
 impl<P> Branch<P> {
@@ -49,9 +53,15 @@ impl<P> Branch<P> {
             turn.wakes.add(self.alarm);
             return None;
         }
-        match pending.resume(turn.world, turn.cx) {
+        turn.cx.beat = self.alarm.beat().or(turn.beat_before);
+        let poll = pending.resume(turn.world, turn.cx);
+        if let Some(host) = turn.cx.host {
+            host.leave_branch(turn.cx.depth);
+        }
+        match poll {
             Poll::Ready(output) => {
                 self.pending = None;
+                turn.beat_after = turn.cx.beat.or(turn.beat_after);
                 Some(output)
             }
             Poll::Pending => {
@@ -201,15 +211,19 @@ impl<W, A: ArmsIn<W>> Resume<W> for Concurrent<A> {
 
     #[inline]
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<A::Output> {
-        let event_waits = cx.event_waits;
-        let mut turn = Turn { world, cx, wakes: Wakes::NEVER };
-        let Some(output) = self.0.take_turns(&mut turn) else {
-            turn.cx.suspend_until(turn.wakes);
+        cx.depth += 1;
+        let mut turn = Turn { world, beat_before: cx.beat, beat_after: None, cx, wakes: Wakes::NEVER };
+        let (output, wakes) = (self.0.take_turns(&mut turn), turn.wakes);
+        cx.beat = turn.beat_after;
+        if let Some(host) = cx.host {
+            let losers = output.is_some().then_some(&self.0);
+            host.join_branches(cx.depth, &|found| losers.iter().for_each(|arms| arms.inspect(&mut Listeners(found))));
+        }
+        cx.depth -= 1;
+        let Some(output) = output else {
+            cx.suspend_until(wakes);
             return Poll::Pending;
         };
-        if let Some(host) = cx.host.filter(|_| cx.event_waits > event_waits) {
-            host.forget_event_waits_after(event_waits);
-        }
         if self.0.halt() {
             self.0.clean_up(world, cx);
         }
@@ -218,5 +232,14 @@ impl<W, A: ArmsIn<W>> Resume<W> for Concurrent<A> {
 
     fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
         self.0.clean_up(world, cx);
+    }
+}
+
+/// Finds the waits for events.
+struct Listeners<'a>(&'a mut dyn FnMut(TypeId, u64));
+
+impl Inspector for Listeners<'_> {
+    fn listen(&mut self, event: TypeId, since: u64) {
+        (self.0)(event, since);
     }
 }

@@ -12,6 +12,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
 
+use super::book::Flags;
 use super::failure::Failures;
 use super::{Scheduler, Shared};
 use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable, rollback_by_clone};
@@ -73,10 +74,13 @@ impl<W, E: Clone + Send + Sync + 'static> Yieldable<W> for NextEvent<E> {
 
 impl<E> ShowsLocals for NextEvent<E> {}
 
-impl<E> Suspended for NextEvent<E> {
+impl<E: 'static> Suspended for NextEvent<E> {
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter("next_event");
         inspector.local("type", &format_args!("{}", type_name::<E>()));
+        if let Some(since) = self.since {
+            inspector.listen(TypeId::of::<E>(), since);
+        }
         inspector.leave();
     }
 }
@@ -92,19 +96,16 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
         };
         let (index, channel) = shared.channels.of::<E>();
         let mut book = shared.book_mut();
-        let next_emitted = book.events_emitted;
-        let since = *self.since.get_or_insert_with(|| book.place_in(index).map_or(next_emitted, |place| *place));
+        let Some(owner) = book.executing() else { return Poll::Pending };
+        let bookmark = || book.bookmarks.get(owner, TypeId::of::<E>()).unwrap_or(book.events_emitted);
+        let since = *self.since.get_or_insert_with(bookmark);
         let published = channel.published.borrow();
-        let Some((number, event)) = published.get(published.partition_point(|&(number, _)| number < since)) else {
-            cx.event_waits += 1;
-            if let Some(owner) = book.executing() {
-                book.listen(owner, index, since, cx.event_waits);
-            }
+        let next = published.get(published.partition_point(|&(number, _)| number < since));
+        let Some((number, event)) = next.filter(|_| !book.entries[owner].flags.any(Flags::PAUSED)) else {
+            book.listen(owner, index);
             return Poll::Pending;
         };
-        if let Some(place) = book.place_in(index) {
-            *place = number.saturating_add(1);
-        }
+        book.bookmarks.set(owner, cx.depth, TypeId::of::<E>(), number.saturating_add(1));
         drop(book);
         Poll::Ready(event.clone())
     }

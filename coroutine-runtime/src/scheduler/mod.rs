@@ -60,7 +60,7 @@ use self::book::{Book, Flags, Origin};
 use self::event::Channels;
 use self::failure::Failures;
 use self::pools::Pools;
-use crate::time::{Context, Host};
+use crate::time::{Context, EventWaits, Host, Nanos};
 
 /// How many coroutines may be starting one another at once.
 const MAX_DEPTH: u32 = 64;
@@ -218,8 +218,24 @@ impl<W> Host for Scheduler<W> {
         book.entries.get(book.current).is_some_and(|entry| entry.flags.any(Flags::STOP))
     }
 
-    fn forget_event_waits_after(&self, count: u32) {
-        self.book_mut().lapse_after(count);
+    fn beat(&self) -> Option<Nanos> {
+        let book = self.book();
+        book.entries.get(book.current)?.alarm().beat()
+    }
+
+    fn leave_branch(&self, depth: u32) {
+        let mut book = self.book_mut();
+        let owner = book.current;
+        book.bookmarks.leave_branch(owner, depth);
+    }
+
+    fn join_branches(&self, depth: u32, losers: EventWaits<'_>) {
+        let mut book = self.book_mut();
+        let owner = book.current;
+        if book.entries.get(owner).is_some_and(|entry| entry.flags.any(Flags::LISTENING)) {
+            losers(&mut |event, since| book.bookmarks.set(owner, depth, event, since));
+            book.bookmarks.join_branches(owner, depth);
+        }
     }
 
     fn shared(&self) -> &dyn Any {

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::any::Any;
 use core::cell::{Cell, RefCell};
-use core::fmt::Debug;
 use core::mem;
 use core::task::Poll;
 
@@ -329,8 +328,4 @@ impl Inspector for Names {
     fn locate(&mut self, info: &'static Info, _: Option<usize>) {
         self.function.get_or_insert(info.name);
     }
-
-    fn local(&mut self, _: &'static str, _: &dyn Debug) {}
-
-    fn leave(&mut self) {}
 }

@@ -101,7 +101,7 @@ impl<W> Scheduler<W> {
         let exit = match (exit, cx.fault) {
             (ended @ (Exit::Finished | Exit::Failed(_)), _) => ended,
             (_, Some(reason)) => broke_rule(reason),
-            (_, None) => match self.book_mut().suspend(turn.slot, &cx.request) {
+            (_, None) => match self.book_mut().suspend(turn.slot, &cx.request, cx.beat) {
                 Suspension::Filed => return,
                 Suspension::Frozen(shift) => return self.core.pools.get(turn.pool).shift(turn.cell, &shift),
                 Suspension::Stopped => Exit::Waits,

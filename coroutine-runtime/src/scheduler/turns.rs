@@ -108,6 +108,8 @@ fn ends_plainly(book: &mut Book, exit: &Exit, cx: &Context<'_>) -> bool {
     }
     rarely();
     match exit {
+        // The next turn shares the context, and must not find a beat in it.
+        _ if cx.beat.is_some() => false,
         Exit::NextFrame | Exit::Waits => cx.fault.is_none() && book.yield_plainly(&cx.request),
         Exit::Finished => book.finish_plainly(),
         Exit::Failed(_) => false,

@@ -1,5 +1,6 @@
 //! What the macro records about a coroutine function, for inspectors, failures and saves.
 
+use core::any::TypeId;
 use core::fmt::Debug;
 
 /// One coroutine function.
@@ -35,16 +36,19 @@ pub trait Describe {
 /// Is shown the frames of a suspended coroutine, outermost first.
 pub trait Inspector {
     /// A coroutine or combinator begins. What follows lies inside it, up to the matching `leave`.
-    fn enter(&mut self, name: &'static str);
+    fn enter(&mut self, _name: &'static str) {}
 
     /// The coroutine just entered is at `info.yields[index]`, or has not begun.
-    fn locate(&mut self, info: &'static Info, index: Option<usize>);
+    fn locate(&mut self, _info: &'static Info, _index: Option<usize>) {}
 
     /// A kept local of the coroutine just entered, under the `debug` option.
-    fn local(&mut self, name: &'static str, value: &dyn Debug);
+    fn local(&mut self, _name: &'static str, _value: &dyn Debug) {}
+
+    /// The frame just entered waits for an event of this type, numbered `since` or later.
+    fn listen(&mut self, _event: TypeId, _since: u64) {}
 
     /// The frame last entered ends.
-    fn leave(&mut self);
+    fn leave(&mut self) {}
 }
 
 /// Every coroutine function inside this has the `debug` option.

@@ -26,15 +26,16 @@ pub(crate) enum Alarm {
 const NAN_WAIT: &str = "it waited for NaN seconds";
 
 impl Alarm {
-    /// Resolves `wait`, which was yielded straight after `self` rang. An `Err` is why the coroutine fails.
+    /// Resolves `wait`. `beat` gives the deadline of the `Interval` that has just ended, if one has. An `Err` is why the
+    /// coroutine fails.
     #[inline]
-    pub(crate) fn then(self, wait: Wait, now: &Time) -> Result<Self, &'static str> {
+    pub(crate) fn of(wait: Wait, now: &Time, beat: impl FnOnce() -> Option<Nanos>) -> Result<Self, &'static str> {
         match wait {
             Wait::NextFrame => Ok(Self::frames(1, now)),
             Wait::Frames(count) => Ok(Self::frames(count.max(1), now)),
             Wait::Secs(secs) => Self::scaled(secs, now),
             Wait::RealSecs(secs) => Self::timer(secs, now, |span| Self::Real(deadline(now.real, span))),
-            Wait::Interval(secs) => Self::timer(secs, now, |span| Self::Interval(self.next_beat(span, now.scaled))),
+            Wait::Interval(secs) => Self::timer(secs, now, |span| Self::Interval(next_beat(beat(), span, now.scaled))),
             Wait::FixedUpdate => Ok(Self::Fixed),
             Wait::EndOfFrame => Ok(Self::EndOfFrame),
         }
@@ -61,14 +62,10 @@ impl Alarm {
         }
     }
 
-    fn next_beat(self, period: Nanos, now: Nanos) -> Nanos {
-        match self {
-            // A beat that was late by rounding alone counts as on time, or the rounding would add up to a frame.
-            Self::Interval(last) if now.saturating_sub(last) > 2 * slack(period) => {
-                last.saturating_add(period).max(now - slack(period))
-            }
-            _ => deadline(now, period),
-        }
+    /// Its deadline, if it is an `Interval`.
+    #[inline]
+    pub(crate) fn beat(self) -> Option<Nanos> {
+        if let Self::Interval(at) = self { Some(at) } else { None }
     }
 
     #[inline]
@@ -89,7 +86,7 @@ impl Alarm {
     #[inline]
     pub(crate) fn set(&mut self, cx: &mut Context<'_>, wakes: &mut Wakes) {
         let resolved = match cx.request {
-            Request::Wait(wait) => self.then(wait, cx.now()),
+            Request::Wait(wait) => Self::of(wait, cx.now(), || cx.beat.or_else(|| cx.host?.beat())),
             Request::Span(span) => Self::scaled(span, cx.now()),
             Request::Any(inner) => {
                 wakes.merge(&inner);
@@ -116,6 +113,16 @@ impl Alarm {
 #[inline]
 fn deadline(now: Nanos, span: Nanos) -> Nanos {
     now.saturating_add(span - slack(span))
+}
+
+fn next_beat(last: Option<Nanos>, period: Nanos, now: Nanos) -> Nanos {
+    match last {
+        // A beat that was late by rounding alone counts as on time, or the rounding would add up to a frame.
+        Some(last) if now.saturating_sub(last) > 2 * slack(period) => {
+            last.saturating_add(period).max(now - slack(period))
+        }
+        _ => deadline(now, period),
+    }
 }
 
 /// The earliest of several alarms: what a combinator suspends on.

@@ -1,9 +1,9 @@
 //! What a driver lends to one resume, and what it is told back.
 
-use core::any::Any;
+use core::any::{Any, TypeId};
 use core::time::Duration;
 
-use super::{Time, Wait, Wakes};
+use super::{Nanos, Time, Wait, Wakes};
 
 /// Lent to every resume by whatever drives the coroutine.
 pub struct Context<'a> {
@@ -12,8 +12,10 @@ pub struct Context<'a> {
     pub(crate) request: Request,
     /// Why the coroutine has failed, short of a panic.
     pub(crate) fault: Option<&'static str>,
-    /// How many times a wait for an event has suspended.
-    pub(crate) event_waits: u32,
+    /// How many combinators lie around the code that is running.
+    pub(crate) depth: u32,
+    /// The deadline of an `Interval` that this resume has ended, unless the host holds that.
+    pub(crate) beat: Option<Nanos>,
     in_cleanup: bool,
 }
 
@@ -26,13 +28,23 @@ pub(crate) enum Request {
     Any(Wakes),
 }
 
+/// Reports the type of each wait for an event inside something, and the number of the first that it may hear.
+pub(crate) type EventWaits<'a> = &'a dyn Fn(&mut dyn FnMut(TypeId, u64));
+
 /// The scheduler behind a resume, as far as the layers under it know it.
 pub(crate) trait Host: Any {
     /// Whether the coroutine that is executing has been stopped.
     fn is_stopped(&self) -> bool;
 
-    /// Of the waits that [`Context::event_waits`] counts, those after the first `count` have lost a race.
-    fn forget_event_waits_after(&self, count: u32);
+    /// The deadline that the executing coroutine woke at, if that was a plain `Interval`'s.
+    fn beat(&self) -> Option<Nanos>;
+
+    /// A branch at `depth` has had its turn, so its siblings must not carry on from the events that it heard.
+    fn leave_branch(&self, depth: u32);
+
+    /// The combinator around the branches at `depth` is done for this resume. What follows it carries on from the
+    /// events that they heard, and from those that `losers` were yet to hear.
+    fn join_branches(&self, depth: u32, losers: EventWaits<'_>);
 
     /// The part of the scheduler that does not depend on its world.
     #[cfg(feature = "alloc")]
@@ -42,13 +54,21 @@ pub(crate) trait Host: Any {
 impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn new(time: &'a Time, host: Option<&'a dyn Host>) -> Self {
-        Self { time, host, request: Request::Wait(Wait::NextFrame), fault: None, event_waits: 0, in_cleanup: false }
+        Self {
+            time,
+            host,
+            request: Request::Wait(Wait::NextFrame),
+            fault: None,
+            depth: 0,
+            beat: None,
+            in_cleanup: false,
+        }
     }
 
     /// A context for one `finally` cleanup, which runs to its end even if the coroutine has been stopped.
     #[inline]
     pub(crate) fn for_cleanup(&self) -> Self {
-        Self { in_cleanup: true, ..Self::new(self.time, self.host) }
+        Self { in_cleanup: true, depth: self.depth, ..Self::new(self.time, self.host) }
     }
 
     /// A context with no scheduler behind it.

@@ -18,10 +18,10 @@ pub use alarm::Shift;
 pub(crate) use alarm::{Alarm, Wakes};
 pub(crate) use clock::Clock;
 pub use clock::ClockError;
-#[cfg(feature = "alloc")]
-pub(crate) use context::Host;
 pub(crate) use context::Request;
 pub use context::{Context, Woken};
+#[cfg(feature = "alloc")]
+pub(crate) use context::{EventWaits, Host};
 pub use nanos::Seconds;
 pub(crate) use nanos::{Nanos, slack, to_duration};
 pub(crate) use view::Pass;

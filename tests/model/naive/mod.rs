@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use coroutine_runtime::{Order, Outcome, Status};
 
-use self::waits::Waiting;
+use self::waits::{Carry, Waiting};
 use crate::stage::{self, Action, Cue, Engine, FIXED_STEP, GROUPS, Plan, Role, TICK, Who};
 
 const KIND_WITH_FINALLY: u8 = 2;
@@ -35,8 +35,6 @@ struct Coroutine {
 struct Run {
     begun: bool,
     waiting: Option<Waiting>,
-    /// The first event that its next wait may hear, if it has waited for one since it last suspended or was doing so.
-    next_event: Option<usize>,
     paused: bool,
     executing: bool,
     stop: bool,
@@ -155,12 +153,12 @@ impl Naive {
         } else {
             state.begin_run(who, paused);
             drop(state);
-            self.resume(who, Cue::Top, 0);
+            self.resume(who, Cue::Top, Carry::default());
         }
     }
 
     /// Runs a coroutine until it waits or ends.
-    fn resume(&self, who: Who, mut cue: Cue, late: i64) {
+    fn resume(&self, who: Who, mut cue: Cue, mut carry: Carry) {
         let mut state = self.state();
         let (frame, dt) = (state.frame, if state.pass == Some(Pass::Fixed) { FIXED_STEP } else { state.dt });
         let (kind, run) = (state.co(who).kind, state.run(who));
@@ -176,14 +174,14 @@ impl Naive {
             if self.state().run(who).stop {
                 break self.end(who, Outcome::Stopped, true, kind == KIND_WITH_FINALLY);
             }
-            let polled = waiting.poll(&mut self.state(), who, late);
+            let polled = waiting.poll(&mut self.state(), who, &mut carry);
             match polled {
                 Err(_) => break self.end(who, Outcome::Failed, true, kind == KIND_WITH_FINALLY),
                 Ok(Some(result)) => cue = result,
                 Ok(None) => {
                     let mut state = self.state();
                     let run = state.run(who);
-                    (run.executing, run.next_event, run.waiting) = (false, None, Some(waiting));
+                    (run.executing, run.waiting) = (false, Some(waiting));
                     break;
                 }
             }
@@ -286,27 +284,26 @@ impl Naive {
         drop(state);
         listed.sort_unstable();
         for (_, serial, who) in listed {
-            if let Some((cue, late)) = self.poll(who, serial, pass) {
-                self.resume(who, cue, late);
+            if let Some((cue, carry)) = self.poll(who, serial, pass) {
+                self.resume(who, cue, carry);
             }
         }
         let mut state = self.state();
         (state.pass, state.audible) = (None, 0..0);
     }
 
-    fn poll(&self, who: Who, serial: u64, pass: Pass) -> Option<(Cue, i64)> {
+    fn poll(&self, who: Who, serial: u64, pass: Pass) -> Option<(Cue, Carry)> {
         let mut state = self.state();
         if state.status(who) != Some(Status::Running) || state.co(who).serial != serial {
             return None;
         }
         let Some(mut waiting) = state.run(who).waiting.take() else {
-            return (pass == Pass::Update).then_some((Cue::Top, 0));
+            return (pass == Pass::Update).then_some((Cue::Top, Carry::default()));
         };
-        state.run(who).next_event = waiting.next_event();
-        let late = waiting.lateness();
-        let cue = waiting.poll(&mut state, who, 0).ok().flatten();
+        let mut carry = Carry::default();
+        let cue = waiting.poll(&mut state, who, &mut carry).ok().flatten();
         state.run(who).waiting = Some(waiting);
-        cue.map(|cue| (cue, late))
+        cue.map(|cue| (cue, carry))
     }
 }
 

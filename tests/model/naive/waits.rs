@@ -1,6 +1,6 @@
 //! The model's waits: countdowns, which every frame decrements and every pass looks at.
 
-use coroutine_runtime::Outcome;
+use coroutine_runtime::{Outcome, Status};
 
 use super::{Pass, State};
 use crate::stage::{Cue, Heard, Leaf, Plan, Who};
@@ -10,6 +10,7 @@ pub enum Branch {
     Unbegun(Leaf),
     Frames(i64),
     Scaled(i64),
+    Beat(i64),
     Real(i64),
     In(Pass),
     Join(Who),
@@ -28,6 +29,21 @@ pub struct Waiting {
 
 pub struct WaitsOnItself;
 
+/// What one wait hands to the next, until the coroutine suspends.
+#[derive(Clone, Copy, Default)]
+pub struct Carry {
+    /// How late an `Interval` ended.
+    late: i64,
+    /// The first event that the next wait may hear.
+    next_event: Option<usize>,
+}
+
+impl Carry {
+    fn go_on_from(&mut self, event: usize) {
+        self.next_event = self.next_event.max(Some(event));
+    }
+}
+
 impl Waiting {
     pub fn new(plan: Plan, leaves: &[Leaf]) -> Self {
         Self { plan, branches: leaves.iter().copied().map(Branch::Unbegun).collect() }
@@ -37,52 +53,53 @@ impl Waiting {
         for branch in &mut self.branches {
             match branch {
                 Branch::Frames(left) => *left -= 1,
-                Branch::Scaled(left) => *left -= scaled,
+                Branch::Scaled(left) | Branch::Beat(left) => *left -= scaled,
                 Branch::Real(left) => *left -= real,
                 _ => {}
             }
         }
     }
 
-    /// How late this is, if it is a plain `Interval`.
-    pub fn lateness(&self) -> i64 {
-        match (self.plan, self.branches[0]) {
-            (Plan::One(Leaf::Interval(_)), Branch::Scaled(left)) => -left,
-            _ => 0,
-        }
-    }
-
-    /// The first event that it may hear, if it waits for one.
-    pub fn next_event(&self) -> Option<usize> {
-        self.branches.iter().find_map(|branch| if let Branch::Event(since) = *branch { Some(since) } else { None })
-    }
-
     /// Moves each branch on, from the left, and gives the result if there is one.
-    pub fn poll(&mut self, state: &mut State, who: Who, late: i64) -> Result<Option<Cue>, WaitsOnItself> {
-        let late = if matches!(self.plan, Plan::One(_)) { late } else { 0 };
+    pub fn poll(&mut self, state: &mut State, who: Who, carry: &mut Carry) -> Result<Option<Cue>, WaitsOnItself> {
+        let before = *carry;
+        let mut won = None;
         for (index, branch) in self.branches.iter_mut().enumerate() {
-            *branch = match *branch {
-                Branch::Unbegun(leaf) => state.begin(leaf, who, late)?,
-                begun => state.check(begun, who),
+            let waited = match *branch {
+                Branch::Unbegun(leaf) => state.begin(leaf, who, before)?,
+                begun => begun,
             };
-            match (self.plan, *branch) {
-                (Plan::One(_), Branch::Done(heard)) => return Ok(Some(Cue::One(heard))),
-                (Plan::Race(_), Branch::Done(heard)) => return Ok(Some(Cue::Won(index, heard))),
+            let is_new = matches!(branch, Branch::Unbegun(_));
+            *branch = if is_new && !matches!(waited, Branch::Event(_)) { waited } else { state.check(waited, who) };
+            match (waited, *branch) {
+                (Branch::Beat(left), Branch::Done(_)) => carry.late = -left,
+                (Branch::Event(since), Branch::Done(_)) => carry.go_on_from(since.max(state.audible.start) + 1),
                 _ => {}
             }
+            won = match (self.plan, *branch) {
+                (Plan::One(_), Branch::Done(heard)) => Some(Cue::One(heard)),
+                (Plan::Race(_), Branch::Done(heard)) => Some(Cue::Won(index, heard)),
+                _ => continue,
+            };
+            break;
         }
-        Ok(if let [Branch::Done(a), Branch::Done(b)] = self.branches[..] { Some(Cue::Both([a, b])) } else { None })
+        for branch in &self.branches {
+            if let Branch::Event(since) = *branch {
+                carry.go_on_from(since);
+            }
+        }
+        Ok(if let [Branch::Done(a), Branch::Done(b)] = self.branches[..] { Some(Cue::Both([a, b])) } else { won })
     }
 }
 
 impl State {
-    fn begin(&mut self, leaf: Leaf, who: Who, late: i64) -> Result<Branch, WaitsOnItself> {
+    fn begin(&mut self, leaf: Leaf, who: Who, carry: Carry) -> Result<Branch, WaitsOnItself> {
         Ok(match leaf {
             Leaf::NextFrame | Leaf::Secs(..=0) | Leaf::RealSecs(..=0) | Leaf::Interval(..=0) => Branch::Frames(1),
             Leaf::Frames(count) => Branch::Frames(count.max(1).into()),
             Leaf::Secs(ticks) => Branch::Scaled(ticks),
             Leaf::RealSecs(ticks) => Branch::Real(ticks),
-            Leaf::Interval(ticks) => Branch::Scaled((ticks - late).max(0)),
+            Leaf::Interval(ticks) => Branch::Beat((ticks - carry.late).max(0)),
             Leaf::Fixed => Branch::In(Pass::Fixed),
             Leaf::EndOfFrame => Branch::In(Pass::EndOfFrame),
             Leaf::Join(target) if target == who => return Err(WaitsOnItself),
@@ -93,24 +110,21 @@ impl State {
                     None => Branch::Join(target),
                 },
             },
-            Leaf::Event => {
-                let next_emitted = self.events.len();
-                let since = *self.run(who).next_event.get_or_insert(next_emitted);
-                self.check(Branch::Event(since), who)
-            }
+            Leaf::Event => Branch::Event(carry.next_event.unwrap_or(self.events.len())),
         })
     }
 
-    fn check(&mut self, branch: Branch, who: Who) -> Branch {
+    fn check(&self, branch: Branch, who: Who) -> Branch {
         let updating = self.pass == Some(Pass::Update);
         Branch::Done(match branch {
-            Branch::Frames(..=0) | Branch::Scaled(..=0) | Branch::Real(..=0) if updating => Heard::Nothing,
+            Branch::Frames(..=0) | Branch::Scaled(..=0) | Branch::Beat(..=0) | Branch::Real(..=0) if updating => {
+                Heard::Nothing
+            }
             Branch::In(pass) if self.pass == Some(pass) => Heard::Nothing,
             Branch::Joined(outcome, when) if updating && when < self.passes => Heard::Ended(outcome),
+            Branch::Event(_) if self.status(who) == Some(Status::Paused) => return branch,
             Branch::Event(since) if self.audible.contains(&since.max(self.audible.start)) => {
-                let index = since.max(self.audible.start);
-                self.run(who).next_event = Some(index + 1);
-                Heard::Event(self.events[index])
+                Heard::Event(self.events[since.max(self.audible.start)])
             }
             _ => return branch,
         })

@@ -6,6 +6,7 @@
 //! A live entry that is neither paused nor executing is *filed*: it lies in the one list that its alarm calls for.
 //! A paused one lies in none, and its deadlines hold what they have left.
 
+mod bookmarks;
 mod entry;
 mod groups;
 mod lists;
@@ -25,10 +26,10 @@ pub use groups::Groups;
 pub use signals::Answer;
 pub use waits::{Suspension, Wakeup};
 
+use self::bookmarks::Bookmarks;
 use self::lists::Lists;
 use self::mixed::Mixed;
 use self::queues::Progress;
-use self::signals::Listener;
 use self::subscriptions::Subscriptions;
 use self::wheel::Wheels;
 use super::id::{Key, LIMIT};
@@ -66,7 +67,9 @@ pub struct Book {
     wheels: Wheels,
     mixed: Mixed,
     pub joins: Subscriptions<Answer>,
-    pub listeners: Subscriptions<Listener>,
+    /// Each holds its channel.
+    listeners: Subscriptions<u32>,
+    pub bookmarks: Bookmarks,
     /// How many events have been emitted, which numbers the next.
     pub events_emitted: u64,
     /// Whether any channel holds events for the next update pass.
@@ -96,6 +99,7 @@ clone_in_place!(Book {
     mixed,
     joins,
     listeners,
+    bookmarks,
     events_emitted,
     events_pending,
     current,
@@ -139,6 +143,7 @@ impl Book {
             mixed: Mixed::default(),
             joins: Subscriptions::default(),
             listeners: Subscriptions::default(),
+            bookmarks: Bookmarks::default(),
             events_emitted: 0,
             events_pending: false,
             current: NONE,

@@ -238,7 +238,7 @@ impl Book {
             (_, State::Mixed) => return false,
             _ => {
                 let now = &self.clock.time;
-                let alarm = entry.alarm().then(wait, now);
+                let alarm = Alarm::of(wait, now, || entry.alarm().beat());
                 let Ok(alarm @ (Alarm::Scaled(_) | Alarm::Interval(_) | Alarm::Real(_))) = alarm else { return false };
                 entry.set_alarm(alarm);
                 self.entries.unlink(slot);

@@ -45,10 +45,4 @@ impl Book {
         };
         self.entries[owner].flags.set(Flags::LISTENING, true);
     }
-
-    /// Subscribes `owner` to the events of `channel`, until its next resume.
-    pub fn relisten(&mut self, owner: u32, channel: u32, since: u64) {
-        self.listen(owner, channel, since, 0);
-        self.listeners.lapse(owner, |_| true);
-    }
 }

@@ -15,16 +15,6 @@ pub enum Answer {
     Ready(Outcome),
 }
 
-/// One coroutine's place among the events of one channel, however many of its branches wait for them.
-#[derive(Clone, Copy)]
-pub struct Listener {
-    channel: u32,
-    /// The number of the first event that its next wait may hear.
-    since: u64,
-    /// Which of this resume's waits was the first to renew it.
-    renewed_by: u32,
-}
-
 impl Book {
     /// Subscribes the executing coroutine to the end of the run in `target`.
     pub fn join(&mut self, target: u32) -> Option<u32> {
@@ -33,32 +23,14 @@ impl Book {
         Some(self.joins.add(owner, target + 1, Answer::Unknown))
     }
 
-    /// Keeps `owner` subscribed to the events of `channel`, on behalf of the `nth` wait of this resume.
-    pub fn listen(&mut self, owner: u32, channel: u32, since: u64, nth: u32) {
-        match self.ticket_for(owner, channel) {
-            Some(ticket) if self.listeners.lists[ticket].is_renewed() => {}
-            Some(ticket) => {
-                self.listeners.renew(owner, ticket);
-                self.listeners.lists[ticket].news.renewed_by = nth;
-            }
-            None => _ = self.listeners.add(owner, channel, Listener { channel, since, renewed_by: nth }),
+    /// Keeps `owner` subscribed to the events of `channel`, once, however many of its branches wait for them.
+    pub fn listen(&mut self, owner: u32, channel: u32) {
+        let ticket = self.listeners.tickets(owner).find(|&ticket| self.listeners.lists[ticket].news == channel);
+        match ticket {
+            Some(ticket) => _ = self.listeners.renew(owner, ticket),
+            None => _ = self.listeners.add(owner, channel, channel),
         }
         self.entries[owner].flags.set(Flags::LISTENING, true);
-    }
-
-    /// Lets go of what only the executing coroutine's waits after the `nth` listen for.
-    pub fn lapse_after(&mut self, nth: u32) {
-        self.listeners.lapse(self.current, |listener| listener.renewed_by > nth);
-    }
-
-    /// Where the executing coroutine has got to in the events of `channel`, if it is subscribed to them.
-    pub fn place_in(&mut self, channel: u32) -> Option<&mut u64> {
-        let ticket = self.ticket_for(self.current, channel)?;
-        Some(&mut self.listeners.lists[ticket].news.since)
-    }
-
-    fn ticket_for(&self, owner: u32, channel: u32) -> Option<u32> {
-        self.listeners.tickets(owner).find(|&ticket| self.listeners.lists[ticket].news.channel == channel)
     }
 
     #[inline(always)]
@@ -109,5 +81,6 @@ impl Book {
     pub fn sweep_subscriptions(&mut self, slot: u32, keep_renewed: bool) {
         let listening = self.joins.sweep(slot, keep_renewed) | self.listeners.sweep(slot, keep_renewed);
         self.entries[slot].flags.set(Flags::LISTENING, listening);
+        self.bookmarks.forget(slot);
     }
 }

@@ -28,12 +28,6 @@ pub struct Subscription<T> {
     sibling: u32,
 }
 
-impl<T> Subscription<T> {
-    pub fn is_renewed(&self) -> bool {
-        self.renewed
-    }
-}
-
 impl<T> Default for Subscriptions<T> {
     fn default() -> Self {
         Self { lists: Lists::default(), first_of_owner: Vec::new(), first_free: NONE }
@@ -61,14 +55,6 @@ impl<T: Copy> Subscriptions<T> {
         let (subscription, _) = self.lists.visit(ticket).filter(|(subscription, _)| subscription.owner == owner)?;
         subscription.renewed = true;
         Some(subscription.news)
-    }
-
-    /// Takes back the renewal of those of the owner's subscriptions that `lapses` picks.
-    pub fn lapse(&mut self, owner: u32, lapses: impl Fn(&T) -> bool) {
-        self.for_owner(owner, |lists, ticket| {
-            let subscription = &mut lists[ticket];
-            subscription.renewed &= !lapses(&subscription.news);
-        });
     }
 
     pub fn tickets(&self, owner: u32) -> impl Iterator<Item = u32> {

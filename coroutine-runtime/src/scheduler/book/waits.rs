@@ -1,7 +1,7 @@
 //! Filing a coroutine under what it waits for, and freezing that wait for a pause.
 
 use super::{Book, Flags, State};
-use crate::time::{Alarm, Pass, Request, Shift, Wakes};
+use crate::time::{Alarm, Nanos, Pass, Request, Shift, Wakes};
 
 /// What a live entry waits for, signals aside.
 #[derive(Clone, Copy, Debug)]
@@ -95,14 +95,14 @@ impl Book {
 
     /// Files the executing coroutine in `slot` under what it has just yielded.
     #[inline]
-    pub fn suspend(&mut self, slot: u32, request: &Request) -> Suspension {
+    pub fn suspend(&mut self, slot: u32, request: &Request, beat: Option<Nanos>) -> Suspension {
         let entry = &mut self.entries[slot];
         let (flags, now) = (entry.flags, &self.clock.time);
         if flags.any(Flags::STOP) {
             return Suspension::Stopped;
         }
         let wakeup = match *request {
-            Request::Wait(wait) => entry.alarm().then(wait, now).map(Wakeup::One),
+            Request::Wait(wait) => Alarm::of(wait, now, || beat.or(entry.alarm().beat())).map(Wakeup::One),
             Request::Span(span) => Alarm::scaled(span, now).map(Wakeup::One),
             Request::Any(wakes) => Ok(self.simplify(wakes)),
         };

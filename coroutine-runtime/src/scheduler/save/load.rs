@@ -101,8 +101,8 @@ impl<W> Scheduler<W> {
             for &(target, outcome) in &signals.joins[coroutine.joins.clone()] {
                 book.rejoin(slot, target.0.slot(), outcome);
             }
-            for &(channel, since) in &signals.listeners[coroutine.listeners.clone()] {
-                book.relisten(slot, channel(channels), since);
+            for channel in &signals.listeners[coroutine.listeners.clone()] {
+                book.listen(slot, channel(channels));
             }
         }
         // Last, so that their waiters are there to be told.

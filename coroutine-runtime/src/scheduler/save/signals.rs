@@ -33,8 +33,7 @@ pub(crate) struct Incoming {
     pub(super) saved_events: Vec<Value>,
     /// Indexed by the ticket that each will have.
     pub(super) joins: Vec<(CoroutineId, Option<Outcome>)>,
-    /// With the number of the first event that each may hear.
-    pub(super) listeners: Vec<(FindChannel, u64)>,
+    pub(super) listeners: Vec<FindChannel>,
     pub(super) events: BTreeMap<TypeId, FillChannel>,
 }
 
@@ -92,8 +91,8 @@ impl<E: Kept + Clone + Send + Sync + 'static> Persist for NextEvent<E> {
             return Err(Error::corrupt("a wait counts from an event that was never emitted"));
         }
         pending.map(|index| signals.read_events::<E>(index)).transpose()?;
-        if let Some(since) = since {
-            signals.listeners.push((|channels| channels.of::<E>().0, since));
+        if since.is_some() {
+            signals.listeners.push(|channels| channels.of::<E>().0);
         }
         Ok(Self { since, event: PhantomData })
     }
