@@ -248,3 +248,22 @@ fn shutting_the_scheduler_down_runs_them() {
     stage.sched.shutdown(&mut stage.game);
     assert_eq!(logged(), "drop inner, drop outer, clean inner");
 }
+
+#[test]
+fn a_cleanup_runs_before_another_cleanup_starts_its_coroutine_again() {
+    #[co::coroutine]
+    fn start(#[world] game: &mut Game, #[scheduler] sched: &Scheduler<Game>, id: co::CoroutineId) {
+        sched.start(id, game).unwrap();
+    }
+    #[co::coroutine]
+    fn fire() {
+        log("on");
+        yield_!(FOREVER);
+    }
+    let mut stage = Stage::new();
+    let laser = stage.sched.register(fire().finally(note("off")), false, &mut stage.game);
+    stage.play(hold(FOREVER, "scene").finally(start(laser)));
+    stage.sched.start(laser, &mut stage.game).unwrap();
+    stage.sched.stop_all();
+    assert_eq!(stage.run(1), "on, drop scene, off, on");
+}

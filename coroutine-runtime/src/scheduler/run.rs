@@ -67,6 +67,7 @@ impl<W> Scheduler<W> {
     /// Starts a registered coroutine, unless it has a run or has been unregistered.
     pub(super) fn start_registered(&self, id: CoroutineId, paused: bool, world: &mut W) {
         self.pay_cleanups(world);
+        self.pay_claimed_cleanup(id, world);
         let mut book = self.book_mut();
         let Some(slot) = book.find(id) else { return };
         let entry = &mut book.entries[slot];
@@ -193,10 +194,7 @@ impl<W> Scheduler<W> {
         while self.book().owed.len() > first {
             let end = self.book().owed.len();
             core.claimed_cleanups.set(end);
-            for index in first..end {
-                let remains = self.book().owed[index];
-                self.clean_up(remains, world);
-            }
+            (first..end).for_each(|index| self.clean_up(index, world));
             self.book_mut().owed.drain(first..end);
             // Cleanups that keep starting and stopping more of their kind are a runaway chain too.
             core.starts.set(core.starts.get() + 1);
@@ -206,7 +204,23 @@ impl<W> Scheduler<W> {
         self.book_mut().current = outer;
     }
 
-    fn clean_up(&self, remains: Remains, world: &mut W) {
+    /// When one cleanup starts a coroutine whose own comes later, that one goes first. Or it would undo the new run.
+    fn pay_claimed_cleanup(&self, id: CoroutineId, world: &mut W) {
+        let owed = self.book().owed.iter().position(|remains| remains.id == id);
+        if let Some(index) = owed.filter(|_| !self.is_runaway()) {
+            let _nesting = Nesting::new(&self.core.starts);
+            let outer = mem::replace(&mut self.book_mut().current, NONE);
+            self.clean_up(index, world);
+            self.book_mut().current = outer;
+        }
+    }
+
+    /// Runs the cleanups at `index` among those owed, unless they have begun. The entry stays, with its id struck out.
+    fn clean_up(&self, index: usize, world: &mut W) {
+        let remains = self.book().owed[index];
+        if mem::replace(&mut self.book_mut().owed[index].id, CoroutineId::NONE) == CoroutineId::NONE {
+            return;
+        }
         if self.halt(remains) {
             let now = self.time();
             self.retry(remains, |pool| {

@@ -3,7 +3,7 @@
 mod waits;
 
 use std::cell::{RefCell, RefMut};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::ops::Range;
 
@@ -50,6 +50,8 @@ struct State {
     group_paused: Vec<bool>,
     groups: [usize; GROUPS],
     owed: Vec<Who>,
+    /// Owed too, and in line behind a cleanup that is running.
+    claimed: BTreeSet<Who>,
     events: Vec<u32>,
     published: usize,
     audible: Range<usize>,
@@ -146,6 +148,7 @@ impl Naive {
 
     fn start(&self, who: Who, paused: bool) {
         self.pay_cleanups();
+        self.pay_claimed(who);
         let mut state = self.state();
         let Some(co) = state.all.get_mut(&who) else { return };
         if let Some(run) = &mut co.run {
@@ -224,7 +227,14 @@ impl Naive {
     fn pay_cleanups(&self) {
         while !self.state().owed.is_empty() {
             let owed = mem::take(&mut self.state().owed);
-            owed.into_iter().for_each(stage::clean_up);
+            self.state().claimed.extend(&owed);
+            owed.into_iter().for_each(|who| self.pay_claimed(who));
+        }
+    }
+
+    fn pay_claimed(&self, who: Who) {
+        if self.state().claimed.remove(&who) {
+            stage::clean_up(who);
         }
     }
 
