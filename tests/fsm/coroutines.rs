@@ -357,3 +357,35 @@ fn the_scheduler_the_manager_and_procedures_are_modules() {
     modules.shutdown(&mut world).unwrap();
     assert_eq!(world.take(), "flow:B.shutdown, flow:B.destroy, actor:A.shutdown, actor:A.destroy, cleanup");
 }
+
+#[test]
+fn a_cleanup_that_fails_with_no_handler_panics_once_the_change_is_complete() {
+    let slow = |_: &mut co::fsm::Context<World>| repeat("work").finally(repeat("cleanup"));
+    let mut rig = Rig::new(|builder| builder.coroutine(Scripted, slow));
+    rig.change_to::<Scripted>();
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| rig.change_to::<B>())).is_err());
+    assert_eq!(rig.frame(), "cleanup, B.enter, B.update");
+}
+
+#[test]
+fn a_rebuilt_machine_adopts_its_saved_group() {
+    #[co::coroutine(save)]
+    fn to_c() -> Goto {
+        yield_!();
+        Goto::state::<C>()
+    }
+
+    let registry = Registry::new().with(to_c);
+    let mut old = Rig::plain();
+    old.machine =
+        abc().scheduler_handle(old.sched.handle()).coroutine(Scripted, |_| to_c()).build(&mut old.world).unwrap();
+    old.machine.start_at::<Scripted>(&mut old.world).unwrap();
+    let (save, group) = (old.sched.save(&registry).unwrap(), old.machine.group().unwrap());
+
+    let mut new = Rig::new(|builder| builder.coroutine(Scripted, |_| to_c()));
+    new.change_to::<Scripted>();
+    assert!(!new.machine.adopt_group(group));
+    new.sched.load(&save, &registry).unwrap();
+    assert!(new.machine.adopt_group(group));
+    assert_eq!(new.frame(), "C.enter");
+}

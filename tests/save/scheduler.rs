@@ -169,3 +169,15 @@ fn a_scheduler_that_requires_clone_loads_no_script_without_it() {
     assert_eq!((error.kind(), error.function()), (ErrorKind::NotClone, Some("say")));
     assert!(strict.len() == 1 && strict.snapshot().is_ok());
 }
+
+#[test]
+fn a_handle_saves_and_loads_while_its_scheduler_lives() {
+    let (sched, registry) = (Scheduler::new(), Registry::new().with(say));
+    let (handle, id) = (sched.handle(), sched.spawn(say("a".into())));
+    let save = handle.save(&registry).unwrap();
+    sched.stop(id);
+    handle.load(&save, &registry).unwrap();
+    assert_eq!(sched.status(id), Some(Status::Running));
+    drop(sched);
+    assert_eq!(handle.load(&save, &registry).unwrap_err().kind(), ErrorKind::Dropped);
+}

@@ -75,3 +75,32 @@ fn a_long_chain_of_guards_does_not_overflow_the_stack() {
     sched.run_cleanups(&mut ());
     assert!(sched.is_empty());
 }
+
+#[test]
+fn a_guard_outlives_a_restore_until_another_takes_over() {
+    let sched = Scheduler::<()>::new();
+    let first = sched.guard(sched.new_group());
+    let (id, group) = (sched.spawn_in(first.group(), Wait::Secs(1.0)), first.group());
+    let snapshot = sched.handle().snapshot().unwrap();
+
+    sched.handle().restore(&snapshot).unwrap();
+    let second = sched.guard(group);
+    drop(first);
+    assert!(sched.status(id).is_some());
+
+    sched.restore(&snapshot).unwrap();
+    drop(second);
+    assert!(sched.status(id).is_none());
+}
+
+#[test]
+fn a_guard_spares_a_later_group_that_a_restore_gave_its_id() {
+    let sched = Scheduler::<()>::new();
+    let snapshot = sched.snapshot().unwrap();
+    let old = sched.guard(sched.new_group());
+    sched.restore(&snapshot).unwrap();
+    let group = sched.new_group();
+    assert_eq!(group, old.group());
+    drop(old);
+    assert!(sched.remove_group(sched.guard(group).into_group()));
+}

@@ -59,8 +59,13 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
     }
 
     /// Sets the scheduler that runs the states' coroutines. The machine does not tick it, or keep it alive.
-    pub fn scheduler(mut self, scheduler: &Scheduler<W>) -> Self {
-        self.scheduler = Some(scheduler.handle());
+    pub fn scheduler(self, scheduler: &Scheduler<W>) -> Self {
+        self.scheduler_handle(scheduler.handle())
+    }
+
+    /// Like [`scheduler`](Self::scheduler), from a handle such as the one that `CoroutineMgr` gives.
+    pub fn scheduler_handle(mut self, scheduler: Handle<W>) -> Self {
+        self.scheduler = Some(scheduler);
         self
     }
 

@@ -3,7 +3,7 @@
 use core::ops::Deref;
 
 use super::goto::Verdict;
-use super::{Context, Error, State};
+use super::{Context, Error, Fsm, State};
 use crate::scheduler::{CoroutineId, Group, Handle, Scheduler, Script};
 
 /// Bounds the work of leaving a state whose cleanups keep starting more coroutines in its group.
@@ -21,6 +21,10 @@ pub(super) struct StateGroup<W: 'static> {
 impl<W> StateGroup<W> {
     pub(super) fn new(scheduler: Handle<W>) -> Self {
         Self { group: scheduler.new_group(), scheduler }
+    }
+
+    pub(super) fn scheduler(&self) -> Option<Scheduler<W>> {
+        self.scheduler.upgrade()
     }
 
     /// Where to start a coroutine. The group is made again if it was removed, or a restore went back before it.
@@ -72,6 +76,22 @@ where
     }
 }
 
+impl<W, O> Fsm<W, O> {
+    /// The scheduler group that its states' coroutines run in, if it has a scheduler.
+    pub fn group(&self) -> Option<Group> {
+        self.core.coroutines.as_ref().map(|coroutines| coroutines.group)
+    }
+
+    /// Takes `group` for its own, after the scheduler has loaded a save in which that was this machine's
+    /// [`group`](Self::group). Its former group is left alone, since the load has replaced it.
+    ///
+    /// Tells whether the machine's scheduler has such a group. If not, nothing changes.
+    pub fn adopt_group(&mut self, group: Group) -> bool {
+        let has_group = |own: &&mut StateGroup<W>| own.scheduler().is_some_and(|scheduler| scheduler.has_group(group));
+        self.core.coroutines.as_mut().filter(has_group).map(|own| own.group = group).is_some()
+    }
+}
+
 impl<W, O> Context<'_, W, O> {
     /// Starts a coroutine that ends, at the latest, when the current state leaves. It runs to its first yield now.
     ///
@@ -95,7 +115,7 @@ impl<W, O> Context<'_, W, O> {
     ///
     /// It does not borrow the context, so it can be used with [`world`](Self::world).
     pub fn scheduler(&self) -> Option<impl Deref<Target = Scheduler<W>> + use<W, O>> {
-        self.core.coroutines.as_ref()?.scheduler.upgrade().map(Lent)
+        self.core.coroutines.as_ref()?.scheduler().map(Lent)
     }
 
     fn open_group(&mut self) -> Option<(Scheduler<W>, Group)> {

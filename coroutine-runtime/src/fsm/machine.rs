@@ -6,6 +6,7 @@ use core::any::Any;
 use core::fmt;
 
 use super::context::{Core, Request, Stage};
+use super::coroutines::StateGroup;
 use super::delta::Delta;
 use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
 
@@ -203,7 +204,15 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     }
 
     /// Carries out `request`, and whatever the hooks that it runs ask for in turn.
-    fn settle(&mut self, mut current: usize, mut request: Request, world: &mut W) -> Result<(), Error> {
+    fn settle(&mut self, current: usize, request: Request, world: &mut W) -> Result<(), Error> {
+        match self.core.coroutines.as_ref().and_then(StateGroup::scheduler) {
+            // A cleanup that fails must not leave the machine between two states.
+            Some(scheduler) => scheduler.hold_failures(|| self.carry_out(current, request, world)),
+            None => self.carry_out(current, request, world),
+        }
+    }
+
+    fn carry_out(&mut self, mut current: usize, mut request: Request, world: &mut W) -> Result<(), Error> {
         let mut changes = 0;
         while let Request::Change(target) = request {
             if changes == MAX_CHANGES {

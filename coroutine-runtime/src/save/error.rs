@@ -30,6 +30,8 @@ pub enum ErrorKind {
     Unsaveable,
     /// The scheduler is running a coroutine, or owes a stopped one its cleanup.
     Busy,
+    /// The scheduler behind a handle has been dropped, or its thread is ending.
+    Dropped,
     /// The save is from a scheduler with another [tag](crate::SchedulerBuilder::tag).
     WrongTag,
     /// A script lacks the `clone` option, which the scheduler [requires](crate::SchedulerBuilder::require_clone).
@@ -89,6 +91,7 @@ impl Display for Error {
             ErrorKind::TooDeep => "the save is nested too deeply",
             ErrorKind::Unsaveable => "the state cannot be saved",
             ErrorKind::Busy => "the scheduler is busy",
+            ErrorKind::Dropped => "the scheduler has been dropped",
             ErrorKind::WrongTag => "the save is from another scheduler",
             ErrorKind::NotClone => "the scheduler requires `clone`",
         })?;

@@ -60,6 +60,7 @@ impl<W> SchedulerBuilder<W> {
             shared: Shared { book, channels: Channels::default() },
             pools: Pools::new(),
             failures: Failures::default(),
+            claims: RefCell::default(),
             require_clone: self.require_clone,
             calls: Cell::new(0),
             starts: Cell::new(0),

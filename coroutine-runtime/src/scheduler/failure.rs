@@ -72,7 +72,7 @@ impl Failure {
         self.id
     }
 
-    /// The name of its function.
+    /// The name of its function. For an `all` or a `race` that was started directly, it may be that word.
     pub fn name(&self) -> &'static str {
         self.name
     }
@@ -128,6 +128,8 @@ pub(super) struct Failures {
     /// Failures that the handler itself brought about.
     backlog: RefCell<Vec<Failure>>,
     unhandled: RefCell<Vec<Failure>>,
+    /// How many callers have asked that no panic cut them short.
+    pub(super) holds: Cell<u32>,
 }
 
 impl Failures {
@@ -167,7 +169,7 @@ impl Failures {
     /// Panics with the failures that no handler took, if there are any.
     #[inline]
     pub(super) fn raise(&self) {
-        if !self.unhandled.borrow().is_empty() {
+        if !self.unhandled.borrow().is_empty() && self.holds.get() == 0 {
             raise_all(self.unhandled.take());
         }
     }

@@ -1,9 +1,9 @@
 //! Stopping, pausing and continuing many coroutines together.
 
-use core::{fmt, mem};
+use core::mem;
 
 use super::book::Flags;
-use super::{CoroutineId, Group, Handle, Scheduler, Script};
+use super::{CoroutineId, Group, Scheduler, Script};
 
 impl<W> Scheduler<W> {
     /// Makes an empty group, which lasts until [`remove_group`](Self::remove_group).
@@ -13,7 +13,9 @@ impl<W> Scheduler<W> {
     pub fn new_group(&self) -> Group {
         let mut book = self.book_mut();
         let group = book.groups.add();
-        Group(book.groups.key(book.tag, group))
+        let group = Group(book.groups.key(book.tag, group));
+        self.core.claims.borrow_mut().claim(group);
+        group
     }
 
     /// Like [`register`](Self::register), in `group`.
@@ -85,38 +87,5 @@ impl<W> Scheduler<W> {
             });
         }
         changes
-    }
-
-    /// Ties `group` to the returned guard, so that its scripts end with whatever owns that.
-    pub fn guard(&self, group: Group) -> GroupGuard<W> {
-        self.handle().guard(group)
-    }
-}
-
-/// Removes its group when dropped, which stops the members. Made by [`Scheduler::guard`].
-///
-/// It does not keep the scheduler alive.
-#[must_use = "the group is stopped as soon as its guard is dropped"]
-pub struct GroupGuard<W: 'static = ()> {
-    pub(super) scheduler: Handle<W>,
-    pub(super) group: Group,
-}
-
-impl<W> GroupGuard<W> {
-    /// The group that it guards.
-    pub fn group(&self) -> Group {
-        self.group
-    }
-}
-
-impl<W> Drop for GroupGuard<W> {
-    fn drop(&mut self) {
-        self.scheduler.remove_group(self.group);
-    }
-}
-
-impl<W> fmt::Debug for GroupGuard<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("GroupGuard").field(&self.group).finish()
     }
 }

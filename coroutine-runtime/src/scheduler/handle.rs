@@ -4,7 +4,7 @@ use alloc::rc::{Rc, Weak};
 use core::fmt;
 
 use super::id::Key;
-use super::{Core, CoroutineId, Error, Failure, Group, GroupGuard, Inspection, Scheduler, Script, Status};
+use super::{Core, CoroutineId, Error, Failure, Group, Inspection, Scheduler, Script, Snapshot, Status};
 use crate::time::{Seconds, Time};
 
 /// A weak, cloneable handle to a [`Scheduler`], for the world to hold. It has every call that needs no world.
@@ -52,6 +52,11 @@ macro_rules! calls_without_world {
             set_time_scale[](scale: f32) -> Result<(), Error> = Err(Error::Dropped);
             set_fixed_step[](step: impl Seconds) -> Result<(), Error> = Err(Error::Dropped);
             set_max_fixed_steps[](steps: u32) = ();
+            begin_frame[](dt: impl Seconds) -> u32 = 0;
+            begin_frame_apart[](dt: impl Seconds, real_dt: impl Seconds) -> u32 = 0;
+            snapshot[]() -> Result<Snapshot<$world>, Error> = Err(Error::Dropped);
+            snapshot_into[](snapshot: &mut Snapshot<$world>) -> Result<(), Error> = Err(Error::Dropped);
+            restore[](snapshot: &Snapshot<$world>) -> Result<(), Error> = Err(Error::Dropped);
         }
     };
 }
@@ -77,11 +82,6 @@ impl<W> Handle<W> {
     /// Whether the scheduler still exists.
     pub fn is_alive(&self) -> bool {
         self.core.strong_count() > 0
-    }
-
-    /// See [`Scheduler::guard`].
-    pub fn guard(&self, group: Group) -> GroupGuard<W> {
-        GroupGuard { scheduler: self.clone(), group }
     }
 
     calls_without_world!(methods, W);

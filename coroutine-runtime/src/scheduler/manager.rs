@@ -9,7 +9,7 @@ use crate::time::{Seconds, Time};
 /// The calls of a [`Scheduler`] as associated functions, with no world.
 ///
 /// **Each thread has its own** scheduler behind these, made on first use. A coroutine runs only when the thread that
-/// started it ticks, and its id means nothing on another thread.
+/// started it ticks. Keep its id on that thread, since on another it may name some other coroutine.
 ///
 /// The scheduler is dropped when its thread ends. Destructors may still call these functions then: they change
 /// nothing, and answer as they would for a freed coroutine.
@@ -48,7 +48,7 @@ std::thread_local! {
 
 /// Lends the thread's scheduler, unless the thread is ending.
 #[inline]
-pub(super) fn with<T>(call: impl FnOnce(&Scheduler) -> T) -> Option<T> {
+fn with<T>(call: impl FnOnce(&Scheduler) -> T) -> Option<T> {
     SCHEDULER.try_with(|scheduler| scheduler.0.as_ref().map(call)).ok().flatten()
 }
 
@@ -74,16 +74,11 @@ impl CoroutineMgr {
         shutdown[]() + () = ();
         tick[](dt: impl Seconds) + () = ();
         tick_apart[](dt: impl Seconds, real_dt: impl Seconds) + () = ();
-        begin_frame[](dt: impl Seconds) -> u32 = 0;
-        begin_frame_apart[](dt: impl Seconds, real_dt: impl Seconds) -> u32 = 0;
         fixed_update[]() + () = ();
         update[]() + () = ();
         end_of_frame[]() + () = ();
         handle[]() -> Handle = Handle::default();
         guard[](group: Group) -> GroupGuard = Handle::default().guard(group);
-        snapshot[]() -> Result<Snapshot, Error> = Err(Error::Dropped);
-        snapshot_into[](snapshot: &mut Snapshot) -> Result<(), Error> = Err(Error::Dropped);
-        restore[](snapshot: &Snapshot) -> Result<(), Error> = Err(Error::Dropped);
     }
 
     calls_without_world!(functions, ());

@@ -17,6 +17,7 @@ mod event;
 mod failure;
 mod frame;
 mod group;
+mod guard;
 mod handle;
 mod id;
 mod inspect;
@@ -45,7 +46,7 @@ pub use builder::SchedulerBuilder;
 pub use error::Error;
 pub use event::{NextEvent, next_event};
 pub use failure::Failure;
-pub use group::GroupGuard;
+pub use guard::GroupGuard;
 pub use handle::Handle;
 pub use id::{CoroutineId, Group, Order, Outcome, Status};
 pub use inspect::{CoroutineReport, Inspection};
@@ -59,6 +60,7 @@ pub(crate) use {failure::Cause, script::Conclude};
 use self::book::{Book, Flags, Origin};
 use self::event::Channels;
 use self::failure::Failures;
+use self::guard::Claims;
 use self::pools::Pools;
 use crate::time::{Context, EventWaits, Host, Nanos};
 
@@ -97,6 +99,7 @@ struct Core<W: 'static> {
     shared: Shared,
     pools: Pools<W>,
     failures: Failures,
+    claims: RefCell<Claims>,
     require_clone: bool,
     /// How many calls that may run the user's code are on the stack.
     calls: Cell<u32>,
@@ -163,6 +166,15 @@ impl<W> Scheduler<W> {
             self.core.failures.raise();
         }
         result
+    }
+
+    /// Runs `work` to its end, and only then raises the failures that no handler took meanwhile.
+    #[cfg(feature = "fsm")]
+    pub(crate) fn hold_failures<T>(&self, work: impl FnOnce() -> T) -> T {
+        let hold = Nesting::new(&self.core.failures.holds);
+        let result = work();
+        drop(hold);
+        self.enter(|| result)
     }
 }
 

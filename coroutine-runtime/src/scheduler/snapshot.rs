@@ -128,6 +128,7 @@ impl<W> Scheduler<W> {
             }
             self.book_mut().clear();
             core.pools.iter().for_each(|pool| pool.reset());
+            core.claims.borrow_mut().era += 1;
             fill();
         });
         Ok(())

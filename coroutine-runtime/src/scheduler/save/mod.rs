@@ -3,6 +3,7 @@
 //! A save holds what a script could observe, and none of the queues, wheels or pools that the scheduler derives from
 //! that. A load reads and checks everything first, and only then replaces the scheduler's contents.
 
+mod forward;
 mod load;
 mod outdated;
 mod registry;
@@ -48,39 +49,4 @@ struct Ledger {
 struct SavedGroup {
     id: Group,
     paused: bool,
-}
-
-#[cfg(feature = "std")]
-mod manager {
-    use alloc::vec::Vec;
-
-    use super::{Outdated, Recovery, Registry};
-    use crate::save::{Error, ErrorKind, Save};
-    use crate::scheduler::manager::with;
-    use crate::scheduler::{CoroutineMgr, Scheduler};
-
-    fn lend<T>(call: impl FnOnce(&Scheduler) -> Result<T, Error>) -> Result<T, Error> {
-        with(call).unwrap_or_else(|| Err(Error::new(ErrorKind::Busy, "its thread is ending")))
-    }
-
-    impl CoroutineMgr {
-        /// See [`Scheduler::save`].
-        pub fn save(registry: &Registry) -> Result<Save, Error> {
-            lend(|scheduler| scheduler.save(registry))
-        }
-
-        /// See [`Scheduler::load`].
-        pub fn load(save: &Save, registry: &Registry) -> Result<(), Error> {
-            lend(|scheduler| scheduler.load(save, registry))
-        }
-
-        /// See [`Scheduler::load_with`].
-        pub fn load_with(
-            save: &Save,
-            registry: &Registry,
-            choose: impl FnMut(&Outdated) -> Recovery,
-        ) -> Result<Vec<Outdated>, Error> {
-            lend(|scheduler| scheduler.load_with(save, registry, choose))
-        }
-    }
 }

@@ -1,0 +1,84 @@
+//! Ending a group with its owner.
+
+use alloc::vec::Vec;
+use core::{fmt, mem};
+
+use super::{Group, Handle, Scheduler};
+
+impl<W> Scheduler<W> {
+    /// Ties `group` to the returned guard, so that its scripts end with whatever owns that.
+    pub fn guard(&self, group: Group) -> GroupGuard<W> {
+        let era = if self.find_group(group).is_some() { self.core.claims.borrow_mut().claim(group) } else { 0 };
+        GroupGuard { scheduler: self.handle(), group, era }
+    }
+}
+
+impl<W> Handle<W> {
+    /// See [`Scheduler::guard`].
+    pub fn guard(&self, group: Group) -> GroupGuard<W> {
+        let unarmed = || GroupGuard { scheduler: Self::default(), group, era: 0 };
+        self.upgrade().map_or_else(unarmed, |scheduler| scheduler.guard(group))
+    }
+}
+
+/// Removes its group when dropped, which stops the members. Made by [`Scheduler::guard`].
+///
+/// It does not keep the scheduler alive. After a restore or a load it still guards the group with its id, until that
+/// id is given to a new guard or a new group. So a loaded world can make its guards, and then replace the old world.
+#[must_use = "the group is stopped as soon as its guard is dropped"]
+pub struct GroupGuard<W: 'static = ()> {
+    scheduler: Handle<W>,
+    group: Group,
+    era: u64,
+}
+
+impl<W> GroupGuard<W> {
+    /// The group that it guards.
+    pub fn group(&self) -> Group {
+        self.group
+    }
+
+    /// Ends the guard, and leaves the group as it is.
+    pub fn into_group(mut self) -> Group {
+        mem::take(&mut self.scheduler);
+        self.group
+    }
+}
+
+impl<W> Drop for GroupGuard<W> {
+    fn drop(&mut self) {
+        let Some(scheduler) = self.scheduler.upgrade() else { return };
+        if !scheduler.core.claims.borrow().is_superseded(self.group, self.era) {
+            scheduler.remove_group(self.group);
+        }
+    }
+}
+
+impl<W> fmt::Debug for GroupGuard<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("GroupGuard").field(&self.group).finish()
+    }
+}
+
+/// When each group was last made or guarded. A restore does not rewind this, since it does not rewind the guards.
+#[derive(Default)]
+pub(super) struct Claims {
+    /// How many restores and loads there have been.
+    pub(super) era: u64,
+    by_slot: Vec<Option<(Group, u64)>>,
+}
+
+impl Claims {
+    /// Returns the present era.
+    pub(super) fn claim(&mut self, group: Group) -> u64 {
+        let slot = group.0.slot() as usize;
+        self.by_slot.resize(self.by_slot.len().max(slot + 1), None);
+        self.by_slot[slot] = Some((group, self.era));
+        self.era
+    }
+
+    fn is_superseded(&self, group: Group, era: u64) -> bool {
+        let claim = self.by_slot.get(group.0.slot() as usize).copied().flatten();
+        claim.is_some_and(|(claimed, latest)| claimed == group && latest > era)
+    }
+}
