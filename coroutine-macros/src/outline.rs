@@ -6,16 +6,18 @@
 //! ["open(door)",  "Wait::Secs(1.0)",  "say(\"hi\") close(door)"]     each of the four as `shape:exact`
 //! ```
 //!
+//! A yield on an `all` or a `race` also has a mark for each branch: `whole|first|second`.
+//!
 //! It reads the tokens that the user wrote and nothing that the lowering chose. Saves hold these hashes, so a change
 //! to them leaves old saves loading but blinds the check on them. The runtime's `save/outline.rs` compares them.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use crate::tokens::is_punct;
+use crate::tokens::{is_punct, is_word};
 
 /// The marks of the statements before the first yield, of that yield, of the statements after it, and so on.
 pub fn places(body: TokenStream) -> Vec<String> {
-    let mut outline = Outline { places: vec![Vec::new()], mark: Mark::default() };
+    let mut outline = Outline::new();
     outline.walk(body, true);
     outline.end_mark();
     outline.places.iter().map(|marks| marks.join(" ")).collect()
@@ -35,6 +37,10 @@ struct Mark {
 }
 
 impl Outline {
+    fn new() -> Self {
+        Self { places: vec![Vec::new()], mark: Mark::default() }
+    }
+
     fn walk(&mut self, tokens: TokenStream, split: bool) {
         let tokens: Vec<_> = tokens.into_iter().collect();
         let mut rest = &tokens[..];
@@ -86,10 +92,13 @@ impl Outline {
         args.truncate(args.windows(2).position(is_label).unwrap_or(args.len()));
 
         self.end_mark();
-        self.walk(args.into_iter().collect(), false);
+        self.walk(args.iter().cloned().collect(), false);
         self.mark.word("yield");
         self.places.push(Vec::new());
         self.end_mark();
+        if let Some(mark) = self.places.last_mut().and_then(|place| place.last_mut()) {
+            branches(&args).into_iter().for_each(|branch| mark.extend(["|", &branch]));
+        }
         self.places.push(Vec::new());
     }
 
@@ -114,6 +123,37 @@ impl Mark {
         self.shape.push("_".into());
         self.exact.push(text);
     }
+}
+
+/// The marks of each branch of every `all` and `race` in `tokens`, outermost first.
+fn branches(tokens: &[TokenTree]) -> Vec<String> {
+    let inside = |token: &TokenTree| match token {
+        TokenTree::Group(group) => group.stream().into_iter().collect(),
+        _ => Vec::new(),
+    };
+    let mut found = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        // Those of a yield in the operand are that yield's own.
+        if is_punct(tokens[..index].last(), '!') && is_word(tokens[..index].iter().nth_back(1), "yield_") {
+            continue;
+        }
+        let contents: Vec<TokenTree> = inside(token);
+        if ["all", "race"].iter().any(|name| is_word(tokens[..index].last(), name)) {
+            // The tuple, the array, or the brackets of `vec![..]`.
+            let list = contents.iter().map(inside).rfind(|list| !list.is_empty()).unwrap_or_default();
+            let items = list.split(|token| is_punct(Some(token), ',')).filter(|item| !item.is_empty());
+            found.extend(items.map(branch_mark));
+        }
+        found.extend(branches(&contents));
+    }
+    found
+}
+
+fn branch_mark(tokens: &[TokenTree]) -> String {
+    let mut outline = Outline::new();
+    outline.walk(tokens.iter().cloned().collect(), false);
+    outline.end_mark();
+    outline.places.pop().unwrap_or_default().concat()
 }
 
 fn is_constant(word: &str) -> bool {
@@ -142,6 +182,16 @@ mod tests {
     fn each_yield_adds_two_places_and_an_inner_one_comes_first() {
         let counts: Vec<_> = shapes("a(); b(); yield_!(f(yield_!())); if c { d() }").iter().map(Vec::len).collect();
         assert_eq!(counts, [3, 1, 0, 1, 2]);
+    }
+
+    #[test]
+    fn each_branch_has_a_mark_however_the_list_is_written() {
+        let branches = |body: &str| of(body)[1].split('|').skip(1).map(String::from).collect::<Vec<_>>();
+        let pair = branches("yield_!(co::race((a(1), b(2))))");
+        assert!(pair.len() == 2 && pair[0] != pair[1]);
+        for body in ["yield_!(all([a(1), b(2),],))", "yield_!(timeout(1.0, race(vec![a(1), b(2)])))"] {
+            assert_eq!(branches(body), pair, "{body}");
+        }
     }
 
     #[test]

@@ -29,6 +29,21 @@ fn idle() {
     yield_!();
 }
 
+macro_rules! events_and_conditions {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        struct $name;
+
+        impl co::Condition<Log> for $name {
+            fn holds(&self, _: &Log) -> bool {
+                false
+            }
+        }
+    )*};
+}
+
+events_and_conditions!(Opened, Died);
+
 /// A version of the script. Each lies in a function of its own, as if it had been moved.
 macro_rules! version {
     (|$log:ident| $body:block) => {{
@@ -99,6 +114,40 @@ mod harmless {
             yield_!(Wait::Frames(1));
         });
         assert_eq!(version.finish(&released()).unwrap(), ["10 coins", "hello"]);
+    }
+
+    #[test]
+    fn every_wait_doubled() {
+        let old = version!(|log| {
+            yield_!(Wait::Frames(1));
+            yield_!(co::race((Wait::Frames(2), Wait::Frames(4))));
+            yield_!(Wait::Frames(2));
+            yield_!(Wait::Frames(4));
+            log.push("old".into());
+        });
+        let new = version!(|log| {
+            yield_!(Wait::Frames(2));
+            yield_!(co::race((Wait::Frames(4), Wait::Frames(8))));
+            yield_!(Wait::Frames(4));
+            yield_!(Wait::Frames(8));
+            log.push("new".into());
+        });
+        assert_eq!(new.finish(&old.save_after(1)).unwrap(), ["new"]);
+    }
+
+    #[test]
+    fn an_event_renamed_under_its_serde_name() {
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        #[serde(rename = "Opened")]
+        struct DoorOpened;
+
+        let old = version!(|_log| {
+            yield_!(co::next_event::<Opened>());
+        });
+        let new = version!(|_log| {
+            yield_!(co::next_event::<DoorOpened>());
+        });
+        assert!(new.finish(&old.save_after(0)).is_ok());
     }
 
     #[test]
@@ -248,6 +297,35 @@ mod detected {
             yield_!(Wait::Frames(3));
         });
         version.refuses(&released(), "quest", "moved across");
+    }
+
+    #[test]
+    fn another_event_or_condition_of_the_same_shape() {
+        let old = version!(|_log| {
+            yield_!(co::all((co::next_event::<Opened>(), co::wait_for(Opened))));
+        });
+        let event = version!(|_log| {
+            yield_!(co::all((co::next_event::<Died>(), co::wait_for(Opened))));
+        });
+        event.refuses(&old.save_after(0), "quest", "now waits on `all(event(Died), wait_for(Opened))`");
+        let condition = version!(|_log| {
+            yield_!(co::all((co::next_event::<Opened>(), co::wait_for(Died))));
+        });
+        condition.refuses(&old.save_after(0), "quest", "now waits on `all(event(Opened), wait_for(Died))`");
+    }
+
+    #[test]
+    fn branches_of_one_kind_swapped_even_under_a_label() {
+        let old = version!(|_log| {
+            yield_!(co::race((Wait::Frames(1), Wait::Frames(60))));
+            yield_!(co::race([say("a".into()), say("b".into())]), label = "talk");
+        });
+        let new = version!(|_log| {
+            yield_!(co::race((Wait::Frames(60), Wait::Frames(1))));
+            yield_!(co::race([say("b".into()), say("a".into())]), label = "talk");
+        });
+        new.refuses(&old.save_after(0), "quest", "branches");
+        new.refuses(&old.save_after(1), "quest", "branches");
     }
 
     #[test]

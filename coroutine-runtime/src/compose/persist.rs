@@ -13,7 +13,7 @@ use super::finally::{Cleanup, Guarded};
 use super::map_world::ByAsMut;
 use super::timeout::Timed;
 use super::{All, CustomWait, Finally, MapWorld, Race, Timeout, WaitFor};
-use crate::save::{Error, Kept, Persist, Reader, Writer};
+use crate::save::{Error, Kept, Persist, Reader, Writer, type_name};
 
 fn ended() -> Error {
     Error::unsaveable("a stopped coroutine still owes a `finally` cleanup; call `run_cleanups` first")
@@ -204,7 +204,7 @@ impl<X: Persist, V> Persist for MapWorld<X, ByAsMut<V>> {
 
 impl<C: Kept> Persist for WaitFor<C> {
     fn key() -> String {
-        "wait_for".into()
+        format!("wait_for({})", type_name::<C>())
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -219,7 +219,7 @@ impl<C: Kept> Persist for WaitFor<C> {
 #[diagnostic::do_not_recommend]
 impl<T: CustomWait + Kept> Persist for T {
     fn key() -> String {
-        "custom".into()
+        format!("custom({})", type_name::<T>())
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

@@ -35,12 +35,14 @@ mod persist;
 mod standalone;
 mod task;
 mod transfer;
+mod type_name;
 mod value;
 mod waits;
 
 pub use envelope::Save;
 pub use error::{Error, ErrorKind};
 pub(crate) use task::{check_clock, wakes_of};
+pub(crate) use type_name::type_name;
 pub(crate) use value::Value;
 
 pub use crate::scheduler::save::{Outdated, Recovery, Registry, SavedScript, ScriptFn};

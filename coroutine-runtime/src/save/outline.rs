@@ -3,6 +3,7 @@
 //! The macro cuts a body with `n` yields into `2n + 1` *places*: the statements before the first yield, that yield,
 //! the statements after it, and so on. Each statement and yield is a *mark*, written `shape:exact`. Both halves are
 //! hashes of its tokens, and `shape` has the literals and constants blanked. `=` stands for `:` if it holds a string.
+//! The mark of a yield is followed by one for each branch of an `all` or a `race` in it, each after a `|`.
 //!
 //! A mark that only one version has is an edit, and harmless. A mark that both have, in different places, has moved.
 
@@ -60,29 +61,61 @@ impl Outline {
                 return Some(format!("the yield labelled `{label}` has moved"));
             }
         }
-        self.was_reordered(saved).then(|| "its yields were reordered, or a statement moved across one".into())
+        if was_reordered(&saved.places(), &self.places()) {
+            return Some("its yields were reordered, or a statement moved across one".into());
+        }
+        None
     }
 
-    fn was_reordered(&self, saved: &Self) -> bool {
-        let shapes = moved(saved, self, |mark| mark.split([':', '=']).next().unwrap_or(mark));
-        let marks = moved(saved, self, |mark| mark);
-        // Tuning the waits 1, 2 into 2, 3 seems to move one mark. Two, or one with a string, are no accident.
-        !shapes.is_empty() || marks.len() > 1 || marks.iter().any(|mark| mark.contains('='))
+    /// The marks of each place, branches aside.
+    fn places(&self) -> Vec<&str> {
+        self.code.iter().filter_map(|place| place.split('|').next()).collect()
+    }
+
+    /// The mark of each branch of the nth yield.
+    fn branches(&self, index: usize) -> Vec<&str> {
+        self.code.get(2 * index + 1).map_or_else(Vec::new, |place| place.split('|').skip(1).collect())
     }
 }
 
-/// The marks, as `view` sees them, that some place has lost and another has gained.
-fn moved<'a>(old: &'a Outline, new: &'a Outline, view: fn(&str) -> &str) -> Vec<&'a str> {
+fn was_reordered(old: &[&str], new: &[&str]) -> bool {
+    let shapes = moves(old, new, |mark| mark.split([':', '=']).next().unwrap_or(mark));
+    let mut marks = moves(old, new, |mark| mark);
+    if !shapes.is_empty() || marks.keys().any(|mark| mark.contains('=')) {
+        return true;
+    }
+    // Tuning the waits 1, 2, 3 into 2, 3, 4 seems to move marks too. Only numbers that trade places are no accident.
+    loop {
+        let filled: BTreeSet<usize> = marks.values().flat_map(|each| each.to.iter().copied()).collect();
+        let before = marks.len();
+        marks.retain(|_, each| each.from.iter().any(|place| filled.contains(place)));
+        if marks.len() == before {
+            return before > 0;
+        }
+    }
+}
+
+/// The places that have lost a mark, and those that have gained it.
+struct Move {
+    from: Vec<usize>,
+    to: Vec<usize>,
+}
+
+/// The marks, as `view` sees them, that have moved.
+fn moves<'a>(old: &[&'a str], new: &[&'a str], view: fn(&str) -> &str) -> BTreeMap<&'a str, Move> {
     let mut gains = BTreeMap::<&str, BTreeMap<usize, isize>>::new();
-    for (outline, gain) in [(old, -1), (new, 1)] {
-        for (place, marks) in outline.code.iter().enumerate() {
+    for (places, gain) in [(old, -1), (new, 1)] {
+        for (place, marks) in places.iter().enumerate() {
             for mark in marks.split_whitespace() {
                 *gains.entry(view(mark)).or_default().entry(place).or_default() += gain;
             }
         }
     }
-    gains.retain(|_, places| places.values().any(|&gain| gain < 0) && places.values().any(|&gain| gain > 0));
-    gains.into_keys().collect()
+    let as_move = |(mark, places): (&'a str, BTreeMap<usize, isize>)| {
+        let with = |sign| places.iter().filter(|(_, gain)| gain.signum() == sign).map(|(&place, _)| place).collect();
+        (mark, Move { from: with(-1), to: with(1) })
+    };
+    gains.into_iter().map(as_move).filter(|(_, each)| !each.from.is_empty() && !each.to.is_empty()).collect()
 }
 
 /// One function, as it was saved and as it is now.
@@ -106,6 +139,14 @@ impl Patch {
                 site.describe()
             )));
         };
+        let found = self.counterpart(index, old)?;
+        if was_reordered(&self.saved.branches(index), &self.now.branches(found)) {
+            return Err(Error::outdated("the branches that it waits on were reordered"));
+        }
+        Ok(found)
+    }
+
+    fn counterpart(&self, index: usize, old: &Yield) -> Result<usize, Error> {
         let Some(label) = &old.label else {
             return self.doubt.as_ref().map_or(Ok(index), |doubt| Err(Error::outdated(doubt)));
         };

@@ -6,13 +6,14 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 use core::marker::PhantomData;
 
-use crate::save::{Error, Kept, Persist, Reader, Value, Writer};
+use crate::save::{Error, Kept, Persist, Reader, Value, Writer, type_name};
 use crate::scheduler::event::{AnyChannel, Channel, Channels};
 use crate::scheduler::join::Join;
 use crate::scheduler::{CoroutineId, NextEvent, Outcome};
@@ -75,7 +76,7 @@ impl Persist for Join {
 
 impl<E: Kept + Clone + Send + Sync + 'static> Persist for NextEvent<E> {
     fn key() -> String {
-        "event".into()
+        format!("event({})", type_name::<E>())
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
