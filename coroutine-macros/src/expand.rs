@@ -30,7 +30,16 @@ pub fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let is_method = options.owner.is_some() || has_receiver || within_limits.is_ok() && names_self(&header, &body);
     let code = if within_limits.is_ok() { body.stream() } else { TokenStream::new() };
     let (attrs, vis, safety) = (&header.attrs, &header.vis, &header.sig.safety);
-    let function = Function { attrs, vis, safety, signature: &signature, options: &options, is_method, code: &code };
+    let function = Function {
+        attrs,
+        vis,
+        safety,
+        signature: &signature,
+        options: &options,
+        is_method,
+        code: &code,
+        braces: body.span(),
+    };
     if options.save
         && let Err(error) = function.check_saveable()
     {

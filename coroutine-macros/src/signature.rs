@@ -26,6 +26,7 @@ pub struct Param {
 
 /// A signature whose argument types can all be written again in the return type.
 pub struct Signature {
+    pub keyword: Span,
     pub name: Ident,
     /// The user's, plus a name for each elided lifetime and, where it can be, each `impl Trait`.
     pub generics: Generics,
@@ -43,7 +44,8 @@ impl Signature {
         let world = world_type(&params, support, &mut faults);
         let mut generics = source.generics.clone();
         let output = name_types(&mut generics, &mut params, &source.output, support);
-        let signature = Self { name: source.ident.clone(), generics, params, output, world };
+        let signature =
+            Self { keyword: source.fn_token.span, name: source.ident.clone(), generics, params, output, world };
         (signature, faults.into_iter().next().map_or(Ok(()), Err))
     }
 

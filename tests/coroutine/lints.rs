@@ -22,6 +22,11 @@ impl Point {
         yield_!();
         x + y
     }
+
+    #[coroutine]
+    fn _spare(self) {
+        let _sum = yield_!(self.sum());
+    }
 }
 
 #[co::coroutine(clone, debug)]

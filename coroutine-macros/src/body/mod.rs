@@ -15,7 +15,9 @@ mod resolve;
 pub mod shape;
 mod table;
 
-pub use table::{Local, LocalId, MacroCall, MacroKind, Mention, MentionId, Origin, Remake, Role, Size, Table};
+pub use table::{
+    Local, LocalId, MacroCall, MacroKind, Mention, MentionId, Origin, Remake, Role, SKIPPED, Size, Table, Temporary,
+};
 
 use crate::signature::{Param, Signature};
 

@@ -15,6 +15,8 @@ use crate::tokens::generated_at;
 const MENTION: &str = "__co_m";
 const MACRO: &str = "__co_x";
 const WATCH: &str = "__co_w";
+/// The purpose of a hidden local that holds what a `_` skips.
+pub const SKIPPED: &str = "skipped";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LocalId(pub usize);
@@ -33,6 +35,8 @@ pub struct Local {
     pub is_watched: bool,
     pub is_read_in_guard: bool,
     pub ty: Option<Type>,
+    /// Its `let` leaves its type to be inferred from later uses.
+    pub has_open_type: bool,
     /// The lint levels on its `let`, arm or parameter.
     pub lints: Vec<Attribute>,
     pub size: Size,
@@ -45,6 +49,8 @@ pub struct Local {
     pub iterates_world: Option<Expr>,
     /// It is the cursor of a loop over these fields of that local.
     pub walks: Option<(LocalId, Vec<String>)>,
+    /// The mention by which that loop borrows its collection, if it does so mutably.
+    pub mutable_head: Option<MentionId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,13 +163,19 @@ impl MacroKind {
     }
 }
 
+/// A value that plain Rust holds across a yield and we cannot, and that so warns if it has a destructor.
+pub enum Temporary {
+    Whole(Span),
+    /// The parts that these names bind, in a pattern for the value.
+    Parts(Box<Pat>, Vec<Ident>),
+}
+
 #[derive(Default)]
 pub struct Table {
     pub locals: Vec<Local>,
     mentions: Vec<Mention>,
     macros: Vec<MacroCall>,
-    /// Where each watched temporary stands.
-    pub temporaries: Vec<Span>,
+    pub temporaries: Vec<Temporary>,
     /// Names in the body that mean no local. A declaration moved upwards must not capture them.
     pub free_names: BTreeSet<String>,
     /// Locals that a format string in a `macro_rules!` definition names, and that so cannot be renamed.
@@ -180,6 +192,7 @@ impl Local {
             is_watched: origin == Origin::Named,
             is_read_in_guard: false,
             ty: None,
+            has_open_type: false,
             lints: Vec::new(),
             size: Size::Irrelevant,
             remake: None,
@@ -187,11 +200,17 @@ impl Local {
             comes_from_world: false,
             iterates_world: None,
             walks: None,
+            mutable_head: None,
         }
     }
 
     pub fn name(&self) -> String {
         self.ident.unraw().to_string()
+    }
+
+    /// Whether it stands for a `_` in a pattern.
+    fn is_skipped(&self) -> bool {
+        self.origin == Origin::Hidden && self.ident == SKIPPED
     }
 
     /// Whether its name or a `#[keep]` makes it a guard.
@@ -241,8 +260,8 @@ impl Table {
     }
 
     /// Records a temporary to be watched, and gives the placeholder function that wraps it.
-    pub fn watch(&mut self, location: Span) -> TokenStream {
-        self.temporaries.push(location);
+    pub fn watch(&mut self, temporary: Temporary) -> TokenStream {
+        self.temporaries.push(temporary);
         quote::ToTokens::into_token_stream(format_ident!("{WATCH}{}", self.temporaries.len() - 1))
     }
 
@@ -252,6 +271,11 @@ impl Table {
 
     pub fn is_used(&self, local: LocalId) -> bool {
         self.mentions.iter().any(|mention| mention.local == local && mention.role == Role::Use)
+    }
+
+    /// Whether the source names the local of `mention` nowhere after it.
+    pub fn is_last(&self, mention: MentionId) -> bool {
+        self.mentions[mention.0 + 1..].iter().all(|later| later.local != self[mention].local)
     }
 
     pub fn mention_id(&self, ident: &Ident) -> Option<MentionId> {
@@ -300,7 +324,9 @@ impl Table {
                 bound.push(self[mention].local);
             }
         }
-        bound
+        // What a `_` skips stays in the matched value, which drops after the bindings and from the left.
+        let (skipped, named): (Vec<_>, Vec<_>) = bound.into_iter().partition(|local| self[*local].is_skipped());
+        skipped.into_iter().rev().chain(named).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Emitter;
-use crate::body::{MacroCall, MacroKind, MentionId, Role};
+use crate::body::{MacroCall, MacroKind, MentionId, Role, Temporary};
 use crate::plan::Form;
 use crate::tokens::{generated_at, is_punct, is_word, regroup};
 
@@ -28,7 +28,7 @@ impl Emitter<'_> {
                             _ => self.known_macro(call, arguments()),
                         });
                     } else if let Some(index) = self.table.temporary_named(ident) {
-                        out.extend(self.watched_temporary(self.table.temporaries[index], &arguments()));
+                        out.extend(self.watched_temporary(&self.table.temporaries[index], &arguments()));
                     } else {
                         out.push(token);
                     }
@@ -112,9 +112,18 @@ impl Emitter<'_> {
         Group::new(Delimiter::Brace, block).into_token_stream()
     }
 
-    fn watched_temporary(&self, location: Span, value: &TokenStream) -> TokenStream {
-        let span = generated_at(location);
-        let witness = self.warn_of_destructor(&quote!(__co_temporary), true, location, &[]);
+    fn watched_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {
+        let (span, witness) = match temporary {
+            Temporary::Whole(location) => {
+                (generated_at(*location), self.warn_of_destructor(&quote!(__co_temporary), true, *location, &[]))
+            }
+            Temporary::Parts(pat, names) => {
+                let warn = |name: &Ident| self.warn_of_destructor(&quote!(#name), true, name.span(), &[]);
+                let warnings = names.iter().map(warn);
+                let parts = quote!(#[allow(irrefutable_let_patterns)] if let #pat = __co_temporary { #(#warnings)* });
+                (Span::call_site(), self.never_run(&parts))
+            }
+        };
         quote_spanned!(span=> (match #value { __co_temporary => { #witness __co_temporary } }))
     }
 }

@@ -1,13 +1,13 @@
 //! Writes the function that the user calls, around the code that builds its machine.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Pat, Visibility};
 
 use crate::options::Options;
 use crate::signature::{Param, Signature};
-use crate::tokens::lint_levels;
+use crate::tokens::{generated_at, lint_levels};
 
 /// All of a coroutine function but its body.
 pub struct Function<'a> {
@@ -20,6 +20,7 @@ pub struct Function<'a> {
     pub is_method: bool,
     /// The body as it was written.
     pub code: &'a TokenStream,
+    pub braces: Span,
 }
 
 pub(super) fn needs(signature: &Signature, support: &TokenStream) -> TokenStream {
@@ -54,7 +55,11 @@ impl Function<'_> {
         let machine_type = self.machine_type(&args);
         let rollback = options.clone.then(|| quote!(#support::Cloneable));
 
-        let builder = if *is_method { format_ident!("__co_{}", name.unraw()) } else { format_ident!("__co_machine") };
+        let builder = if *is_method {
+            format_ident!("__co_{}", name.unraw(), span = generated_at(name.span()))
+        } else {
+            format_ident!("__co_machine")
+        };
         let lints = lint_levels(attrs);
         // A method's body is in its sibling, where nothing fulfils the method's own `expect`.
         let attrs = attrs.iter().map(|attr| match lint_levels(std::slice::from_ref(attr)).pop() {
@@ -67,7 +72,7 @@ impl Function<'_> {
         let definition = quote! {
             #inherited
             #[inline]
-            #[allow(non_snake_case, unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
+            #[allow(unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
             fn #builder #generics(__co_args: ::core::option::Option<#args>)
                 -> impl #support::Wrapped<Machine = #machine_type> #bounds
             {
@@ -91,20 +96,22 @@ impl Function<'_> {
         } else {
             (quote!(Starter), (TokenStream::new(), quote!(__CoInfo)))
         };
+        let mut block = Group::new(
+            Delimiter::Brace,
+            quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))),
+        );
+        // rustc calls a function unused only if it begins and ends with tokens of the user's.
+        let keyword = syn::Token![fn](signature.keyword);
+        block.set_span(self.braces);
         // The editor's view comes before all that an error in the body would change, so that it stays in one place.
         quote! {
             #sibling
             #(#attrs)*
             #[allow(clippy::type_complexity, clippy::elidable_lifetime_names, clippy::used_underscore_binding)]
-            #vis #safety fn #name #generics(#(#params),*)
+            #vis #safety #keyword #name #generics(#(#params),*)
                 -> #support::Call<impl #support::#starter<Args = #args, Machine = #machine_type>, #rollback>
             #bounds
-            {
-                #nested
-                #info
-                #saved
-                #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))
-            }
+            #block
         }
     }
 

@@ -170,7 +170,7 @@ impl Emitter<'_> {
                 Some(field) => (quote!(#field), quote!(__co_lender)),
                 None => (place, quote!(__co_owner)),
             };
-            code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&#witness).#verdict());)));
+            code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&&#witness).#verdict());)));
         }
         code
     }

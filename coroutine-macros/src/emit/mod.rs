@@ -11,6 +11,7 @@
 //! ```
 //!
 //! The code sits in closures that capture nothing, so rustc infers the enum's type parameters from the body.
+//! Those after the body spell out that the state is a reference: an error in the body stops rustc from inferring that.
 
 mod close;
 mod data;

@@ -143,8 +143,8 @@ impl Emitter<'_> {
         let hand_in: TokenStream = hand_in.collect();
         let pass_result = match point.result {
             None if !has_child => TokenStream::new(),
-            // As a statement, so that ignoring a `Result` warns.
-            None => quote_spanned!(span=> ::core::convert::identity(#result);),
+            // As a statement of the user's, so that ignoring a `Result` warns there.
+            None => quote_spanned!(self.lowered.yields[point.index].span=> ::core::convert::identity(#result);),
             Some(_) if stop.loops.is_empty() => TokenStream::new(),
             Some(_) => self.send("__co_result", point.index, &result),
         };

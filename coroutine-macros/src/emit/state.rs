@@ -179,7 +179,7 @@ impl Emitter<'_> {
             let span = generated_at(self.lowered.yields[index].span);
             Some(quote_spanned!(span=> #suspended | #halted => __co_visit.child(__co_child),))
         });
-        quote!(|__co_state, __co_visit| match __co_state { #(#arms)* _ => {} })
+        quote!(|__co_state: &mut _, __co_visit| match __co_state { #(#arms)* _ => {} })
     }
 
     /// The closure that drops the child, unless it is to stay, and then the kept locals from last to first.
@@ -208,7 +208,7 @@ impl Emitter<'_> {
         });
         quote! {
             #[allow(dropping_copy_types, dropping_references, undropped_manually_drops, clippy::drop_non_drop)]
-            |__co_state, __co_slots, __co_child_stays| {
+            |__co_state: &mut _, __co_slots, __co_child_stays| {
                 if let __CoState::Done = __co_state {
                     return;
                 }

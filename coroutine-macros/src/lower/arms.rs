@@ -1,10 +1,11 @@
 //! Lowers a `match` whose arms yield.
 
 use quote::ToTokens;
-use syn::{Expr, Lifetime};
+use syn::{Expr, Lifetime, Pat, parse_quote};
 
 use super::branches::binds_whole;
 use super::ir::{Arm, Scope, Step};
+use super::patterns::without_bindings;
 use super::{Dest, Lowerer};
 use crate::body::Role;
 use crate::body::shape::{self, Yields};
@@ -12,14 +13,63 @@ use crate::body::shape::{self, Yields};
 impl Lowerer {
     pub(super) fn choice(&mut self, choice: syn::ExprMatch, dest: Dest) -> syn::Result<()> {
         let mut scrutinee = self.ready(*choice.expr)?;
-        if choice.arms.iter().any(|arm| arm.pat.yields()) {
-            return self.choice_with_yielding_guards(scrutinee, choice.arms, dest);
+        let has_yielding_guard = choice.arms.iter().any(|arm| arm.pat.yields());
+        if has_yielding_guard || (0..choice.arms.len()).any(|at| self.splits_after(&scrutinee, &choice.arms[at..])) {
+            return self.skippable(|this, done| {
+                if has_yielding_guard {
+                    this.fix_place(&mut scrutinee, "scrutinee");
+                }
+                this.split_choice(&scrutinee, &choice.arms, dest, done)
+            });
         }
         let is_left_behind = choice.arms.iter().any(|arm| arm.yields() && !binds_whole(&arm.pat));
+        let is_fresh = self.is_fresh(&scrutinee);
+        let held: Vec<Pat> =
+            choice.arms.iter().filter(|arm| is_fresh && arm.yields()).map(|arm| arm.pat.clone()).collect();
         let arms = choice.arms.into_iter().map(|arm| self.arm(&scrutinee, arm, dest, None));
         let arms = arms.collect::<syn::Result<_>>()?;
         self.watch_temporaries(&mut scrutinee, is_left_behind);
+        held.iter().for_each(|pat| _ = self.watch_wildcards(&mut scrutinee, pat, false));
         self.steps.push(Step::Match { scrutinee, arms });
+        Ok(())
+    }
+
+    /// Whether those of `arms` after the first have to be emitted after the whole of it.
+    fn splits_after(&self, scrutinee: &Expr, arms: &[syn::Arm]) -> bool {
+        let [arm, later @ ..] = arms else { return false };
+        let may_split = self.may_leave(scrutinee) && self.is_plain_place(scrutinee);
+        may_split && arm.body.yields() && self.infers_from(&arm.body, later)
+    }
+
+    /// Begins a new `match` after each guard that yields, and each arm that later ones infer from.
+    ///
+    /// ```text
+    /// 'done: { match s { A => { ..; break 'done } _ => {} }; match s { A => unreachable, B => .. } }
+    /// ```
+    fn split_choice(&mut self, scrutinee: &Expr, arms: &[syn::Arm], dest: Dest, done: &Lifetime) -> syn::Result<()> {
+        let (mut part, mut covered) = (Vec::new(), Vec::new());
+        for (at, arm) in arms.iter().enumerate() {
+            if !arm.pat.yields() && !self.splits_after(scrutinee, &arms[at..]) {
+                part.push(self.arm(scrutinee, arm.clone(), dest, Some(done))?);
+                continue;
+            }
+            let scope = self.scope(|this| {
+                part.push(match arm.pat.yields() {
+                    true => this.guarded_arm(scrutinee, arm.clone(), dest, done)?,
+                    false => this.arm(scrutinee, arm.clone(), dest, Some(done))?,
+                });
+                covered
+                    .extend(part.iter().filter(|arm| arm.guard.is_none() && !arm.is_guard).map(|arm| arm.pat.clone()));
+                part.push(Arm { body: Scope::default(), ..impossible(parse_quote!(_)) });
+                this.steps.push(Step::Match { scrutinee: scrutinee.clone(), arms: std::mem::take(&mut part) });
+                Ok(())
+            })?;
+            self.steps.push(Step::Scope(scope));
+        }
+        // With the earlier patterns, rustc still checks that the arms are exhaustive.
+        let covered = covered.into_iter().map(|pat| impossible(without_bindings(pat, &self.table)));
+        let arms = covered.chain(part).collect();
+        self.steps.push(Step::Match { scrutinee: scrutinee.clone(), arms });
         Ok(())
     }
 
@@ -45,10 +95,16 @@ impl Lowerer {
             }
         }
         let body = self.scope(|this| {
-            this.deliver(*arm.body, dest)?;
+            this.under(scrutinee, |this| this.deliver(*arm.body, dest))?;
             then.into_iter().for_each(|label| this.jump_to(label));
             Ok(())
         })?;
         Ok(Arm { attrs: arm.attrs, pat, guard, body: Scope { bound, ..body }, is_guard: false })
     }
+}
+
+/// An arm for `pat`, which cannot match.
+pub(super) fn impossible(pat: Pat) -> Arm {
+    let attrs = vec![parse_quote!(#[allow(unreachable_patterns)])];
+    Arm { attrs, pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_guard: false }
 }

@@ -1,13 +1,12 @@
 //! Lowers parameters and the `let`s that stand before a yield.
 
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Type};
 
 use super::ir::{Let, Step};
 use super::{Dest, Lowerer, first_span};
 use crate::body::shape::{self, Yields};
-use crate::body::{LocalId, Origin, Remake, Table};
+use crate::body::{LocalId, Origin, Remake};
 use crate::signature::Param;
 
 impl Lowerer {
@@ -30,6 +29,11 @@ impl Lowerer {
             self.table[local].is_mut = true;
             self.table[local].is_watched = true;
             self.keep_wildcards(&mut pat);
+            let (whole, span) = (self.table.use_of(local), crate::tokens::generated_at(pat.span()));
+            let mut borrow = syn::parse_quote_spanned!(span=> &#whole);
+            if self.watch_wildcards(&mut borrow, &pat, true) {
+                self.finish(borrow, Dest::Discard);
+            }
             let init = Some(self.table.use_of(local));
             self.steps.push(Step::Let(Box::new(Let { attrs, pat, ty: None, init, otherwise: None })));
         }
@@ -53,6 +57,8 @@ impl Lowerer {
         init.iter().for_each(|init| self.trace_to_world(init, &self.table.bound_by(&pat)));
         if let Some(local) = self.simple_local(&pat) {
             self.table[local].ty.clone_from(&ty);
+            self.table[local].has_open_type =
+                ty.is_none() && init.as_ref().is_none_or(|init| self.leaves_type_open(init));
             if let Some(init) = &init {
                 self.table[local].size = self.size_of(ty.as_ref(), Some(init));
                 self.table[local].remake = self.remake(init);
@@ -102,7 +108,24 @@ impl Lowerer {
     fn remake(&self, init: &Expr) -> Option<Remake> {
         let Expr::Reference(borrow) = shape::bare(init) else { return None };
         let (root, fields) = self.own_place(&borrow.expr)?;
-        Some(Remake::Borrow { expr: init.clone(), from: vec![root], fields })
+        let is_kept_as_it_is = !fields.is_empty() && self.lies_beyond_an_argument(&borrow.expr);
+        (!is_kept_as_it_is).then(|| Remake::Borrow { expr: init.clone(), from: vec![root], fields })
+    }
+
+    /// Whether `place` is reached through a reference that came in as an argument, and a borrow of it can simply be
+    /// kept. Then it lasts as long as the argument, and so may be lent to a child or returned.
+    pub(super) fn lies_beyond_an_argument(&self, place: &Expr) -> bool {
+        let Some(mention) = self.table.mention_in(shape::field_path(place).0) else { return false };
+        let root = self.table[mention].local;
+        let Some(Type::Reference(reference)) = &self.table[root].ty else { return false };
+        // A `&mut` cannot be kept beside a borrow through it.
+        let is_given_up = || {
+            let is_in_loop = self.targets.iter().any(|target| target.next.is_some());
+            let mut remakes = self.table.locals.iter().filter_map(|local| local.remake.as_ref());
+            let is_borrowed_again = remakes.any(|remake| remake.sources().contains(&root));
+            self.table.is_last(mention) && !is_in_loop && !is_borrowed_again && !self.table[root].is_marked_as_guard()
+        };
+        !self.saves && self.args.contains(&root) && (reference.mutability.is_none() || is_given_up())
     }
 
     /// `place` as a local that is not lent, and a path of fields.
@@ -116,28 +139,5 @@ impl Lowerer {
     fn simple_local(&self, pat: &Pat) -> Option<LocalId> {
         let mention = self.table.mention_id(shape::as_simple_binding(pat)?)?;
         Some(self.table[mention].local)
-    }
-
-    /// Names each `_` of a parameter or loop pattern: plain Rust drops what it skips only when the scope ends.
-    pub(super) fn keep_wildcards(&mut self, pat: &mut Pat) {
-        Wildcards(&mut self.table).visit_pat_mut(pat);
-    }
-}
-
-struct Wildcards<'a>(&'a mut Table);
-
-impl VisitMut for Wildcards<'_> {
-    fn visit_pat_mut(&mut self, pat: &mut Pat) {
-        match pat {
-            Pat::Wild(wild) => {
-                let skipped = self.0.hidden("skipped", wild.underscore_token.span);
-                self.0[skipped].keep = true;
-                *pat = self.0.binding_of(skipped);
-            }
-            Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}
-            // The field of a struct with a destructor cannot be moved out.
-            Pat::Struct(_) | Pat::TupleStruct(_) => {}
-            _ => visit_mut::visit_pat_mut(self, pat),
-        }
     }
 }

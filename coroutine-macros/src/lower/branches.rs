@@ -61,8 +61,13 @@ impl Lowerer {
 
     pub(super) fn branch(&mut self, branch: syn::ExprIf, dest: Dest) -> syn::Result<()> {
         let end = branch.then_branch.brace_token.span.close();
+        let follows_then = branch.else_branch.as_ref().is_some_and(|(_, otherwise)| {
+            let shares_a_type = matches!(dest, Dest::Assign(_)) || self.infers_from(&branch.then_branch, &[otherwise]);
+            branch.then_branch.yields() && shares_a_type && self.may_leave(&branch.cond)
+        });
         self.conditional(
             *branch.cond,
+            follows_then,
             |this| this.block(branch.then_branch, dest),
             |this| match branch.else_branch {
                 Some((_, otherwise)) => this.deliver(*otherwise, dest),
@@ -74,15 +79,17 @@ impl Lowerer {
         )
     }
 
+    /// With `in_order`, the `otherwise` branch is emitted after the whole of the other.
     pub(super) fn conditional(
         &mut self,
         cond: Expr,
+        in_order: bool,
         then: impl FnOnce(&mut Self) -> syn::Result<Scope>,
         otherwise: impl FnOnce(&mut Self) -> syn::Result<()>,
     ) -> syn::Result<()> {
-        if !is_let_chain(&cond) && !may_skip_a_yield(&cond) {
+        if !in_order && !is_let_chain(&cond) && !may_skip_a_yield(&cond) {
             let mut cond = self.ready(cond)?;
-            let then = then(self)?;
+            let then = self.under_condition(&cond, then)?;
             let then = self.bind_condition(&mut cond, then);
             let otherwise = self.scope(otherwise)?;
             self.steps.push(Step::If { cond, then, otherwise });
@@ -115,7 +122,7 @@ impl Lowerer {
             });
         }
         let mut cond = self.ready(quiet_parens(link))?;
-        let rest = self.scope(|this| this.chain(links, then, done))?;
+        let rest = self.under_condition(&cond, |this| this.scope(|this| this.chain(links, then, done)))?;
         let then = self.bind_condition(&mut cond, rest);
         if matches!(cond, Expr::Let(_)) {
             // Only in the middle of a chain may a pattern be irrefutable without a warning.
@@ -185,7 +192,11 @@ impl Lowerer {
                 bound.extend(self.table.bound_by(&test.pat));
                 self.mark_world_borrows(&test.expr, &test.pat);
                 if outlives_a_yield {
+                    let is_fresh = self.is_fresh(&test.expr);
                     self.watch_temporaries(&mut test.expr, !binds_whole(&test.pat));
+                    if is_fresh {
+                        self.watch_wildcards(&mut test.expr, &test.pat, false);
+                    }
                 }
             }
             _ => {}

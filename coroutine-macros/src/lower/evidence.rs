@@ -5,7 +5,7 @@ use syn::{Expr, Type, UnOp};
 
 use super::{Lowerer, first_span};
 use crate::body::shape;
-use crate::body::{LocalId, MacroKind, Origin, Size};
+use crate::body::{LocalId, MacroKind, Origin, Size, Temporary};
 use crate::signature::Lent;
 
 const SMALL_TYPES: &[&str] = &[
@@ -48,6 +48,23 @@ impl Lowerer {
             Expr::Repeat(e) => self.is_constant(&e.expr),
             Expr::Reference(e) => self.is_constant(&e.expr),
             Expr::Range(e) => e.start.iter().chain(&e.end).all(|bound| self.is_constant(bound)),
+            _ => false,
+        }
+    }
+
+    /// Whether `expr` looks constant, but may copy from a static that changes.
+    pub(super) fn may_read_static_mut(&self, expr: &Expr) -> bool {
+        match shape::bare(expr) {
+            _ if !self.is_unsafe => false,
+            Expr::Path(path) => {
+                let name = path.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
+                self.is_constant(expr) && !name.contains(char::is_lowercase)
+            }
+            Expr::Array(e) => e.elems.iter().any(|element| self.may_read_static_mut(element)),
+            Expr::Tuple(e) => e.elems.iter().any(|element| self.may_read_static_mut(element)),
+            Expr::Repeat(e) => self.may_read_static_mut(&e.expr),
+            Expr::Range(e) => e.start.iter().chain(&e.end).any(|bound| self.may_read_static_mut(bound)),
+            Expr::Field(syn::ExprField { base, .. }) => self.may_read_static_mut(base),
             _ => false,
         }
     }
@@ -161,13 +178,9 @@ struct Watcher<'a>(&'a mut Lowerer);
 
 impl Watcher<'_> {
     fn watch(&mut self, expr: &mut Expr) {
-        let is_fresh = match shape::bare(expr) {
-            Expr::Call(call) => self.0.table.macro_in(&call.func).is_none() && !matches!(*call.func, Expr::Verbatim(_)),
-            other => matches!(other, Expr::MethodCall(_) | Expr::Struct(_) | Expr::Try(_)) || self.0.is_settled(other),
-        };
-        if is_fresh {
+        if self.0.is_fresh(expr) {
             let span = first_span(expr);
-            let watched = self.0.table.watch(span);
+            let watched = self.0.table.watch(Temporary::Whole(span));
             *expr = shape::call(watched, [shape::take(expr)], crate::tokens::generated_at(span));
         }
     }
@@ -196,6 +209,14 @@ impl VisitMut for Watcher<'_> {
 }
 
 impl Lowerer {
+    /// Whether `expr` makes a new value that may have a destructor, and is no place.
+    pub(super) fn is_fresh(&self, expr: &Expr) -> bool {
+        match shape::bare(expr) {
+            Expr::Call(call) => self.table.macro_in(&call.func).is_none() && !matches!(*call.func, Expr::Verbatim(_)),
+            other => matches!(other, Expr::MethodCall(_) | Expr::Struct(_) | Expr::Try(_)) || self.is_settled(other),
+        }
+    }
+
     /// Whether `&expr` may be a `'static` reference, as `&Some(1)` is.
     pub(super) fn may_be_promoted(&self, expr: &Expr) -> bool {
         match shape::bare(expr) {

@@ -1,61 +1,30 @@
-//! Lowers a `match` with a guard that yields. It is split at each such guard, and matches again once that has passed.
+//! Lowers a match arm whose guard yields. It matches again once the guard has passed.
 //!
 //! ```text
-//! 'done: {
-//!     match s { earlier arms, PAT if { if GUARD { match s { PAT => BODY }; break 'done } false } => {}, _ => {} }
-//!     match s { later arms }
-//! }
+//! PAT if { if GUARD { match s { PAT => BODY }; break 'done } false } => {}
 //! ```
 //!
 //! The second match follows a yield, so it is emitted outside the first and may move from `s`.
 
 use quote::ToTokens;
-use syn::visit_mut::{self, VisitMut};
+use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, Lifetime, Pat, parse_quote};
 
+use super::arms::impossible;
 use super::ir::{Arm, Scope, Step};
 use super::{Dest, Lowerer};
-use crate::body::shape::{self, Yields};
-use crate::body::{Local, LocalId, Mention, Origin, Role, Table};
+use crate::body::shape;
+use crate::body::{Local, LocalId, Mention, Origin, Table};
 
 impl Lowerer {
-    pub(super) fn choice_with_yielding_guards(
-        &mut self,
-        mut scrutinee: Expr,
-        arms: Vec<syn::Arm>,
-        dest: Dest,
-    ) -> syn::Result<()> {
-        self.skippable(|this, done| {
-            this.fix_place(&mut scrutinee, "scrutinee");
-            let (mut pending, mut covered) = (Vec::new(), Vec::new());
-            for arm in arms {
-                if !arm.pat.yields() {
-                    pending.push(this.arm(&scrutinee, arm, dest, Some(done))?);
-                    continue;
-                }
-                covered.extend(pending.iter().filter(|arm: &&Arm| arm.guard.is_none()).map(|arm| arm.pat.clone()));
-                let mut arms = std::mem::take(&mut pending);
-                let scope = this.scope(|this| {
-                    arms.push(this.guarded_arm(&scrutinee, arm, dest, done)?);
-                    arms.push(Arm { body: Scope::default(), ..impossible(parse_quote!(_)) });
-                    this.steps.push(Step::Match { scrutinee: scrutinee.clone(), arms });
-                    Ok(())
-                })?;
-                this.steps.push(Step::Scope(scope));
-            }
-            // With the earlier patterns, rustc still checks that the arms are exhaustive.
-            let covered = covered.into_iter().map(|mut pat| {
-                WithoutBindings(&this.table).visit_pat_mut(&mut pat);
-                impossible(pat)
-            });
-            let arms = covered.chain(pending).collect();
-            this.steps.push(Step::Match { scrutinee, arms });
-            Ok(())
-        })
-    }
-
     /// An arm that runs the guard of `arm` and, if that passes, its body.
-    fn guarded_arm(&mut self, scrutinee: &Expr, arm: syn::Arm, dest: Dest, done: &Lifetime) -> syn::Result<Arm> {
+    pub(super) fn guarded_arm(
+        &mut self,
+        scrutinee: &Expr,
+        arm: syn::Arm,
+        dest: Dest,
+        done: &Lifetime,
+    ) -> syn::Result<Arm> {
         let (pat, guard) = shape::split_guard(arm.pat);
         if super::patterns::may_match_twice(&pat) {
             let message = "a guard that yields cannot be retried for each alternative of this pattern: write one arm \
@@ -139,25 +108,6 @@ impl VisitMut for Rebind<'_> {
         if let Some(&(_, local)) = self.1.iter().find(|(local, _)| *local == old.local) {
             let mention = Mention { local, ident: old.ident.clone(), ..*old };
             *ident = self.0.mention(mention).1;
-        }
-    }
-}
-
-/// An arm for `pat`, which cannot match.
-fn impossible(pat: Pat) -> Arm {
-    let attrs = vec![parse_quote!(#[allow(unreachable_patterns)])];
-    Arm { attrs, pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_guard: false }
-}
-
-struct WithoutBindings<'a>(&'a Table);
-
-impl VisitMut for WithoutBindings<'_> {
-    fn visit_pat_mut(&mut self, pat: &mut Pat) {
-        visit_mut::visit_pat_mut(self, pat);
-        if let Pat::Ident(binding) = pat
-            && self.0.mention_id(&binding.ident).is_some_and(|mention| self.0[mention].role == Role::Binding)
-        {
-            *pat = binding.subpat.take().map_or_else(|| parse_quote!(_), |(_, inner)| *inner);
         }
     }
 }

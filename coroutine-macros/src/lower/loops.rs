@@ -60,7 +60,7 @@ impl Lowerer {
                 this.jump_to(exit);
                 Ok(())
             };
-            this.conditional(*repeat.cond, |this| this.block(repeat.body, Dest::Discard), leave)
+            this.conditional(*repeat.cond, false, |this| this.block(repeat.body, Dest::Discard), leave)
         })?;
         self.deliver_unit(dest, repeat.while_token.span);
         Ok(())
@@ -75,7 +75,9 @@ impl Lowerer {
             let iterator = this.table.hidden("iterator", span);
             this.table[iterator].is_mut = true;
             this.name_extended_temporary(&mut head, false);
-            let (next, hold) = match this.as_borrowed(&head).filter(|head| !this.reassigns(&each.body, head)) {
+            let needs_cursor =
+                |head: &Borrowed| !this.reassigns(&each.body, head) && !this.lies_beyond_an_argument(&head.place);
+            let (next, hold) = match this.as_borrowed(&head).filter(needs_cursor) {
                 Some(borrowed) => this.walk_by_position(iterator, borrowed, &pat, span),
                 None => (this.walk_by_iterator(iterator, head, &mut pat, span), None),
             };
@@ -125,7 +127,8 @@ impl Lowerer {
         self.table[iterator].iterates_world =
             self.borrowed_place(&head).filter(|place| self.is_world_field(place)).cloned();
         self.table[iterator].borrows_world = self.borrows_world(&head);
-        if !is_borrow && !counts(&head) {
+        let owns_items = !is_borrow && !counts(&head);
+        if owns_items {
             self.keep_wildcards(pat);
         }
         if self.saves {
@@ -135,7 +138,11 @@ impl Lowerer {
         let into_iter = quote_spanned!(span=> ::core::iter::IntoIterator::into_iter);
         self.declare(iterator, Some(shape::call(into_iter, [head], span)));
         let iterator = self.table.use_of(iterator);
-        parse_quote_spanned!(span=> ::core::iter::Iterator::next(&mut #iterator))
+        let mut next = parse_quote_spanned!(span=> ::core::iter::Iterator::next(&mut #iterator));
+        if owns_items {
+            self.watch_wildcards(&mut next, &some(pat.clone(), span), false);
+        }
+        next
     }
 
     /// Has what lies under the adaptors of `head` swapped, by its type, for an iterator that can be saved.
@@ -166,6 +173,7 @@ impl Lowerer {
         }
         self.table[cursor].keep = true;
         self.table[cursor].walks = Some((root, fields.clone()));
+        self.table[cursor].mutable_head = self.table.mention_in(shape::field_path(&place).0).filter(|_| is_mut);
         self.declare(cursor, Some(start));
         if !is_text {
             let item = match pat {

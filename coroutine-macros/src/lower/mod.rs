@@ -14,12 +14,14 @@ mod bindings;
 mod branches;
 mod evidence;
 mod guards;
+mod inference;
 pub mod ir;
 mod items;
 mod jumps;
 mod loops;
 mod operands;
 mod patterns;
+mod wildcards;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -51,23 +53,32 @@ pub fn lower(body: Body, options: &Options) -> syn::Result<Lowered> {
     let mut lowerer = Lowerer {
         table,
         support: options.support(),
+        args: Vec::new(),
         steps: Vec::new(),
         targets: Vec::new(),
         yields: Vec::new(),
         loops: 0,
         serial: 0,
         saves: options.save,
+        is_unsafe: false,
+        holds_temporaries: false,
     };
     let (lent, passed): (Vec<Param>, Vec<Param>) = params.into_iter().partition(|param| param.lent.is_some());
-    let mut args = Vec::new();
     let mut scope = lowerer.scope(|this| {
-        args = passed.into_iter().map(|param| this.param(param)).collect();
+        this.args = passed.into_iter().map(|param| this.param(param)).collect();
         Ok(())
     })?;
     let mut body = lowerer.block(block, Dest::Return)?;
     scope.steps.append(&mut body.steps);
     scope.items = body.items;
-    Ok(Lowered { scope, args, lent, yields: lowerer.yields, table: lowerer.table, support: lowerer.support })
+    Ok(Lowered {
+        scope,
+        args: lowerer.args,
+        lent,
+        yields: lowerer.yields,
+        table: lowerer.table,
+        support: lowerer.support,
+    })
 }
 
 /// Where the value of an expression goes.
@@ -83,6 +94,7 @@ enum Dest {
 struct Lowerer {
     table: Table,
     support: TokenStream,
+    args: Vec<LocalId>,
     /// The steps of the innermost open scope.
     steps: Vec<Step>,
     targets: Vec<jumps::Target>,
@@ -91,6 +103,10 @@ struct Lowerer {
     serial: usize,
     /// The `save` option is on.
     saves: bool,
+    /// Inside an `unsafe` block, where a name may be a `static mut`.
+    is_unsafe: bool,
+    /// Inside a branch whose scrutinee may have left temporaries.
+    holds_temporaries: bool,
 }
 
 impl Lowerer {
@@ -169,7 +185,9 @@ impl Lowerer {
             Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => self.deliver(*value, Dest::Return),
             Expr::Block(block) => self.labelled_block(block, dest),
             Expr::Unsafe(block) => {
+                let was_unsafe = std::mem::replace(&mut self.is_unsafe, true);
                 let scope = self.block(block.block, dest)?;
+                self.is_unsafe = was_unsafe;
                 self.steps.push(Step::Scope(Scope { unsafety: Some(block.unsafe_token), ..scope }));
                 Ok(())
             }

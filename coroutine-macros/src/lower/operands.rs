@@ -104,6 +104,9 @@ impl Lowerer {
     /// Does now whatever `operand` does, so that evaluating it after the yield has no further effect.
     fn settle(&mut self, operand: &mut Expr, usage: Use, later: &[LocalId]) {
         let operand = shape::bare_mut(operand);
+        if usage != Use::Place && self.may_read_static_mut(operand) {
+            return self.spill(operand);
+        }
         if self.is_constant(operand) || self.is_settled(operand) {
             return;
         }

@@ -1,10 +1,30 @@
-//! Tells whether one value could match a pattern in two ways. Rust runs a match guard once for each.
+//! What the lowering needs to know of a pattern, or to make from one.
 
 use quote::ToTokens;
 use syn::Pat;
 use syn::visit::{self, Visit};
+use syn::visit_mut::{self, VisitMut};
 
-/// Whether some `a | b` in `pat` is not plainly exclusive.
+use crate::body::{Role, Table};
+
+/// `pat` with a `_` for each local that it binds.
+pub(super) fn without_bindings(mut pat: Pat, table: &Table) -> Pat {
+    struct Strip<'a>(&'a Table);
+    impl VisitMut for Strip<'_> {
+        fn visit_pat_mut(&mut self, pat: &mut Pat) {
+            visit_mut::visit_pat_mut(self, pat);
+            if let Pat::Ident(binding) = pat
+                && self.0.mention_id(&binding.ident).is_some_and(|mention| self.0[mention].role == Role::Binding)
+            {
+                *pat = binding.subpat.take().map_or_else(|| syn::parse_quote!(_), |(_, inner)| *inner);
+            }
+        }
+    }
+    Strip(table).visit_pat_mut(&mut pat);
+    pat
+}
+
+/// Whether some `a | b` in `pat` is not plainly exclusive. Rust runs a match guard once for each way to match.
 pub(super) fn may_match_twice(pat: &Pat) -> bool {
     struct Overlap(bool);
     impl Visit<'_> for Overlap {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::{Error, Expr};
 
-use super::Plan;
+use super::{Analysis, Plan};
 use crate::body::{Origin, Remake, Table, shape};
 use crate::flow::{self, Event, Graph, LocalSet, Usage};
 use crate::tokens::{generated_at, path_at};
@@ -79,6 +79,29 @@ pub(super) fn reject_world_borrows(plan: &Plan, table: &Table) -> syn::Result<()
             ),
         };
         return Err(Error::new(local.ident.span(), message));
+    }
+    Ok(())
+}
+
+/// A loop that walks by position holds no borrow between turns, so rustc would let its body change the collection.
+pub(super) fn reject_uses_under_a_mutable_loop(analysis: &Analysis<'_>) -> syn::Result<()> {
+    let Analysis { table, graph, facts, .. } = *analysis;
+    for &cursor in graph.locals.keys() {
+        let (Some(head), Some((root, walked))) = (table[cursor].mutable_head, &table[cursor].walks) else { continue };
+        let conflict = analysis.uses_of(*root).iter().find(|(node, used)| {
+            // A macro or a closure may reach only another field.
+            let is_sure = !matches!(used.usage, Usage::Macro | Usage::Capture);
+            let overlaps = used.fields.starts_with(walked) || walked.starts_with(&used.fields);
+            used.mention != head && is_sure && overlaps && facts.live[*node].contains(cursor)
+        });
+        if let Some((_, used)) = conflict {
+            let name = [&[table[*root].name()], &walked[..]].concat().join(".");
+            let message = format!(
+                "cannot use `{name}` here, since the `for` loop around it has borrowed it mutably: loop over indices, \
+                 or do this after the loop"
+            );
+            return Err(Error::new(table[used.mention].ident.span(), message));
+        }
     }
     Ok(())
 }

@@ -100,6 +100,7 @@ impl Plan {
 
         let mut plan = Self::with_stops(&analysis, unread);
         borrows::reject_world_borrows(&plan, table)?;
+        borrows::reject_uses_under_a_mutable_loop(&analysis)?;
         plan.choose_optional(&analysis)?;
         loops::plan(&mut plan, &analysis);
         slots::choose(&mut plan, &analysis, may_hold_mutable_borrows);

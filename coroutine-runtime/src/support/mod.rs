@@ -29,7 +29,7 @@ pub mod probes {
     pub use super::cursor::{ByPosition as _, ByValue as _};
     pub use super::early_release::{HasDestructor as _, IsContainer as _, IsPlain as _};
     pub use super::exit::{Fallible as _, Infallible as _};
-    pub use super::world_borrow::{IsBorrow as _, MayBeOwn as _, OwnsItsItems as _};
+    pub use super::world_borrow::{IsBorrow as _, IsInError as _, MayBeOwn as _, OwnsItsItems as _};
     #[cfg(feature = "serde")]
     pub use crate::save::generated::{KnownBase as _, OtherBase as _};
 }

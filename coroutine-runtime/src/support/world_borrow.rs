@@ -27,7 +27,25 @@ impl MayCrossAYield for Own {}
 /// Fails to compile for a borrow.
 pub fn require_own(_verdict: impl MayCrossAYield) {}
 
-/// Found first.
+/// Found first, but only for a type that an earlier error left unknown, since that fits any impl.
+pub trait IsInError {
+    /// No second error.
+    fn __co_owner(&self) -> Own {
+        Own
+    }
+
+    /// The same, for a field that a loop iterates over.
+    fn __co_lender(&self) -> Own {
+        Own
+    }
+}
+
+/// No type has this.
+pub trait Unknown {}
+
+impl<T: Unknown> IsInError for &&Witness<T> {}
+
+/// Found next.
 pub trait IsBorrow {
     /// The verdict.
     fn __co_owner(&self) -> BorrowOfTheWorld {
@@ -35,7 +53,7 @@ pub trait IsBorrow {
     }
 }
 
-/// Found first, for a field of the world that a loop iterates over.
+/// Found next, for a field of the world that a loop iterates over.
 pub trait OwnsItsItems {
     /// The verdict on the loop's iterator.
     fn __co_lender(&self) -> BorrowOfTheWorld {

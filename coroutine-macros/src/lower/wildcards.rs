@@ -1,0 +1,70 @@
+//! What a `_` skips. Plain Rust drops that with the rest of the matched value, when the scope of the pattern ends.
+
+use quote::format_ident;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Ident, Pat};
+
+use super::Lowerer;
+use super::patterns::without_bindings;
+use crate::body::{SKIPPED, Table, Temporary, shape};
+use crate::tokens::generated_at;
+
+impl Lowerer {
+    /// Names each `_` of a parameter or loop pattern, where that is sure to compile, so that its value is kept.
+    pub(super) fn keep_wildcards(&mut self, pat: &mut Pat) {
+        Keeper(&mut self.table).visit_pat_mut(pat);
+    }
+
+    /// Has `value` warn if a part that `pat` skips has a destructor. Tells whether any part is skipped.
+    pub(super) fn watch_wildcards(&mut self, value: &mut Expr, pat: &Pat, by_reference: bool) -> bool {
+        let (mut pat, mut namer) = (shape::split_guard(pat.clone()).0, Namer(Vec::new()));
+        // The whole value is watched already.
+        if !matches!(pat, Pat::Wild(_)) {
+            namer.visit_pat_mut(&mut pat);
+        }
+        if namer.0.is_empty() {
+            return false;
+        }
+        let pat = without_bindings(pat, &self.table);
+        let pat = if by_reference { syn::parse_quote!(&(#pat)) } else { pat };
+        let (watched, span) = (self.table.watch(Temporary::Parts(Box::new(pat), namer.0)), super::first_span(value));
+        *value = shape::call(watched, [shape::take(value)], generated_at(span));
+        true
+    }
+}
+
+struct Keeper<'a>(&'a mut Table);
+
+impl VisitMut for Keeper<'_> {
+    fn visit_pat_mut(&mut self, pat: &mut Pat) {
+        match pat {
+            Pat::Wild(wild) => {
+                let skipped = self.0.hidden(SKIPPED, wild.underscore_token.span);
+                self.0[skipped].keep = true;
+                *pat = self.0.binding_of(skipped);
+            }
+            Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}
+            // The field of a struct with a destructor cannot be moved out.
+            Pat::Struct(_) | Pat::TupleStruct(_) => {}
+            _ => visit_mut::visit_pat_mut(self, pat),
+        }
+    }
+}
+
+struct Namer(Vec<Ident>);
+
+impl VisitMut for Namer {
+    fn visit_pat_mut(&mut self, pat: &mut Pat) {
+        match pat {
+            Pat::Wild(wild) => {
+                let name = format_ident!("__co_part{}", self.0.len(), span = generated_at(wild.underscore_token.span));
+                *pat = shape::binding(name.clone(), None);
+                self.0.push(name);
+            }
+            Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}
+            // Some errors have a destructor, but none is held for its sake.
+            Pat::TupleStruct(variant) if variant.path.is_ident("Err") => {}
+            _ => visit_mut::visit_pat_mut(self, pat),
+        }
+    }
+}
