@@ -71,16 +71,21 @@ impl Lowerer {
         Ok(())
     }
 
-    fn initialiser(&mut self, init: Expr, ty: Option<&Type>, pat: &Pat) -> syn::Result<Expr> {
-        // Each branch must see the declared type, to be coerced to it.
-        let has_branches = matches!(shape::bare(&init), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Loop(_));
-        if ty.is_some() && has_branches && init.yields() {
-            return self.through_local(init, ty.cloned());
-        }
+    fn initialiser(&mut self, mut init: Expr, ty: Option<&Type>, pat: &Pat) -> syn::Result<Expr> {
+        self.coerce_branches(&mut init, ty.cloned())?;
         let mut init = self.ready(init)?;
         let is_guard = self.table.bound_by(pat).into_iter().any(|local| self.table[local].is_marked_as_guard());
         self.name_extended_temporary(&mut init, is_guard);
         Ok(init)
+    }
+
+    /// Lifts `value` if it has branches that yield, so that each sees the type that it is to be coerced to.
+    pub(super) fn coerce_branches(&mut self, value: &mut Expr, ty: Option<Type>) -> syn::Result<()> {
+        let has_branches = matches!(shape::bare(value), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Loop(_));
+        if ty.is_some() && has_branches && value.yields() {
+            *value = self.through_local(shape::take(value), ty)?;
+        }
+        Ok(())
     }
 
     /// Turns the `&make()` of `let r = &make();` into a borrow of a hidden local, which lives as long.
@@ -93,16 +98,20 @@ impl Lowerer {
                 let is_promoted = self.is_constant(&borrow.expr) || !keep && self.may_be_promoted(&borrow.expr);
                 let is_static = borrow.mutability.is_none() && is_promoted;
                 if !is_place && !is_static {
-                    let owner = self.table.hidden("temporary", first_span(&borrow.expr));
-                    let info = &mut self.table[owner];
-                    (info.is_mut, info.keep, info.is_watched) = (borrow.mutability.is_some(), keep, true);
-                    let value = std::mem::replace(&mut *borrow.expr, self.table.use_of(owner));
-                    self.declare(owner, Some(value));
+                    self.name_temporary(&mut borrow.expr, borrow.mutability.is_some(), keep);
                 }
             }
             Expr::Cast(cast) => self.name_extended_temporary(&mut cast.expr, keep),
             _ => {}
         }
+    }
+
+    pub(super) fn name_temporary(&mut self, temporary: &mut Expr, is_mut: bool, keep: bool) {
+        let owner = self.table.hidden("temporary", first_span(temporary));
+        let info = &mut self.table[owner];
+        (info.is_mut, info.keep, info.is_watched) = (is_mut, keep, true);
+        let value = std::mem::replace(temporary, self.table.use_of(owner));
+        self.declare(owner, Some(value));
     }
 
     fn remake(&self, init: &Expr) -> Option<Remake> {

@@ -12,7 +12,7 @@ use super::ir::{Arm, Scope, Step};
 use super::jumps::Target;
 use super::{Dest, Lowerer, first_span};
 use crate::body::shape;
-use crate::body::{LocalId, Remake};
+use crate::body::{LocalId, MacroKind, Remake};
 use crate::tokens::generated_at;
 
 /// A `for` head that borrows a local, and so is walked by position.
@@ -75,6 +75,7 @@ impl Lowerer {
             let iterator = this.table.hidden("iterator", span);
             this.table[iterator].is_mut = true;
             this.name_extended_temporary(&mut head, false);
+            this.name_literal_collection(&mut head);
             let needs_cursor =
                 |head: &Borrowed| !this.reassigns(&each.body, head) && !this.lies_beyond_an_argument(&head.place);
             let (next, hold) = match this.as_borrowed(&head).filter(needs_cursor) {
@@ -95,6 +96,25 @@ impl Lowerer {
         self.steps.push(Step::Scope(scope));
         self.deliver_unit(dest, keyword);
         Ok(())
+    }
+
+    /// Makes a local of the array or `vec![..]` in a head like `[a, b].iter().rev()`, to walk it by position.
+    fn name_literal_collection(&mut self, head: &mut Expr) {
+        let Expr::MethodCall(call) = shape::bare_mut(head) else { return };
+        if is_adaptor(call) {
+            return self.name_literal_collection(&mut call.receiver);
+        }
+        let is_literal = match shape::bare(&call.receiver) {
+            array @ (Expr::Array(_) | Expr::Repeat(_)) => !self.may_be_promoted(array),
+            Expr::Call(inner) => self
+                .table
+                .macro_in(&inner.func)
+                .is_some_and(|mac| matches!(mac.kind, MacroKind::Vec | MacroKind::VecRepeat)),
+            _ => false,
+        };
+        if is_literal && (call.method == "iter" || call.method == "iter_mut") {
+            self.name_temporary(&mut call.receiver, call.method == "iter_mut", true);
+        }
     }
 
     /// One turn of a `for`. While `hold` lives, the collection cannot be changed, as in plain Rust.

@@ -22,6 +22,10 @@ enum Use {
 impl Lowerer {
     /// Lifts the yields out of the operands of `expr`, which evaluates each of them exactly once.
     pub(super) fn lift_operands(&mut self, expr: &mut Expr) -> syn::Result<()> {
+        if let Expr::Assign(assign) = expr {
+            let declared = self.table.local_in(&assign.left).and_then(|local| self.table[local].ty.clone());
+            self.coerce_branches(&mut assign.right, declared)?;
+        }
         let may_copy_first = !matches!(expr, Expr::Index(_));
         let mut operands = self.operands(expr);
         let Some(last) = operands.iter().rposition(|(operand, _)| operand.yields()) else { return Ok(()) };
