@@ -104,16 +104,18 @@ impl Lowerer {
         if is_adaptor(call) {
             return self.name_literal_collection(&mut call.receiver);
         }
+        let is_mut = call.method == "iter_mut";
         let is_literal = match shape::bare(&call.receiver) {
-            array @ (Expr::Array(_) | Expr::Repeat(_)) => !self.may_be_promoted(array),
+            // Only a shared borrow can be promoted to a constant.
+            array @ (Expr::Array(_) | Expr::Repeat(_)) => is_mut || !self.may_be_promoted(array),
             Expr::Call(inner) => self
                 .table
                 .macro_in(&inner.func)
                 .is_some_and(|mac| matches!(mac.kind, MacroKind::Vec | MacroKind::VecRepeat)),
             _ => false,
         };
-        if is_literal && (call.method == "iter" || call.method == "iter_mut") {
-            self.name_temporary(&mut call.receiver, call.method == "iter_mut", true);
+        if is_literal && (is_mut || call.method == "iter") {
+            self.name_temporary(&mut call.receiver, is_mut, true);
         }
     }
 

@@ -12,4 +12,16 @@ fn entry() {
         yield_!();
         println!("{x}");
     }
+    for x in [6; 2].iter_mut() {
+        yield_!();
+        *x += 1;
+        println!("{x}");
+    }
+    // A borrow of constants outlives the loop.
+    let mut best = &0;
+    for x in [1, 5, 2].iter() {
+        best = best.max(x);
+        yield_!();
+    }
+    println!("{best}");
 }
