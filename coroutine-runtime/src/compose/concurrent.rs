@@ -1,8 +1,8 @@
 //! `all` and `race`.
 
+use super::Branches;
 use super::branch::{Arms, Concurrent};
 use super::branches::BranchSet;
-use super::{Branches, enter};
 use crate::script::{Next, Sealed, Yieldable};
 use crate::time::Context;
 
@@ -96,7 +96,7 @@ impl<W, B: Branches<W>> Yieldable<W> for All<B> {
 
     #[inline]
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
-        (Concurrent(self.0.begin_all(cx)), enter(cx))
+        (Concurrent(self.0.begin_all(cx)), Next::unless_stopped(cx))
     }
 }
 
@@ -112,6 +112,6 @@ impl<W, B: Branches<W>> Yieldable<W> for Race<B> {
         if arms.is_unwinnable() {
             cx.fail("it yielded a `race` with no branches, which nothing could ever win");
         }
-        (Concurrent(arms), enter(cx))
+        (Concurrent(arms), Next::unless_stopped(cx))
     }
 }

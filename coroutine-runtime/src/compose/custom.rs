@@ -3,7 +3,6 @@
 use core::any::type_name;
 use core::task::Poll;
 
-use super::enter;
 use super::polled::or_next_frame;
 use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
 use crate::time::{Context, Time};
@@ -95,7 +94,7 @@ impl<W, T: CustomWait<World: ViewOf<W>>> Yieldable<W> for T {
 
     #[inline]
     fn begin(self, cx: &mut Context<'_>) -> (Asking<T>, Next) {
-        (Asking(self), enter(cx))
+        (Asking(self), Next::unless_stopped(cx))
     }
 }
 

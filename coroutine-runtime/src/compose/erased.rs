@@ -4,15 +4,14 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::task::Poll;
 
-use super::enter;
-use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
+use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable, suspended_as};
 use crate::time::{Context, Request, Shift};
 
 /// Any call or combinator that runs in the world `W` and returns `T`. Made by [`Call::erased`](crate::Call::erased).
 ///
 /// It can be stored, yielded and scheduled. Making one allocates once, and running it does not. It runs once and
-/// stays on its thread; [`SharedErased`](super::SharedErased) lifts both limits. With the type go `clone` and `save`: a running erased
-/// script cannot be part of a snapshot or a save.
+/// stays on its thread; [`SharedErased`](super::SharedErased) lifts both limits. With the type go `clone` and `save`:
+/// a running erased script cannot be part of a snapshot or a save.
 ///
 /// ```
 /// use coroutine_runtime::{self as co, Erased, Wait};
@@ -120,7 +119,7 @@ impl<W, T> Yieldable<W> for Erased<W, T> {
 
     fn begin(mut self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
         self.0.begin(cx);
-        (ErasedRun(self.0), enter(cx))
+        (ErasedRun(self.0), Next::unless_stopped(cx))
     }
 }
 
@@ -128,17 +127,7 @@ impl<W, T> Yieldable<W> for Erased<W, T> {
 impl<W, T> ShowsLocals for ErasedRun<W, T> {}
 
 impl<W, T> Suspended for ErasedRun<W, T> {
-    fn halt(&mut self) -> bool {
-        self.0.halt()
-    }
-
-    fn shift(&mut self, shift: &Shift) {
-        self.0.shift(shift);
-    }
-
-    fn inspect(&self, inspector: &mut dyn Inspector) {
-        self.0.inspect(inspector);
-    }
+    suspended_as!(0);
 }
 
 impl<W, T> Resume<W> for ErasedRun<W, T> {

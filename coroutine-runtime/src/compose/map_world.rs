@@ -4,8 +4,8 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use crate::script::{Inspector, Next, Resume, Sealed, Suspended, Yieldable};
-use crate::time::{Context, Shift};
+use crate::script::{Next, Resume, Sealed, Suspended, Yieldable, suspended_as};
+use crate::time::Context;
 
 /// A script that sees one part of the world. Made by [`Call::map_world`](crate::Call::map_world) and
 /// [`Call::map_world_as_mut`](crate::Call::map_world_as_mut).
@@ -109,17 +109,7 @@ impl<W, X: Yieldable<F::Part>, F: Lens<W>> Yieldable<W> for MapWorld<X, F> {
 }
 
 impl<P: Suspended, F> Suspended for MapWorld<P, F> {
-    fn halt(&mut self) -> bool {
-        self.inner.halt()
-    }
-
-    fn shift(&mut self, shift: &Shift) {
-        self.inner.shift(shift);
-    }
-
-    fn inspect(&self, inspector: &mut dyn Inspector) {
-        self.inner.inspect(inspector);
-    }
+    suspended_as!(inner);
 }
 
 impl<W, P: Resume<F::Part>, F: Lens<W>> Resume<W> for MapWorld<P, F> {

@@ -49,14 +49,7 @@ pub use timeout::{TimeLimit, TimedOut, Timeout, timeout};
 pub use tween::{Tween, tween};
 pub use winner::{NoBranch, Winner};
 
-use crate::script::{Next, Suspended};
-use crate::time::Context;
-
-/// How anything that runs the user's code begins: at once, unless the coroutine has been stopped.
-#[inline]
-fn enter(cx: &Context<'_>) -> Next {
-    if cx.is_stopped() { Next::Suspend } else { Next::Resume }
-}
+use crate::script::Suspended;
 
 /// Halts `part`, and drops it unless it owes cleanups. Tells whether it does.
 fn halt_part(part: &mut Option<impl Suspended>) -> bool {

@@ -30,7 +30,7 @@ macro_rules! polled_wait {
 
             #[inline]
             fn begin(self, cx: &mut $crate::time::Context<'_>) -> (Self, $crate::script::Next) {
-                (self, $crate::compose::enter(cx))
+                (self, $crate::script::Next::unless_stopped(cx))
             }
         }
 

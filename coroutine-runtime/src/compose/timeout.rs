@@ -4,9 +4,8 @@ use core::fmt;
 use core::time::Duration;
 
 use super::branch::{Arms, ArmsIn, Branch, Concurrent, Turn};
-use super::enter;
-use crate::script::{Inspector, Next, Resume, Sealed, Suspended, Yieldable};
-use crate::time::{Context, Seconds, Shift, Wait, Woken, to_duration};
+use crate::script::{Next, Resume, Sealed, Suspended, Yieldable, suspended_as};
+use crate::time::{Context, Seconds, Wait, Woken, to_duration};
 
 /// Runs `work`, and stops it if `limit` passes first. Evaluates to `Ok` with its result, or to `Err(TimedOut)`.
 ///
@@ -110,7 +109,7 @@ impl<W, X: Yieldable<W>> Yieldable<W> for Timeout<X> {
             Limit::Wait(wait) => Branch::begin::<W>(wait, cx),
             Limit::Span(span) => Branch::begin::<W>(span, cx),
         };
-        (Concurrent(Timed((work, timer))), enter(cx))
+        (Concurrent(Timed((work, timer))), Next::unless_stopped(cx))
     }
 }
 
@@ -119,17 +118,7 @@ impl<W, X: Yieldable<W>> Yieldable<W> for Timeout<X> {
 pub struct Timed<P>(pub(super) (Branch<P>, Branch<Woken>));
 
 impl<P: Suspended> Suspended for Timed<P> {
-    fn halt(&mut self) -> bool {
-        self.0.halt()
-    }
-
-    fn shift(&mut self, shift: &Shift) {
-        self.0.shift(shift);
-    }
-
-    fn inspect(&self, inspector: &mut dyn Inspector) {
-        self.0.inspect(inspector);
-    }
+    suspended_as!(0);
 }
 
 impl<P: Suspended> Arms for Timed<P> {

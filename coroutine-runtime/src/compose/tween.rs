@@ -2,7 +2,6 @@
 
 use core::task::Poll;
 
-use super::enter;
 use super::polled::or_next_frame;
 use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
 use crate::time::{Context, Nanos, Seconds, Shift, Time, slack};
@@ -99,7 +98,7 @@ impl<W, F: FnMut(&mut W, f32), E: Easing> Yieldable<W> for Tween<F, E> {
         if self.span.is_none() {
             cx.fail("it yielded a tween of NaN seconds");
         }
-        (Tweening { tween: self, start: None }, enter(cx))
+        (Tweening { tween: self, start: None }, Next::unless_stopped(cx))
     }
 }
 

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::outline::{Outlines, Patches};
 use super::value::{Text, Value};
 use super::{Error, ErrorKind};
+use crate::compose::for_tuples;
 use crate::scheduler::save::{Incoming, Outgoing};
 
 /// How many coroutines and combinators may lie inside one another. Loading recurses once for each.
@@ -264,8 +265,8 @@ impl<P: Persist, const N: usize> Persist for [P; N] {
     }
 }
 
-macro_rules! persist_tuples {
-    ($(($($index:tt $type:ident),+))+) => {$(
+macro_rules! persist_tuple {
+    ($($index:tt $type:ident $T:ident $place:ident),+) => {
         #[diagnostic::do_not_recommend]
         impl<$($type: Persist),+> Persist for ($($type,)+) {
             fn key() -> String {
@@ -281,16 +282,7 @@ macro_rules! persist_tuples {
                 Ok(($(record.child(stringify!($index))?,)+))
             }
         }
-    )+};
+    };
 }
 
-persist_tuples! {
-    (0 A)
-    (0 A, 1 B)
-    (0 A, 1 B, 2 C)
-    (0 A, 1 B, 2 C, 3 D)
-    (0 A, 1 B, 2 C, 3 D, 4 E)
-    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F)
-    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G)
-    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
-}
+for_tuples!(persist_tuple);

@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 
 use super::failure::Cause;
-use super::script::{Conclude, Returns, ScriptOutput};
+use super::script::{Conclude, ScriptOutput};
 use crate::compose::{NoBranch, Winner, for_tuples};
+use crate::support::Never;
 use crate::time::Context;
 
 /// A result that says only that something ended.
@@ -12,7 +13,7 @@ pub trait Blank {}
 
 impl Blank for () {}
 impl Blank for NoBranch {}
-impl Blank for <fn() -> ! as Returns>::Output {}
+impl Blank for Never {}
 
 macro_rules! blank_output {
     ([$($generics:tt)+] $type:ty) => {

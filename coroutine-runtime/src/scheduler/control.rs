@@ -2,12 +2,12 @@
 
 use alloc::boxed::Box;
 
-use super::book::{Flags, State};
+use super::book::Flags;
 use super::failure::Cause;
 use super::id::LIMIT;
 use super::pool::Run;
+use super::script::blocked_by;
 use super::{CoroutineId, Error, Failure, Group, MAX_DEPTH, Outcome, Scheduler, Script, Status};
-use crate::script::Rollback;
 
 impl<W> Scheduler<W> {
     /// Keeps `call` for reuse until [`unregister`](Self::unregister), and starts it if `auto_start`.
@@ -75,7 +75,7 @@ impl<W> Scheduler<W> {
     /// Takes a slot, unless the script is refused or its group has been removed.
     #[inline(always)]
     fn admit<C: Script<W>>(&self, pool: u16, group: Option<Group>) -> Option<(u32, CoroutineId)> {
-        if let Some(name) = C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
+        if let Some(name) = blocked_by::<W, C>()
             && self.core.require_clone
         {
             let cause = Cause::broke_rule("this scheduler requires every coroutine to have `#[coroutine(clone)]`");
@@ -239,9 +239,7 @@ impl<W> Scheduler<W> {
         let run = |slot| (book.entries[slot].origin, book.id(slot));
         match group {
             Some(group) => listed.extend(book.groups.members(group).map(run)),
-            None => {
-                listed.extend((0..book.entries.len()).filter(|&slot| book.entries[slot].state != State::Free).map(run))
-            }
+            None => listed.extend(book.used_slots().map(run)),
         }
         drop(book);
         listed.sort_unstable_by_key(|&(origin, id)| (origin.serial(), id));

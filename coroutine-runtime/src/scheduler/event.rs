@@ -68,7 +68,7 @@ impl<W, E: Clone + Send + Sync + 'static> Yieldable<W> for NextEvent<E> {
     type Pending = Self;
 
     fn begin(self, cx: &mut Context<'_>) -> (Self, Next) {
-        (self, if cx.is_stopped() { Next::Suspend } else { Next::Resume })
+        (self, Next::unless_stopped(cx))
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use super::book::{Book, Flags, State, Wakeup};
+use super::book::{Book, Flags, Wakeup};
 use super::pool::{Pool, Run};
 use super::{CoroutineId, Group, Scheduler, Script, Status};
 use crate::inspect::StackFrame;
@@ -75,8 +75,7 @@ impl<W> Scheduler<W> {
 impl Book {
     /// The slots that are in use.
     pub(super) fn in_start_order(&self) -> Vec<u32> {
-        let mut slots: Vec<_> =
-            (0..self.entries.len()).filter(|&slot| self.entries[slot].state != State::Free).collect();
+        let mut slots: Vec<_> = self.used_slots().collect();
         slots.sort_by_key(|&slot| self.entries[slot].origin.serial());
         slots
     }

@@ -25,7 +25,7 @@ impl<W> Yieldable<W> for CoroutineId {
     type Pending = Join;
 
     fn begin(self, cx: &mut Context<'_>) -> (Join, Next) {
-        (Join { target: self, ticket: None }, if cx.is_stopped() { Next::Suspend } else { Next::Resume })
+        (Join { target: self, ticket: None }, Next::unless_stopped(cx))
     }
 }
 

@@ -4,6 +4,7 @@ use core::fmt::Debug;
 
 use super::failure::Cause;
 use crate::script::{Rollback, Yieldable};
+use crate::support::Never;
 use crate::time::Context;
 
 /// Anything that a [`Scheduler<W>`](super::Scheduler) can run: a call, a combinator or a wait whose result is a
@@ -19,6 +20,12 @@ use crate::time::Context;
 pub trait Script<W>: Yieldable<W, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static {}
 
 impl<W, C> Script<W> for C where C: Yieldable<W, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static {}
+
+/// The name of what keeps `C` out of a snapshot, before or after it has begun.
+#[inline]
+pub(super) fn blocked_by<W, C: Script<W>>() -> Option<&'static str> {
+    C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
+}
 
 /// What a top-level coroutine may return: `()`, `Option<()>` or `Result<(), E>` with `E: Debug`.
 ///
@@ -51,17 +58,7 @@ macro_rules! never_fails {
     )*};
 }
 
-/// Names `!`, the result of a coroutine that loops for ever.
-pub trait Returns {
-    /// What the function returns.
-    type Output;
-}
-
-impl<T> Returns for fn() -> T {
-    type Output = T;
-}
-
-never_fails!((), Option<()>, <fn() -> ! as Returns>::Output);
+never_fails!((), Option<()>, Never);
 
 impl<E: Debug + 'static> ScriptOutput for Result<(), E> {}
 

@@ -9,6 +9,7 @@ use super::book::{Book, NONE};
 use super::event::ChannelCopy;
 use super::pool::{Pool, Run};
 use super::pools::Pools;
+use super::script::blocked_by;
 use super::{Error, MAX_DEPTH, Order, Scheduler, Script};
 use crate::script::Rollback;
 use crate::time::{Clock, Time};
@@ -195,7 +196,7 @@ fn copy_of<T: Rollback>(value: &T) -> T::Copy {
 
 impl<W: 'static, C: Script<W>> CopyPool<W> for Pool<W, C> {
     fn blocked_by(&self) -> Option<&'static str> {
-        let name = C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)?;
+        let name = blocked_by::<W, C>()?;
         let has_run = self.cells.iter(self.len.get()).any(|cell| !matches!(*cell.borrow(), Run::Free(_)));
         (has_run || self.calls.borrow().items.iter().any(Option::is_some)).then_some(name)
     }

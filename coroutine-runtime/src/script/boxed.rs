@@ -5,10 +5,10 @@ use core::fmt;
 use core::task::Poll;
 
 use super::{
-    Call, FoundIn, Inspector, Machine, Next, NotCloneable, Resume, Rollback, Running, Sealed, ShowsLocals, Starter,
-    Suspended, Yieldable,
+    Call, FoundIn, Machine, Next, NotCloneable, Resume, Rollback, Running, Sealed, ShowsLocals, Starter, Suspended,
+    Yieldable, suspended_as,
 };
-use crate::time::{Context, Shift};
+use crate::time::Context;
 
 /// A call whose state will lie on the heap. Made by [`Call::boxed`].
 #[must_use = "a coroutine does nothing until it is yielded with `yield_!` or handed to a scheduler"]
@@ -74,17 +74,7 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Yieldable<W> for Box
 impl<S: Starter<Machine: ShowsLocals>, R> ShowsLocals for BoxedRun<S, R> {}
 
 impl<S: Starter, R> Suspended for BoxedRun<S, R> {
-    fn halt(&mut self) -> bool {
-        self.0.halt()
-    }
-
-    fn shift(&mut self, shift: &Shift) {
-        self.0.shift(shift);
-    }
-
-    fn inspect(&self, inspector: &mut dyn Inspector) {
-        self.0.inspect(inspector);
-    }
+    suspended_as!(0);
 }
 
 impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for BoxedRun<S, R> {

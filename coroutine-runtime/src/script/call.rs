@@ -56,7 +56,7 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Yieldable<W> for Cal
 
     #[inline]
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
-        (self.start(), if cx.is_stopped() { Next::Suspend } else { Next::Resume })
+        (self.start(), Next::unless_stopped(cx))
     }
 }
 

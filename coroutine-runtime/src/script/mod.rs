@@ -17,6 +17,7 @@ pub use call::{Call, Entry, Starter, Wrapped};
 pub use info::{Describe, Info, Inspector, ShowsLocals, YieldInfo};
 pub use machine::Machine;
 pub(crate) use protocol::sealed::Sealed;
+pub(crate) use protocol::suspended_as;
 pub use protocol::{Next, Resume, Suspended, Yieldable};
 pub use rollback::{Cloneable, NotCloneable, Rollback};
 pub(crate) use running::HaltOnUnwind;

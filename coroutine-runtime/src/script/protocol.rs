@@ -54,6 +54,14 @@ pub enum Next {
     Suspend,
 }
 
+impl Next {
+    /// How anything but a plain wait begins: at once, unless the coroutine has been stopped.
+    #[inline]
+    pub(crate) fn unless_stopped(cx: &Context<'_>) -> Self {
+        if cx.is_stopped() { Self::Suspend } else { Self::Resume }
+    }
+}
+
 /// The operations on a pending value that need no world.
 pub trait Suspended {
     /// Drops every kept value, innermost first, and tells whether cleanups are owed.
@@ -69,6 +77,24 @@ pub trait Suspended {
     /// Reports the frames inside, outermost first.
     fn inspect(&self, _inspector: &mut dyn Inspector) {}
 }
+
+/// The methods of [`Suspended`], for a wrapper whose `$field` does all the work.
+macro_rules! suspended_as {
+    ($field:tt) => {
+        fn halt(&mut self) -> bool {
+            self.$field.halt()
+        }
+
+        fn shift(&mut self, shift: &$crate::time::Shift) {
+            self.$field.shift(shift);
+        }
+
+        fn inspect(&self, inspector: &mut dyn $crate::script::Inspector) {
+            self.$field.inspect(inspector);
+        }
+    };
+}
+pub(crate) use suspended_as;
 
 /// A pending value that runs in the world `W`.
 pub trait Resume<W>: Suspended {

@@ -4,7 +4,6 @@ use core::task::Poll;
 use std::panic;
 use std::thread::{self, JoinHandle};
 
-use crate::compose::enter;
 use crate::compose::polled::or_next_frame;
 use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
 use crate::time::Context;
@@ -54,7 +53,7 @@ impl<W, T: Send + 'static, F: FnOnce() -> T + Send + 'static> Yieldable<W> for O
     type Pending = Joining<F, T>;
 
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
-        (Joining { unstarted: Some(self.0), thread: None }, enter(cx))
+        (Joining { unstarted: Some(self.0), thread: None }, Next::unless_stopped(cx))
     }
 }
 
@@ -65,7 +64,7 @@ impl<W, T: Send + 'static> Yieldable<W> for JoinHandle<T> {
     type Pending = Joining<fn() -> T, T>;
 
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
-        (Joining { unstarted: None, thread: Some(self) }, enter(cx))
+        (Joining { unstarted: None, thread: Some(self) }, Next::unless_stopped(cx))
     }
 }
 

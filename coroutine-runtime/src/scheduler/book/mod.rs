@@ -178,6 +178,11 @@ impl Book {
         (self.entries.get(slot)?.state != State::Free && self.id(slot) == id).then_some(slot)
     }
 
+    /// The slots that are not free, by index.
+    pub fn used_slots(&self) -> impl Iterator<Item = u32> {
+        (0..self.entries.len()).filter(|&slot| self.entries[slot].state != State::Free)
+    }
+
     /// The slot whose body is innermost on the call stack, if any is.
     pub fn executing(&self) -> Option<u32> {
         (self.current != NONE).then_some(self.current)

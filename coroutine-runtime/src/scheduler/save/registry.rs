@@ -11,7 +11,7 @@ use crate::save::{Error, Persist, Reader, Save, Writer};
 use crate::scheduler::Script;
 use crate::scheduler::pool::{AnyPool, Pool, Run};
 use crate::scheduler::pools::Pools;
-use crate::script::Rollback;
+use crate::scheduler::script::blocked_by;
 
 /// Lists the coroutine functions that a [`Scheduler`](crate::Scheduler) may save and load.
 ///
@@ -186,7 +186,7 @@ impl<W: 'static, C: SavedScript<W>> Listed<W> for Listing<C> {
     }
 
     fn blocked_by(&self) -> Option<&'static str> {
-        C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
+        blocked_by::<W, C>()
     }
 
     fn save(&self, pools: &Pools<W>, call: Option<u32>, cell: Option<u32>, out: &mut Writer<'_>) -> Result<(), Error> {
