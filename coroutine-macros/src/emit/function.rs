@@ -137,18 +137,11 @@ impl Function<'_> {
 
     fn info(&self, yields: &TokenStream) -> TokenStream {
         let (support, ident, name) = (self.options.support(), &self.signature.name, self.qualified_name());
-        let (file, line) =
-            (quote_spanned!(ident.span()=> ::core::file!()), quote_spanned!(ident.span()=> ::core::line!()));
+        let file = quote_spanned!(ident.span()=> ::core::file!());
         quote! {
             struct __CoInfo;
             impl #support::Describe for __CoInfo {
-                const INFO: &'static #support::Info = &#support::Info {
-                    name: #name,
-                    module: ::core::module_path!(),
-                    file: #file,
-                    line: #line,
-                    yields: &[#yields],
-                };
+                const INFO: &'static #support::Info = &#support::Info { name: #name, file: #file, yields: &[#yields] };
             }
         }
     }

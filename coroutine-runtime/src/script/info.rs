@@ -8,12 +8,8 @@ use core::fmt::Debug;
 pub struct Info {
     /// `name`, or `Type::name` for a method.
     pub name: &'static str,
-    /// The path of its module.
-    pub module: &'static str,
     /// Its source file.
     pub file: &'static str,
-    /// The line of its name.
-    pub line: u32,
     /// Its yields, in the order they are evaluated.
     pub yields: &'static [YieldInfo],
 }

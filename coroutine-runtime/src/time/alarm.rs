@@ -129,7 +129,6 @@ fn next_beat(last: Option<Nanos>, period: Nanos, now: Nanos) -> Nanos {
 ///
 /// Whatever suspends on this must bear being resumed early, and then ask again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Wakes {
     pub(crate) frame: i64,
     pub(crate) scaled: Nanos,

@@ -115,10 +115,9 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The one wait that a driver by hand has to honour.
+    /// The one wait that a driver by hand has to honour, once it has raised any fault.
     #[inline]
     pub(crate) fn into_wait(self) -> Wait {
-        self.raise_fault();
         match self.request {
             Request::Wait(wait) => wait,
             Request::Span(span) => Wait::Secs(span.as_secs_f32()),
@@ -140,5 +139,4 @@ fn raise(reason: &str) -> ! {
 
 /// A plain wait in progress. Its driver holds the deadline, so any resume ends it.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Woken;
