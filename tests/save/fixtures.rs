@@ -28,8 +28,23 @@ fn path(name: &str, format: Format) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/save/format-1/{name}.{extension}"))
 }
 
-fn read<T: serde::de::DeserializeOwned>(name: &str, format: Format) -> T {
+pub fn read<T: serde::de::DeserializeOwned>(name: &str, format: Format) -> T {
     format.read(&fs::read(path(name, format)).unwrap()).unwrap()
+}
+
+/// Checks that today's code writes `value` exactly as the fixture has it.
+///
+/// Loading alone would miss a change to the hashes of a body, which looks like a harmless edit of every statement.
+#[track_caller]
+pub fn assert_written_as(name: &str, value: &impl Serialize) {
+    assert_eq!(serde_json::to_string(value).unwrap(), fs::read_to_string(path(name, Format::Json)).unwrap());
+    assert_eq!(Format::Postcard.write(value), fs::read(path(name, Format::Postcard)).unwrap());
+}
+
+pub fn write_missing(name: &str, value: &impl Serialize) {
+    for format in Format::BOTH.into_iter().filter(|&format| !path(name, format).exists()) {
+        fs::write(path(name, format), format.write(value)).unwrap();
+    }
 }
 
 fn future(sched: &Scheduler<Stage>, mut stage: Stage) -> Vec<String> {
@@ -74,7 +89,7 @@ fn pause() -> i32 {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Polls(u8);
+pub struct Polls(pub u8);
 
 impl CustomWait for Polls {
     type World = co::AnyWorld;
@@ -109,11 +124,14 @@ const EVERYTHING: [&str; 5] = [
 #[test]
 fn schedulers_of_format_1() {
     for format in Format::BOTH {
-        for fixture in read::<Vec<Fixture>>("schedulers", format) {
+        let mut fixtures: Vec<Fixture> = read("schedulers", format);
+        for fixture in &mut fixtures {
             let sched = Scheduler::new();
             sched.load(&fixture.scheduler, &cast::registry()).unwrap();
-            assert_eq!(future(&sched, fixture.stage), fixture.future);
+            fixture.scheduler = sched.save(&cast::registry()).unwrap();
+            assert_eq!(future(&sched, fixture.stage.clone()), fixture.future);
         }
+        assert_written_as("schedulers", &fixtures);
     }
 }
 
@@ -140,13 +158,23 @@ fn tasks_of_format_1() {
     }
 }
 
-/// Loading cannot tell that the hashes have changed, since that looks like a harmless edit of every statement.
 #[test]
-fn outlines_are_hashed_as_in_format_1() {
+fn a_coroutine_and_tasks_are_written_as_in_format_1() {
+    assert_written_as("coroutine", &coroutine());
+    assert_written_as("tasks", &tasks());
+}
+
+fn coroutine() -> Save {
     let mut running = everything((3, 4)).start();
     let _ = running.resume(&mut Log::new(), &Time::new());
-    let saved: Value = read("coroutine", Format::Json);
-    assert_eq!(serde_json::to_value(&running).unwrap()["functions"], saved["functions"]);
+    running.save().unwrap()
+}
+
+fn tasks() -> Vec<Save> {
+    let mut task = Task::new(combined!());
+    let unstarted = task.save().unwrap();
+    task.tick(DT, &mut Log::new());
+    vec![unstarted, task.save().unwrap()]
 }
 
 /// Gathers each key with the key above it, and with its value if that is a variant.
@@ -191,17 +219,8 @@ fn varied_schedulers() -> Vec<Fixture> {
 #[test]
 #[ignore = "writes the fixtures that do not exist yet; run it once for a new format"]
 fn write_missing_fixtures() {
-    fn write(name: &str, value: &impl Serialize) {
-        for format in Format::BOTH.into_iter().filter(|&format| !path(name, format).exists()) {
-            fs::write(path(name, format), format.write(value)).unwrap();
-        }
-    }
-    write("schedulers", &varied_schedulers());
-    let mut running = everything((3, 4)).start();
-    let _ = running.resume(&mut Log::new(), &Time::new());
-    write("coroutine", &running);
-    let mut task = Task::new(combined!());
-    let unstarted = task.save().unwrap();
-    task.tick(DT, &mut Log::new());
-    write("tasks", &vec![unstarted, task.save().unwrap()]);
+    write_missing("schedulers", &varied_schedulers());
+    write_missing("coroutine", &coroutine());
+    write_missing("tasks", &tasks());
+    crate::rare_names::write_missing_fixtures();
 }

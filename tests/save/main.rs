@@ -8,6 +8,7 @@ mod fixtures;
 mod hostile;
 mod loops;
 mod patches;
+mod rare_names;
 mod replay;
 mod scheduler;
 mod standalone;
