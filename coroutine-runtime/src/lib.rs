@@ -70,21 +70,63 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod compose;
+// What generated code calls. Not public API: it changes with the macro, which is pinned to this version.
+#[doc(hidden)]
+pub mod __private;
+mod call;
 #[cfg(feature = "fsm")]
 pub mod fsm;
-#[cfg(feature = "alloc")]
-mod inspect;
+mod generated;
+mod protocol;
 #[cfg(feature = "serde")]
 pub mod save;
 #[cfg(feature = "alloc")]
 mod scheduler;
-mod script;
-mod support;
 mod task;
 mod time;
 
-pub use compose::*;
+// These two are declared here, beside their exports, so that a new combinator or wait is listed in one file.
+
+/// What runs other things that can be yielded. Each does nothing until it is yielded, and then lies inline.
+mod combinators {
+    pub mod all_race;
+    pub mod branch;
+    pub mod branches;
+    pub mod chain;
+    #[cfg(feature = "alloc")]
+    pub mod erased;
+    pub mod finally;
+    pub mod map_world;
+    #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+    pub mod shared_erased;
+    pub mod timeout;
+    pub mod winner;
+}
+
+/// Waits that are polled once a frame, and hold nothing else that can be yielded.
+mod waits {
+    pub mod condition;
+    pub mod custom;
+    pub mod future;
+    mod polled;
+    #[cfg(feature = "std")]
+    pub mod thread;
+    pub mod tween;
+}
+
+#[cfg(feature = "alloc")]
+pub use call::{Boxed, Local, StackFrame, YieldSite};
+pub use call::{Call, Running, Step};
+pub use combinators::all_race::{All, Race, all, race};
+pub use combinators::branches::Branches;
+#[cfg(feature = "alloc")]
+pub use combinators::erased::Erased;
+pub use combinators::finally::Finally;
+pub use combinators::map_world::MapWorld;
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+pub use combinators::shared_erased::SharedErased;
+pub use combinators::timeout::{TimeLimit, TimedOut, Timeout, timeout};
+pub use combinators::winner::{NoBranch, Winner};
 /// Turns a function that uses [`yield_!`] into a coroutine.
 ///
 /// Calling the function runs nothing. It returns a [`Call`], to be yielded, scheduled or started by hand.
@@ -158,18 +200,21 @@ pub use coroutine_macros::coroutine;
 /// ```
 ///
 pub use coroutine_macros::coroutines;
+pub use protocol::Yieldable;
+#[cfg(feature = "std")]
+pub use scheduler::CoroutineMgr;
 #[cfg(feature = "alloc")]
-pub use inspect::*;
-#[cfg(feature = "alloc")]
-pub use scheduler::*;
-#[cfg(feature = "alloc")]
-pub use script::Boxed;
-pub use script::{Call, Running, Step, Yieldable};
-pub use task::*;
+pub use scheduler::{
+    CoroutineId, CoroutineReport, Error, Failure, Group, GroupGuard, Handle, Inspection, NextEvent, Order, Outcome,
+    Scheduler, SchedulerBuilder, Script, ScriptOutput, Snapshot, Status, next_event,
+};
+pub use task::Task;
 pub use time::{ClockError, Seconds, Time, Wait};
-
-/// What generated code calls. Not public API: it changes with the macro, which is pinned to this version.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::support::*;
-}
+pub use waits::condition::{Condition, WaitFor, WaitUntil, wait_for, wait_until, wait_while};
+pub use waits::custom::{AnyWorld, CustomWait};
+#[cfg(feature = "alloc")]
+pub use waits::future::wait_future;
+pub use waits::future::{WaitFuture, wait_unpin_future};
+#[cfg(feature = "std")]
+pub use waits::thread::{OnThread, on_thread};
+pub use waits::tween::{Tween, tween};

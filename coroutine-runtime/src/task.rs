@@ -3,8 +3,8 @@
 use core::task::Poll;
 use core::{fmt, mem};
 
-use crate::script::{HaltOnUnwind, Next, Resume, Suspended, Yieldable};
-use crate::time::{Alarm, Clock, ClockError, Context, Pass, Seconds, Time, Wakes};
+use crate::protocol::{Context, Next, Resume, Yieldable, halt_on_unwind, stop_by_hand};
+use crate::time::{Alarm, AlarmSet, Clock, ClockError, Pass, Seconds, Time};
 
 /// One coroutine with its own wait and clocks, ticked by its owner. It needs no scheduler and no allocator.
 ///
@@ -31,8 +31,8 @@ pub struct Task<C: Yieldable<W>, W = ()> {
     pub(crate) clock: Clock,
     /// What it last yielded, for an `Interval` to count from.
     pub(crate) alarm: Alarm,
-    pub(crate) wakes: Wakes,
-    /// A panic cut a resume or a stop short, so it may be owed cleanups but never another resume.
+    pub(crate) alarms: AlarmSet,
+    /// A panic cut a resume or a stop short. It is never resumed again, but may still have cleanups to run.
     pub(crate) poisoned: bool,
 }
 
@@ -46,8 +46,8 @@ pub(crate) enum Stage<C, P> {
 impl<C: Yieldable<W>, W> Task<C, W> {
     /// Wraps a call. Its body first runs in the update pass of the first tick, or in [`start`](Self::start).
     pub fn new(call: C) -> Self {
-        let wakes = Wakes { frame: 0, ..Wakes::NEVER };
-        Self { stage: Stage::Unstarted(call), clock: Clock::new(), alarm: Alarm::Always, wakes, poisoned: false }
+        let alarms = AlarmSet { frame: 0, ..AlarmSet::NEVER };
+        Self { stage: Stage::Unstarted(call), clock: Clock::new(), alarm: Alarm::Always, alarms, poisoned: false }
     }
 
     /// Runs the body to its first yield now, unless it has begun. Returns its result if it ends there.
@@ -67,31 +67,32 @@ impl<C: Yieldable<W>, W> Task<C, W> {
         let fixed_passes = (0..self.clock.advance(dt, dt)).map(|_| Pass::Fixed);
         fixed_passes.chain([Pass::Update, Pass::EndOfFrame]).find_map(|pass| {
             let now = self.clock.view(pass);
-            if self.wakes.alarms().any(|alarm| alarm.is_due(&now)) { self.resume(pass, world) } else { None }
+            if self.alarms.iter().any(|alarm| alarm.is_due(&now)) { self.resume(pass, world) } else { None }
         })
     }
 
     fn resume(&mut self, pass: Pass, world: &mut W) -> Option<C::Output> {
         let now = self.clock.view(pass);
         let mut cx = Context::new(&now, None);
-        cx.beat = self.alarm.beat();
+        cx.interval_deadline = self.alarm.interval_deadline();
         let next = self.begin(&mut cx);
         let Stage::Running(pending) = &mut self.stage else { return None };
         // Cleared first, so that a coroutine which panics is never due again.
-        self.wakes = Wakes::NEVER;
+        self.alarms = AlarmSet::NEVER;
         self.poisoned = true;
-        let guard = HaltOnUnwind(pending);
-        let poll = if next == Next::Resume { guard.0.resume(world, &mut cx) } else { Poll::Pending };
-        let mut wakes = Wakes::NEVER;
-        if poll.is_pending() {
-            self.alarm.set(&mut cx, &mut wakes);
-        }
-        cx.raise_fault();
-        mem::forget(guard);
+        let mut alarms = AlarmSet::NEVER;
+        let poll = halt_on_unwind(pending, |pending| {
+            let poll = if next == Next::Resume { pending.resume(world, &mut cx) } else { Poll::Pending };
+            if poll.is_pending() {
+                self.alarm = cx.alarm_for_request(&mut alarms);
+            }
+            cx.raise_fault();
+            poll
+        });
         self.poisoned = false;
         match poll {
             Poll::Pending => {
-                self.wakes = wakes;
+                self.alarms = alarms;
                 None
             }
             Poll::Ready(output) => {
@@ -118,13 +119,9 @@ impl<C: Yieldable<W>, W> Task<C, W> {
     ///
     /// If a cleanup panics or yields. Calling this again runs the rest.
     pub fn stop(&mut self, world: &mut W) {
-        (self.wakes, self.poisoned) = (Wakes::NEVER, true);
-        if let Stage::Running(pending) = &mut self.stage
-            && pending.halt()
-        {
-            let mut cx = Context::by_hand(&self.clock.time);
-            pending.clean_up(world, &mut cx);
-            cx.raise_fault();
+        (self.alarms, self.poisoned) = (AlarmSet::NEVER, true);
+        if let Stage::Running(pending) = &mut self.stage {
+            stop_by_hand(pending, world, &self.clock.time);
         }
         self.stage = Stage::Ended;
     }

@@ -24,10 +24,10 @@ use super::Error;
 /// ```
 #[derive(Default)]
 pub struct Blackboard {
-    values: BTreeMap<Box<str>, Stored>,
+    values: BTreeMap<Box<str>, NamedValue>,
 }
 
-struct Stored {
+struct NamedValue {
     value: Box<dyn Any>,
     type_name: &'static str,
 }
@@ -45,13 +45,13 @@ impl Blackboard {
 
     /// The value of this name. Fails if there is none, or it is not a `T`.
     pub fn get<T: 'static>(&self, name: &str) -> Result<&T, Error> {
-        let Stored { value, type_name } = self.values.get(name).ok_or_else(|| missing(name))?;
+        let NamedValue { value, type_name } = self.values.get(name).ok_or_else(|| missing(name))?;
         value.downcast_ref().ok_or_else(|| mismatch::<T>(name, type_name))
     }
 
     /// The value of this name, to change in place. Fails if there is none, or it is not a `T`.
     pub fn get_mut<T: 'static>(&mut self, name: &str) -> Result<&mut T, Error> {
-        let Stored { value, type_name } = self.values.get_mut(name).ok_or_else(|| missing(name))?;
+        let NamedValue { value, type_name } = self.values.get_mut(name).ok_or_else(|| missing(name))?;
         value.downcast_mut().ok_or_else(|| mismatch::<T>(name, type_name))
     }
 
@@ -60,7 +60,7 @@ impl Blackboard {
         if self.has(name) {
             *self.get_mut(name)? = value;
         } else {
-            self.values.insert(name.into(), Stored { value: Box::new(value), type_name: type_name::<T>() });
+            self.values.insert(name.into(), NamedValue { value: Box::new(value), type_name: type_name::<T>() });
         }
         Ok(())
     }

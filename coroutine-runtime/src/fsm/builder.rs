@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::context::{Core, Stage};
+use super::context::{FsmCore, Lifecycle};
 use super::coroutines::{CoroutineState, StateGroup};
 use super::error::Errors;
 use super::manager::WeakManager;
@@ -97,10 +97,10 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
         if let (Some(state), None) = (first_coroutine, &scheduler) {
             return Err(Error::NoScheduler { machine: name, state });
         }
-        let core = Core {
+        let core = FsmCore {
             name,
             ids: ids.into(),
-            stage: Stage::NotStarted,
+            lifecycle: Lifecycle::NotStarted,
             seconds_in_state: 0.0,
             errors: Errors::default(),
             manager,

@@ -4,13 +4,13 @@ use alloc::boxed::Box;
 use alloc::string::String;
 
 use super::coroutines::StateGroup;
-use super::delta::Delta;
+use super::elapsed::Elapsed;
 use super::error::Errors;
-use super::goto::Verdict;
+use super::goto::Transition;
 use super::manager::WeakManager;
 use super::{Blackboard, Error, FsmManager, StateId};
 
-/// Lent to every hook of a [`State`](super::State).
+/// SchedulerRef to every hook of a [`State`](super::State).
 ///
 /// A request that cannot be met changes nothing, and becomes the error of the call that ran the hook.
 pub struct Context<'a, W: 'static, O = ()> {
@@ -20,20 +20,20 @@ pub struct Context<'a, W: 'static, O = ()> {
     pub owner: &'a mut O,
     /// The values that the machine's states share.
     pub blackboard: &'a mut Blackboard,
-    pub(super) core: &'a mut Core<W>,
-    pub(super) delta: Delta,
-    pub(super) request: Request,
+    pub(super) core: &'a mut FsmCore<W>,
+    pub(super) delta: Elapsed,
+    pub(super) request: StateRequest,
 }
 
 /// What is to happen when a hook returns.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Request {
+pub(super) enum StateRequest {
     Stay,
     Change(usize),
     Destroy,
 }
 
-impl Request {
+impl StateRequest {
     /// This request or, if it asks for nothing, the other.
     #[inline]
     pub(super) fn or_else(self, other: impl FnOnce() -> Self) -> Self {
@@ -43,17 +43,17 @@ impl Request {
 
 /// Where a machine is in its life.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum Lifecycle {
     NotStarted,
     In(usize),
     Destroyed,
 }
 
 /// The part of a machine that a hook can reach while its own state is borrowed.
-pub(super) struct Core<W: 'static> {
+pub(super) struct FsmCore<W: 'static> {
     pub(super) name: String,
     pub(super) ids: Box<[StateId]>,
-    pub(super) stage: Stage,
+    pub(super) lifecycle: Lifecycle,
     /// An `f32` sum would stop growing after a few days in one state.
     pub(super) seconds_in_state: f64,
     pub(super) errors: Errors,
@@ -61,7 +61,7 @@ pub(super) struct Core<W: 'static> {
     pub(super) coroutines: Option<StateGroup<W>>,
 }
 
-impl<W> Core<W> {
+impl<W> FsmCore<W> {
     #[inline]
     pub(super) fn index_of(&self, state: StateId) -> Option<usize> {
         self.ids.iter().position(|&id| id == state)
@@ -69,29 +69,29 @@ impl<W> Core<W> {
 
     #[inline]
     pub(super) fn current(&self) -> Option<StateId> {
-        match self.stage {
-            Stage::In(index) => Some(self.ids[index]),
-            Stage::NotStarted | Stage::Destroyed => None,
+        match self.lifecycle {
+            Lifecycle::In(index) => Some(self.ids[index]),
+            Lifecycle::NotStarted | Lifecycle::Destroyed => None,
         }
     }
 
     /// What the result of one of the state's coroutines asks for, if one has come since the last call.
     #[inline]
-    pub(super) fn take_goto(&mut self) -> Request {
-        match self.coroutines.as_ref().and_then(StateGroup::take_verdict) {
-            None => Request::Stay,
-            Some(Verdict::Destroy) => Request::Destroy,
-            Some(Verdict::Change(state)) => self.request_change(state()).unwrap_or(Request::Stay),
+    pub(super) fn take_goto(&mut self) -> StateRequest {
+        match self.coroutines.as_ref().and_then(StateGroup::take_transition) {
+            None => StateRequest::Stay,
+            Some(Transition::Destroy) => StateRequest::Destroy,
+            Some(Transition::Change(state)) => self.request_change(state()).unwrap_or(StateRequest::Stay),
         }
     }
 
     /// A request for `state`, unless it cannot be met, which is recorded as an error.
     #[inline]
-    fn request_change(&mut self, state: StateId) -> Option<Request> {
+    fn request_change(&mut self, state: StateId) -> Option<StateRequest> {
         match self.index_of(state) {
             None => self.errors.push(self.unknown(state)),
-            Some(_) if self.stage == Stage::NotStarted => self.errors.push(self.not_running()),
-            Some(index) => return Some(Request::Change(index)),
+            Some(_) if self.lifecycle == Lifecycle::NotStarted => self.errors.push(self.not_running()),
+            Some(index) => return Some(StateRequest::Change(index)),
         }
         None
     }
@@ -105,7 +105,11 @@ impl<W> Core<W> {
     #[cold]
     pub(super) fn not_running(&self) -> Error {
         let machine = self.name.clone();
-        if self.stage == Stage::Destroyed { Error::Destroyed { machine } } else { Error::NotStarted { machine } }
+        if self.lifecycle == Lifecycle::Destroyed {
+            Error::Destroyed { machine }
+        } else {
+            Error::NotStarted { machine }
+        }
     }
 }
 
@@ -123,7 +127,7 @@ impl<W, O> Context<'_, W, O> {
     #[inline]
     pub fn change_to_id(&mut self, state: StateId) {
         if let Some(request) = self.core.request_change(state)
-            && self.request != Request::Destroy
+            && self.request != StateRequest::Destroy
         {
             self.request = request;
         }
@@ -131,7 +135,7 @@ impl<W, O> Context<'_, W, O> {
 
     /// Destroys the machine when this hook returns, in place of any change of state.
     pub fn destroy_machine(&mut self) {
-        self.request = Request::Destroy;
+        self.request = StateRequest::Destroy;
     }
 
     /// The scaled seconds that this frame took. Zero outside `update`.

@@ -2,17 +2,17 @@
 
 use core::ops::Deref;
 
-use super::goto::Verdict;
+use super::goto::Transition;
 use super::{Context, Error, Fsm, State};
 use crate::scheduler::{CoroutineId, Group, Handle, Scheduler, Script};
 
 /// Bounds the work of leaving a state whose cleanups keep starting more coroutines in its group.
 const MAX_CLEANUP_ROUNDS: usize = 64;
 
-/// A machine's group in a scheduler, which each state has to itself in turn.
+/// A machine's group in a scheduler. It holds the coroutines of the current state.
 ///
-/// One group for the machine's life, and not one for each visit, means that a restored or loaded scheduler still
-/// has its coroutines in the group that the machine will stop.
+/// The machine keeps one group for its whole life. A restored or loaded scheduler then still has its coroutines in
+/// the group that the machine will stop.
 pub(super) struct StateGroup<W: 'static> {
     scheduler: Handle<W>,
     group: Group,
@@ -37,12 +37,12 @@ impl<W> StateGroup<W> {
     }
 
     /// What a coroutine has returned since the last call.
-    pub(super) fn take_verdict(&self) -> Option<&'static Verdict> {
-        self.scheduler.upgrade()?.take_note(self.group)?.downcast_ref()
+    pub(super) fn take_transition(&self) -> Option<&'static Transition> {
+        self.scheduler.upgrade()?.take_group_result(self.group)?.downcast_ref()
     }
 
     /// Stops the coroutines and runs their cleanups, and leaves the group as new for the next state.
-    pub(super) fn vacate(&self, world: &mut W) {
+    pub(super) fn stop_members(&self, world: &mut W) {
         let Some(scheduler) = self.scheduler.upgrade() else { return };
         scheduler.stop_group(self.group);
         for _ in 0..MAX_CLEANUP_ROUNDS {
@@ -52,7 +52,7 @@ impl<W> StateGroup<W> {
             }
         }
         scheduler.continue_group(self.group);
-        scheduler.take_note(self.group);
+        scheduler.take_group_result(self.group);
     }
 }
 
@@ -115,7 +115,7 @@ impl<W, O> Context<'_, W, O> {
     ///
     /// It does not borrow the context, so it can be used with [`world`](Self::world).
     pub fn scheduler(&self) -> Option<impl Deref<Target = Scheduler<W>> + use<W, O>> {
-        self.core.coroutines.as_ref()?.scheduler().map(Lent)
+        self.core.coroutines.as_ref()?.scheduler().map(SchedulerRef)
     }
 
     fn open_group(&mut self) -> Option<(Scheduler<W>, Group)> {
@@ -132,10 +132,10 @@ impl<W, O> Context<'_, W, O> {
     }
 }
 
-/// Keeps a hook from passing for the scheduler's owner.
-struct Lent<W: 'static>(Scheduler<W>);
+/// Gives a hook a reference to the scheduler, and never the `Scheduler` by value.
+struct SchedulerRef<W: 'static>(Scheduler<W>);
 
-impl<W> Deref for Lent<W> {
+impl<W> Deref for SchedulerRef<W> {
     type Target = Scheduler<W>;
 
     fn deref(&self) -> &Scheduler<W> {

@@ -3,8 +3,8 @@
 use core::fmt::{self, Debug};
 
 use super::StateId;
+use crate::protocol::Context;
 use crate::scheduler::{Cause, Conclude, ScriptOutput};
-use crate::time::Context;
 
 /// What a machine does next, as the result of a coroutine that one of its states has [`run`](super::Context::run).
 ///
@@ -38,10 +38,10 @@ use crate::time::Context;
 /// ```
 #[derive(Clone, Copy)]
 #[must_use = "a `Goto` does nothing unless the state's coroutine returns it"]
-pub struct Goto(Option<&'static Verdict>);
+pub struct Goto(Option<&'static Transition>);
 
-/// Static, so that it can wait in the scheduler as a group's note, with no allocation.
-pub(super) enum Verdict {
+/// Static, so that it can wait in the scheduler as a group's result, with no allocation.
+pub(super) enum Transition {
     Change(fn() -> StateId),
     Destroy,
 }
@@ -49,7 +49,7 @@ pub(super) enum Verdict {
 impl Goto {
     /// Change to the state `S`.
     pub const fn state<S: 'static>() -> Self {
-        Self(Some(&const { Verdict::Change(StateId::of::<S>) }))
+        Self(Some(&const { Transition::Change(StateId::of::<S>) }))
     }
 
     /// Stay in the current state, without leaving and entering it.
@@ -59,15 +59,15 @@ impl Goto {
 
     /// Destroy the machine.
     pub const fn destroy_machine() -> Self {
-        Self(Some(&Verdict::Destroy))
+        Self(Some(&Transition::Destroy))
     }
 }
 
 impl Debug for Goto {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Some(Verdict::Change(state)) => write!(f, "Goto::state::<{}>()", state()),
-            Some(Verdict::Destroy) => f.write_str("Goto::destroy_machine()"),
+            Some(Transition::Change(state)) => write!(f, "Goto::state::<{}>()", state()),
+            Some(Transition::Destroy) => f.write_str("Goto::destroy_machine()"),
             None => f.write_str("Goto::stay()"),
         }
     }
@@ -77,10 +77,10 @@ impl ScriptOutput for Goto {}
 
 impl Conclude for Goto {
     fn conclude(self, cx: &mut Context<'_>) -> Result<(), Cause> {
-        // One that was stopped while executing belongs to a state that has already left.
-        if let Some(verdict) = self.0
+        // A coroutine that was stopped while executing belongs to a state that has left, so its result is ignored.
+        if let Some(transition) = self.0
             && !cx.is_stopped()
-            && !cx.leave_note(verdict)
+            && !cx.set_group_result(transition)
         {
             cx.fail("it returned a `Goto`, but belongs to no state: start it from a hook, with `cx.run(..)`");
         }

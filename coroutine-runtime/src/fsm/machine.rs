@@ -5,9 +5,9 @@ use alloc::string::String;
 use core::any::Any;
 use core::fmt;
 
-use super::context::{Core, Request, Stage};
+use super::context::{FsmCore, Lifecycle, StateRequest};
 use super::coroutines::StateGroup;
-use super::delta::Delta;
+use super::elapsed::Elapsed;
 use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
 
 /// The most changes of state that one call makes before it fails with [`Error::EndlessChanges`].
@@ -24,7 +24,7 @@ pub struct Fsm<W: 'static, O = ()> {
     pub(super) states: Box<[Box<dyn State<W, O>>]>,
     pub(super) owner: O,
     pub(super) blackboard: Blackboard,
-    pub(super) core: Core<W>,
+    pub(super) core: FsmCore<W>,
 }
 
 impl<W: 'static, O: 'static> Fsm<W, O> {
@@ -44,16 +44,16 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     }
 
     fn start_at_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
-        match self.core.stage {
-            Stage::NotStarted => {
+        match self.core.lifecycle {
+            Lifecycle::NotStarted => {
                 let first = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
                 let request = self.enter(first, world);
-                self.settle(first, request, world)
+                self.apply(first, request, world)
             }
-            Stage::In(current) => {
+            Lifecycle::In(current) => {
                 Err(Error::AlreadyRunning { machine: self.core.name.clone(), state: self.core.ids[current] })
             }
-            Stage::Destroyed => Err(self.core.not_running()),
+            Lifecycle::Destroyed => Err(self.core.not_running()),
         }
     }
 
@@ -67,7 +67,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     #[inline]
     #[track_caller]
     pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
-        self.advance(Delta::new(elapsed, real_elapsed), world)
+        self.advance(Elapsed::new(elapsed, real_elapsed), world)
     }
 
     /// Changes state at once, from outside a hook. Fails if there is no state `S`, or the machine is not running.
@@ -77,9 +77,9 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// [`change_to`](Self::change_to), for a state chosen at run time.
     pub fn change_to_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
-        let Stage::In(current) = self.core.stage else { return Err(self.core.not_running()) };
+        let Lifecycle::In(current) = self.core.lifecycle else { return Err(self.core.not_running()) };
         let target = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
-        self.settle(current, Request::Change(target), world)
+        self.apply(current, StateRequest::Change(target), world)
     }
 
     /// Calls `leave` on the current state, then `destroy` on every state. A second call does nothing.
@@ -87,10 +87,10 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     /// The owner, the blackboard and the states can still be read. An error is a hook's, and the machine is
     /// destroyed all the same.
     pub fn destroy(&mut self, world: &mut W) -> Result<(), Error> {
-        match self.core.stage {
-            Stage::In(current) => return self.settle(current, Request::Destroy, world),
-            Stage::NotStarted => self.destroy_states(world),
-            Stage::Destroyed => {}
+        match self.core.lifecycle {
+            Lifecycle::In(current) => return self.apply(current, StateRequest::Destroy, world),
+            Lifecycle::NotStarted => self.destroy_states(world),
+            Lifecycle::Destroyed => {}
         }
         self.core.errors.report()
     }
@@ -149,12 +149,12 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// Whether it has been started, and not destroyed.
     pub fn is_running(&self) -> bool {
-        matches!(self.core.stage, Stage::In(_))
+        matches!(self.core.lifecycle, Lifecycle::In(_))
     }
 
     /// Whether it has been destroyed, from outside or by one of its states.
     pub fn is_destroyed(&self) -> bool {
-        self.core.stage == Stage::Destroyed
+        self.core.lifecycle == Lifecycle::Destroyed
     }
 
     /// The current state, if it is running.
@@ -176,19 +176,19 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 // The only code that runs hooks.
 impl<W: 'static, O: 'static> Fsm<W, O> {
     pub(super) fn init(&mut self, world: &mut W) -> Result<(), Error> {
-        let mut doomed = false;
+        let mut asked_to_destroy = false;
         for index in 0..self.states.len() {
-            doomed |= self.run_hook(index, world, |state, cx| state.init(cx)) == Request::Destroy;
+            asked_to_destroy |= self.run_hook(index, world, |state, cx| state.init(cx)) == StateRequest::Destroy;
         }
-        if doomed {
+        if asked_to_destroy {
             self.core.errors.push(Error::Destroyed { machine: self.core.name.clone() });
         }
         if self.core.errors.is_empty() { Ok(()) } else { self.destroy(world) }
     }
 
     #[inline]
-    pub(super) fn advance(&mut self, delta: Delta, world: &mut W) -> Result<(), Error> {
-        let Stage::In(current) = self.core.stage else { return Ok(()) };
+    pub(super) fn advance(&mut self, delta: Elapsed, world: &mut W) -> Result<(), Error> {
+        let Lifecycle::In(current) = self.core.lifecycle else { return Ok(()) };
         self.core.seconds_in_state += f64::from(delta.scaled);
         let request = self.core.take_goto().or_else(|| {
             let request = self.run_hook(current, world, |state, cx| {
@@ -197,64 +197,64 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
             });
             request.or_else(|| self.core.take_goto())
         });
-        if request == Request::Stay && self.core.errors.is_empty() {
+        if request == StateRequest::Stay && self.core.errors.is_empty() {
             return Ok(());
         }
-        self.settle(current, request, world)
+        self.apply(current, request, world)
     }
 
     /// Carries out `request`, and whatever the hooks that it runs ask for in turn.
-    fn settle(&mut self, current: usize, request: Request, world: &mut W) -> Result<(), Error> {
+    fn apply(&mut self, current: usize, request: StateRequest, world: &mut W) -> Result<(), Error> {
         match self.core.coroutines.as_ref().and_then(StateGroup::scheduler) {
             // A cleanup that fails must not leave the machine between two states.
-            Some(scheduler) => scheduler.hold_failures(|| self.carry_out(current, request, world)),
-            None => self.carry_out(current, request, world),
+            Some(scheduler) => scheduler.hold_failures(|| self.change_states(current, request, world)),
+            None => self.change_states(current, request, world),
         }
     }
 
-    fn carry_out(&mut self, mut current: usize, mut request: Request, world: &mut W) -> Result<(), Error> {
+    fn change_states(&mut self, mut current: usize, mut request: StateRequest, world: &mut W) -> Result<(), Error> {
         let mut changes = 0;
-        while let Request::Change(target) = request {
+        while let StateRequest::Change(target) = request {
             if changes == MAX_CHANGES {
-                let Core { name, ids, errors, .. } = &mut self.core;
+                let FsmCore { name, ids, errors, .. } = &mut self.core;
                 errors.push(Error::EndlessChanges { machine: name.clone(), from: ids[current], to: ids[target] });
                 break;
             }
             changes += 1;
             current = match self.leave(current, false, world) {
-                Request::Stay => target,
-                Request::Change(redirected) => redirected,
-                Request::Destroy => {
+                StateRequest::Stay => target,
+                StateRequest::Change(redirected) => redirected,
+                StateRequest::Destroy => {
                     self.destroy_states(world);
                     break;
                 }
             };
             request = self.enter(current, world);
         }
-        if request == Request::Destroy {
+        if request == StateRequest::Destroy {
             self.leave(current, true, world);
             self.destroy_states(world);
         }
         self.core.errors.report()
     }
 
-    fn enter(&mut self, index: usize, world: &mut W) -> Request {
+    fn enter(&mut self, index: usize, world: &mut W) -> StateRequest {
         self.core.seconds_in_state = 0.0;
-        self.core.stage = Stage::In(index);
+        self.core.lifecycle = Lifecycle::In(index);
         self.run_hook(index, world, |state, cx| state.enter(cx)).or_else(|| self.core.take_goto())
     }
 
-    fn leave(&mut self, index: usize, shutdown: bool, world: &mut W) -> Request {
+    fn leave(&mut self, index: usize, shutdown: bool, world: &mut W) -> StateRequest {
         let request = self.run_hook(index, world, |state, cx| state.leave(cx, shutdown));
         if let Some(coroutines) = &self.core.coroutines {
-            coroutines.vacate(world);
+            coroutines.stop_members(world);
         }
         request
     }
 
     fn destroy_states(&mut self, world: &mut W) {
         self.core.seconds_in_state = 0.0;
-        self.core.stage = Stage::Destroyed;
+        self.core.lifecycle = Lifecycle::Destroyed;
         for index in 0..self.states.len() {
             self.run_hook(index, world, |state, cx| state.destroy(cx));
         }
@@ -267,9 +267,9 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         index: usize,
         world: &mut W,
         hook: impl FnOnce(&mut dyn State<W, O>, &mut Context<'_, W, O>),
-    ) -> Request {
+    ) -> StateRequest {
         let Self { states, owner, blackboard, core } = self;
-        let mut cx = Context { world, owner, blackboard, core, delta: Delta::default(), request: Request::Stay };
+        let mut cx = Context { world, owner, blackboard, core, delta: Elapsed::default(), request: StateRequest::Stay };
         hook(&mut *states[index], &mut cx);
         cx.request
     }

@@ -10,7 +10,7 @@ use core::any::{Any, TypeId, type_name};
 use core::cell::{Cell, RefCell};
 use core::fmt;
 
-use super::delta::Delta;
+use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::{Error, Fsm, FsmBuilder, FsmId};
 
@@ -47,23 +47,23 @@ use super::{Error, Fsm, FsmBuilder, FsmId};
 /// assert_eq!(machines.find::<Torch>("hall"), None);
 /// # Ok::<(), coroutine_runtime::fsm::Error>(())
 /// ```
-pub struct FsmManager<W>(Rc<Shared<W>>);
+pub struct FsmManager<W>(Rc<ManagerState<W>>);
 
-struct Shared<W> {
-    registry: RefCell<Registry<W>>,
+struct ManagerState<W> {
+    registry: RefCell<MachineList<W>>,
     updating: Cell<bool>,
 }
 
-struct Registry<W> {
+struct MachineList<W> {
     /// Sorted by serial, which is the order of creation. Retired entries stay until a sweep.
-    entries: Vec<Rc<Entry<dyn Managed<W>>>>,
+    entries: Vec<Rc<ManagedEntry<dyn Managed<W>>>>,
     serials: BTreeMap<TypeId, BTreeMap<Box<str>, u64>>,
     /// How many entries are not retired.
     live: usize,
     next_serial: u64,
 }
 
-struct Entry<M: ?Sized> {
+struct ManagedEntry<M: ?Sized> {
     serial: u64,
     owner: TypeId,
     name: Box<str>,
@@ -75,7 +75,7 @@ struct Entry<M: ?Sized> {
 /// A machine with its owner's type erased. It is an `Option` so that the owner drops before the sweep.
 trait Managed<W>: Any {
     /// Updates the machine, and tells whether it lives on.
-    fn advance(&mut self, delta: Delta, world: &mut W, errors: &mut Errors) -> bool;
+    fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool;
 
     /// Destroys and drops the machine.
     fn dispose(&mut self, world: &mut W) -> Result<(), Error>;
@@ -84,7 +84,7 @@ trait Managed<W>: Any {
 }
 
 impl<W: 'static, O: 'static> Managed<W> for Option<Fsm<W, O>> {
-    fn advance(&mut self, delta: Delta, world: &mut W, errors: &mut Errors) -> bool {
+    fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool {
         let Some(machine) = self else { return false };
         errors.note(machine.advance(delta, world));
         !machine.is_destroyed()
@@ -102,8 +102,8 @@ impl<W: 'static, O: 'static> Managed<W> for Option<Fsm<W, O>> {
 impl<W: 'static> FsmManager<W> {
     /// A manager with no machines.
     pub fn new() -> Self {
-        let registry = Registry { entries: Vec::new(), serials: BTreeMap::new(), live: 0, next_serial: 0 };
-        Self(Rc::new(Shared { registry: RefCell::new(registry), updating: Cell::new(false) }))
+        let registry = MachineList { entries: Vec::new(), serials: BTreeMap::new(), live: 0, next_serial: 0 };
+        Self(Rc::new(ManagerState { registry: RefCell::new(registry), updating: Cell::new(false) }))
     }
 
     /// Builds a machine and keeps it. It has yet to be [`start`](Self::start)ed.
@@ -178,7 +178,7 @@ impl<W: 'static> FsmManager<W> {
     /// If either time is NaN or infinite, or this manager is already updating.
     #[track_caller]
     pub fn update(&self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
-        let delta = Delta::new(elapsed, real_elapsed);
+        let delta = Elapsed::new(elapsed, real_elapsed);
         assert!(!self.0.updating.replace(true), "`FsmManager::update` was called from inside its own update");
         let updating = ClearOnDrop(&self.0.updating);
         let mut errors = Errors::default();
@@ -220,18 +220,18 @@ impl<W: 'static> FsmManager<W> {
         errors.report()
     }
 
-    fn entry<O: 'static>(&self, id: FsmId<O>) -> Option<Rc<Entry<dyn Managed<W>>>> {
+    fn entry<O: 'static>(&self, id: FsmId<O>) -> Option<Rc<ManagedEntry<dyn Managed<W>>>> {
         let entries = &self.0.registry.borrow().entries;
         let entry = &entries[entries.binary_search_by_key(&id.serial, |entry| entry.serial).ok()?];
         (!entry.retired.get() && entry.owner == TypeId::of::<O>()).then(|| Rc::clone(entry))
     }
 
-    fn dispose(&self, entry: &Entry<dyn Managed<W>>, world: &mut W) -> Result<(), Error> {
+    fn dispose(&self, entry: &ManagedEntry<dyn Managed<W>>, world: &mut W) -> Result<(), Error> {
         self.retire(entry);
         entry.machine.try_borrow_mut().map_or(Ok(()), |mut machine| machine.dispose(world))
     }
 
-    fn retire(&self, entry: &Entry<dyn Managed<W>>) {
+    fn retire(&self, entry: &ManagedEntry<dyn Managed<W>>) {
         if !entry.retired.replace(true) {
             let mut registry = self.0.registry.borrow_mut();
             registry.live -= 1;
@@ -243,21 +243,21 @@ impl<W: 'static> FsmManager<W> {
 
     /// Drops the entries of destroyed machines once they are a quarter of all, so that each costs constant time.
     fn sweep(&self) {
-        let Registry { entries, live, .. } = &mut *self.0.registry.borrow_mut();
+        let MachineList { entries, live, .. } = &mut *self.0.registry.borrow_mut();
         if !self.0.updating.get() && (entries.len() - *live) * 4 > entries.len() {
             entries.retain(|entry| !entry.machine.try_borrow().is_ok_and(|machine| machine.is_disposed()));
         }
     }
 }
 
-impl<W: 'static> Registry<W> {
+impl<W: 'static> MachineList<W> {
     fn insert<O: 'static>(&mut self, machine: Fsm<W, O>) -> FsmId<O> {
         let (serial, owner, name) = (self.next_serial, TypeId::of::<O>(), Box::<str>::from(machine.name()));
         self.next_serial += 1;
         self.live += 1;
         self.serials.entry(owner).or_default().insert(name.clone(), serial);
         let machine = RefCell::new(Some(machine));
-        self.entries.push(Rc::new(Entry { serial, owner, name, retired: Cell::new(false), machine }));
+        self.entries.push(Rc::new(ManagedEntry { serial, owner, name, retired: Cell::new(false), machine }));
         FsmId::new(serial)
     }
 }
@@ -276,7 +276,7 @@ impl Drop for ClearOnDrop<'_> {
 }
 
 /// How a machine refers to its manager without keeping it alive.
-pub(super) struct WeakManager<W>(Weak<Shared<W>>);
+pub(super) struct WeakManager<W>(Weak<ManagerState<W>>);
 
 impl<W> WeakManager<W> {
     pub(super) fn none() -> Self {

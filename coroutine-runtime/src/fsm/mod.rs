@@ -37,7 +37,7 @@ mod blackboard;
 mod builder;
 mod context;
 mod coroutines;
-mod delta;
+mod elapsed;
 mod error;
 mod goto;
 mod id;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::{Any, type_name};
 use core::fmt;
 
-use super::delta::Delta;
+use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::{Error, Fsm, FsmManager, Procedures};
 use crate::scheduler::Scheduler;
@@ -50,10 +50,10 @@ pub trait Module<W>: Any {
 /// ```
 pub struct ModuleLoop<W> {
     /// In the order of update.
-    entries: Vec<Entry<W>>,
+    entries: Vec<ModuleEntry<W>>,
 }
 
-struct Entry<W> {
+struct ModuleEntry<W> {
     priority: i32,
     type_name: &'static str,
     module: Box<dyn Module<W>>,
@@ -73,7 +73,7 @@ impl<W: 'static> ModuleLoop<W> {
     /// Adds a module, to update after all those of the same or a higher priority.
     pub fn add_with_priority<M: Module<W>>(&mut self, module: M, priority: i32) -> &mut Self {
         let place = self.entries.partition_point(|entry| entry.priority >= priority);
-        self.entries.insert(place, Entry { priority, type_name: type_name::<M>(), module: Box::new(module) });
+        self.entries.insert(place, ModuleEntry { priority, type_name: type_name::<M>(), module: Box::new(module) });
         self
     }
 
@@ -94,7 +94,7 @@ impl<W: 'static> ModuleLoop<W> {
     /// If either time is NaN or infinite, before any module runs. A negative one counts as zero.
     #[track_caller]
     pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
-        let delta = Delta::new(elapsed, real_elapsed);
+        let delta = Elapsed::new(elapsed, real_elapsed);
         let mut errors = Errors::default();
         for entry in &mut self.entries {
             errors.note(entry.module.update(delta.scaled, delta.real, world));

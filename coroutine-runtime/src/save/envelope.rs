@@ -1,4 +1,4 @@
-//! A whole save: its format number, the outlines of its functions, and its content.
+//! A whole save: its format number, the fingerprints of its functions, and its content.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -6,25 +6,14 @@ use core::fmt;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::outline::Patches;
-use super::persist::{Reading, Writing};
+use super::Error;
+use super::context::{LoadContext, SaveContext};
+use super::error::check_format;
+use super::fingerprint::Patches;
+use super::record::{Reader, Writer};
 use super::value::text::{self, Parser};
 use super::value::{MAX_DEPTH, Value, binary, too_deep};
-use super::{Error, ErrorKind, Reader, Writer};
-
-/// The format that this release writes. It reads this one and all before it.
-pub(super) const FORMAT: u64 = 1;
-
-pub(super) fn check_format(format: u64) -> Result<(), Error> {
-    match format {
-        0 => Err(Error::corrupt("there is no format 0")),
-        1..=FORMAT => Ok(()),
-        _ => Err(Error::new(
-            ErrorKind::NewerFormat,
-            format_args!("it has format {format}, and this build reads up to format {FORMAT}; update the game"),
-        )),
-    }
-}
+use super::wire::{VERSION, root};
 
 /// Saved coroutines, ready for any serde format. Put it in your own save file, beside the world.
 ///
@@ -35,33 +24,33 @@ pub struct Save(Result<Value, Error>);
 
 impl Save {
     /// Makes a save, whose content `write` adds to the outermost record.
-    pub(crate) fn write(write: impl FnOnce(&mut Writer<'_>) -> Result<(), Error>) -> Result<Self, Error> {
-        let mut writing = Writing::default();
-        let mut root = Writer::new(&mut writing);
-        root.field("format", &FORMAT)?;
-        write(&mut root)?;
-        let outlines = core::mem::take(&mut root.save.outlines);
-        root.field("functions", &outlines.table)?;
-        let root = root.finish();
-        if text::fits(&root, MAX_DEPTH) { Ok(Self(Ok(root))) } else { Err(too_deep()) }
+    pub(super) fn write(write: impl FnOnce(&mut Writer<'_>) -> Result<(), Error>) -> Result<Self, Error> {
+        let mut writing = SaveContext::default();
+        let mut record = Writer::new(&mut writing);
+        record.field(root::FORMAT, &VERSION)?;
+        write(&mut record)?;
+        let fingerprints = core::mem::take(&mut record.save.fingerprints);
+        record.field(root::FUNCTIONS, &fingerprints.table)?;
+        let record = record.finish();
+        if text::fits(&record, MAX_DEPTH) { Ok(Self(Ok(record))) } else { Err(too_deep()) }
     }
 
     /// Reads a save that must have the field `subject`.
-    pub(crate) fn read<T>(
+    pub(super) fn read<T>(
         &self,
         subject: &'static str,
         read: impl FnOnce(&mut Reader<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let before_outlines = Reading::default();
-        let mut root = Reader::new(&before_outlines, self.0.as_ref().map_err(Error::clone)?)?;
-        check_format(root.field("format")?)?;
-        let reading = Reading { patches: Patches::new(root.field("functions")?), ..Reading::default() };
-        root.save = &reading;
-        if !root.has(subject) {
+        let before_fingerprints = LoadContext::default();
+        let mut record = Reader::new(&before_fingerprints, self.0.as_ref().map_err(Error::clone)?)?;
+        check_format(record.field(root::FORMAT)?)?;
+        let reading = LoadContext { patches: Patches::new(record.field(root::FUNCTIONS)?), ..LoadContext::default() };
+        record.save = &reading;
+        if !record.has(subject) {
             return Err(Error::corrupt(format_args!("it is not the save of a {subject}")));
         }
-        let value = read(&mut root)?;
-        root.finish().map(|()| value)
+        let value = read(&mut record)?;
+        record.finish().map(|()| value)
     }
 }
 

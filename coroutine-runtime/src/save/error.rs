@@ -4,6 +4,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt::{self, Display};
 
+use super::wire::VERSION;
+
 /// Why a save could not be written or read. Its message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -39,33 +41,33 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, detail: impl Display) -> Self {
+    pub(super) fn new(kind: ErrorKind, detail: impl Display) -> Self {
         Self { kind, function: None, detail: detail.to_string() }
     }
 
     /// The save holds something that no run could have written.
-    pub(crate) fn corrupt(detail: impl Display) -> Self {
+    pub(super) fn corrupt(detail: impl Display) -> Self {
         Self::new(ErrorKind::Corrupt, detail)
     }
 
     /// The save was sound for the code that wrote it.
-    pub(crate) fn outdated(detail: impl Display) -> Self {
+    pub(super) fn outdated(detail: impl Display) -> Self {
         Self::new(ErrorKind::Outdated, detail)
     }
 
     /// The state has no saved form.
-    pub(crate) fn unsaveable(detail: impl Display) -> Self {
+    pub(super) fn unsaveable(detail: impl Display) -> Self {
         Self::new(ErrorKind::Unsaveable, detail)
     }
 
     /// Names the function at fault, unless one further in has been named.
-    pub(crate) fn in_function(mut self, function: &str) -> Self {
+    pub(super) fn in_function(mut self, function: &str) -> Self {
         self.function.get_or_insert_with(|| function.into());
         self
     }
 
     /// Says where in the save the fault lies.
-    pub(crate) fn at(mut self, place: impl Display) -> Self {
+    pub(super) fn at(mut self, place: impl Display) -> Self {
         self.detail = format!("{place}: {}", self.detail);
         self
     }
@@ -103,3 +105,15 @@ impl Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// Refuses a format that this release cannot read.
+pub(super) fn check_format(format: u64) -> Result<(), Error> {
+    match format {
+        0 => Err(Error::corrupt("there is no format 0")),
+        1..=VERSION => Ok(()),
+        _ => Err(Error::new(
+            ErrorKind::NewerFormat,
+            format_args!("it has format {format}, and this build reads up to format {VERSION}; update the game"),
+        )),
+    }
+}

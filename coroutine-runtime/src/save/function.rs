@@ -10,12 +10,14 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::ptr;
 
-use super::outline::{Instance, Outline, Yield};
-use super::persist::Reading;
-use super::transfer::{FrameReader, FrameWriter, SavedMachine, Transfer};
+use super::Error;
+use super::codec::{FrameReader, FrameWriter, SavedMachine, Transfer};
+use super::context::LoadContext;
+use super::fingerprint::Instance;
+use super::record::{Persist, Reader, Writer};
 use super::value::Value;
-use super::{Error, Persist, Reader, Writer};
-use crate::script::{Boxed, BoxedRun, Call, Describe, Entry, Running, Starter};
+use super::wire::{self, Function as Fingerprint, Yield};
+use crate::call::{Boxed, BoxedRun, Call, Describe, FnStarter, Running, Starter};
 
 /// What the `save` option records about a function.
 #[derive(Debug)]
@@ -24,7 +26,7 @@ pub struct Function {
     pub name: &'static str,
     /// The arguments that are not `mut`, and that no `let` or pattern hides.
     pub constant_arguments: &'static [&'static str],
-    /// The marks of each place in the body. `outline.rs` compares them.
+    /// The hashes of each segment of the body. `fingerprint.rs` compares them.
     pub code: &'static [&'static str],
 }
 
@@ -33,14 +35,14 @@ pub trait DescribeSaved: Describe {
     /// The function described.
     const FUNCTION: &'static Function;
 
-    /// Calls [`conjure`]. The type of a function's [`Entry`] has no name, so it cannot be returned.
+    /// Calls [`conjure`]. The type of a function's [`FnStarter`] has no name, so it cannot be returned.
     fn conjure(slot: &mut dyn Any);
 }
 
 /// Fills `slot` with the entry of the `fn` item `build`, if it is an `Option` of that.
 pub fn conjure<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(slot: &mut dyn Any, build: F) {
     if let Some(slot) = slot.downcast_mut() {
-        *slot = Some(Entry::<D, A, F>::new(build));
+        *slot = Some(FnStarter::<D, A, F>::new(build));
     }
 }
 
@@ -51,14 +53,14 @@ pub fn conjure<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(slot:
     note = "write `#[coroutine(save)]` on its function, or `#[coroutines(save)]` on the module"
 )]
 pub trait SavedStarter: Starter<Machine: SavedMachine<<Self as Starter>::Args>> {
-    /// The function's name and outline.
+    /// The function's name and fingerprint.
     const FUNCTION: &'static Function;
 
     /// The one value of this type.
     fn conjure() -> Self;
 }
 
-impl<D: DescribeSaved, A, F> SavedStarter for Entry<D, A, F>
+impl<D: DescribeSaved, A, F> SavedStarter for FnStarter<D, A, F>
 where
     Self: Starter<Args = A, Machine: SavedMachine<A>> + Any,
 {
@@ -74,9 +76,9 @@ where
 type StateOf<S> = <<S as Starter>::Machine as SavedMachine<<S as Starter>::Args>>::State;
 type SlotsOf<S> = <<S as Starter>::Machine as SavedMachine<<S as Starter>::Args>>::Slots;
 
-/// Runs an errand that needs the function's code and no state.
-fn transfer<S: SavedStarter>(errand: Transfer<'_, '_, '_, StateOf<S>, SlotsOf<S>, S::Args>) -> Result<(), Error> {
-    S::conjure().build(None).parts().0(errand)
+/// Runs an operation that needs the function's code and no state.
+fn transfer<S: SavedStarter>(op: Transfer<'_, '_, '_, StateOf<S>, SlotsOf<S>, S::Args>) -> Result<(), Error> {
+    S::conjure().build(None).parts().0(op)
 }
 
 fn load_arguments<S: SavedStarter>(frame: &mut FrameReader<'_, '_>) -> Result<S::Args, Error> {
@@ -86,15 +88,15 @@ fn load_arguments<S: SavedStarter>(frame: &mut FrameReader<'_, '_>) -> Result<S:
 }
 
 fn instance<S: SavedStarter>() -> Instance {
-    (ptr::from_ref(S::FUNCTION).addr(), outline::<S> as fn() -> Outline as usize)
+    (ptr::from_ref(S::FUNCTION).addr(), fingerprint::<S> as fn() -> Fingerprint as usize)
 }
 
-fn outline<S: SavedStarter>() -> Outline {
+fn fingerprint<S: SavedStarter>() -> Fingerprint {
     let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
     let mut waits = Vec::new();
     _ = transfer::<S>(Transfer::Waits(&mut waits));
     let sites = waits.into_iter().zip(S::INFO.yields);
-    Outline {
+    Fingerprint {
         yields: sites.map(|(on, site)| Yield { on, label: site.label.map(Into::into) }).collect(),
         code: owned(S::FUNCTION.code),
         constant_arguments: owned(S::FUNCTION.constant_arguments),
@@ -109,12 +111,15 @@ fn write_frame<S: SavedStarter>(
     let mut frame = FrameWriter { record, locals: Vec::new(), index: None };
     fill(&mut frame).map_err(|error| error.in_function(function.name))?;
     let FrameWriter { locals, index, .. } = frame;
-    record.put("fn", Value::text(function.name));
+    record.put(wire::frame::FUNCTION, Value::text(function.name));
     if let Some(index) = index {
-        record.save.outlines.add(function.name, instance::<S>(), outline::<S>)?;
-        record.put("yield", S::INFO.yields[index].label.map_or(Value::Unsigned(index as u64 + 1), Value::text));
+        record.save.fingerprints.add(function.name, instance::<S>(), fingerprint::<S>)?;
+        record.put(
+            wire::frame::YIELD,
+            S::INFO.yields[index].label.map_or(Value::Unsigned(index as u64 + 1), Value::text),
+        );
     }
-    record.put("locals", Value::Map(locals));
+    record.put(wire::frame::LOCALS, Value::Map(locals));
     Ok(())
 }
 
@@ -124,12 +129,15 @@ fn read_frame<S: SavedStarter, T>(
 ) -> Result<T, Error> {
     let function = S::FUNCTION;
     let read = || {
-        let name = record.take("fn")?;
+        let name = record.take(wire::frame::FUNCTION)?;
         if name.as_text() != Some(function.name) {
             return Err(Error::outdated(format_args!("the save holds {} in its place", name.describe())));
         }
-        let index = record.has("yield").then(|| locate::<S>(record.take("yield")?, record.save)).transpose()?;
-        let locals = Reader::new(record.save, record.take("locals")?)?;
+        let index = record
+            .has(wire::frame::YIELD)
+            .then(|| locate::<S>(record.take(wire::frame::YIELD)?, record.save))
+            .transpose()?;
+        let locals = Reader::new(record.save, record.take(wire::frame::LOCALS)?)?;
         let mut frame = FrameReader { record, locals, only: None };
         let value = read(index, &mut frame)?;
         match frame.locals.leftover() {
@@ -141,8 +149,8 @@ fn read_frame<S: SavedStarter, T>(
 }
 
 /// Finds a saved yield in the code as it is now.
-fn locate<S: SavedStarter>(site: &Value, save: &Reading) -> Result<usize, Error> {
-    save.patches.get(S::FUNCTION.name, instance::<S>(), outline::<S>)?.locate(site)
+fn locate<S: SavedStarter>(site: &Value, save: &LoadContext) -> Result<usize, Error> {
+    save.patches.get(S::FUNCTION.name, instance::<S>(), fingerprint::<S>)?.locate(site)
 }
 
 impl<S: SavedStarter, R> Persist for Running<S, R> {
@@ -185,10 +193,11 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
         Ok(Self::new(S::conjure(), args))
     }
 
-    fn rewind(run: &mut Reader<'_>) -> Option<Self> {
+    fn recover_call(run: &mut Reader<'_>) -> Option<Self> {
         let save = run.save;
         let constant = || save.patches.saved.get(S::FUNCTION.name).map_or(&[][..], |old| &old.constant_arguments);
-        let (only, locals) = (run.has("yield").then(constant), Reader::new(save, run.take("locals").ok()?).ok()?);
+        let (only, locals) =
+            (run.has(wire::frame::YIELD).then(constant), Reader::new(save, run.take(wire::frame::LOCALS).ok()?).ok()?);
         let args = load_arguments::<S>(&mut FrameReader { record: run, locals, only }).ok()?;
         Some(Self::new(S::conjure(), args))
     }
@@ -210,8 +219,8 @@ macro_rules! persist_through {
                 <$inner as Persist>::load(record).map(|inner| Self(inner.into()))
             }
 
-            fn rewind(run: &mut Reader<'_>) -> Option<Self> {
-                <$inner>::rewind(run).map(|inner| Self(inner.into()))
+            fn recover_call(run: &mut Reader<'_>) -> Option<Self> {
+                <$inner>::recover_call(run).map(|inner| Self(inner.into()))
             }
         }
     )+};

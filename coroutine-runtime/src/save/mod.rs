@@ -26,32 +26,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// From the format outwards:
+//
+//   wire, convert                 the names of the format, and plain values in those terms
+//   value, type_name              a tree that holds any serde value, in its text and binary forms
+//   record, context, envelope     records of named fields, and a whole `Save`
+//   function, codec, loops, fingerprint, waits, combinators     what can be yielded
+//   task, standalone, scheduler   what a user saves
+
+mod clock;
+pub(crate) mod codec;
+mod combinators;
+mod context;
+mod convert;
 mod envelope;
 mod error;
-mod function;
-mod loops;
-mod outline;
-mod persist;
+mod fingerprint;
+pub(crate) mod function;
+pub(crate) mod loops;
+mod record;
+mod scheduler;
 mod standalone;
 mod task;
-mod transfer;
 mod type_name;
 mod value;
 mod waits;
+mod wire;
 
 pub use envelope::Save;
 pub use error::{Error, ErrorKind};
-pub(crate) use task::{check_clock, wakes_of};
-pub(crate) use type_name::type_name;
-pub(crate) use value::Value;
-
-pub use crate::scheduler::save::{Outdated, Recovery, Registry, SavedScript, ScriptFn};
-pub(crate) use persist::{Kept, Persist, Reader, Writer};
-
-/// What the `save` option's code names.
-pub(crate) mod generated {
-    pub use super::Error;
-    pub use super::function::{DescribeSaved, Function, SavedStarter, conjure};
-    pub use super::loops::{KnownBase, OtherBase, probe_base};
-    pub use super::transfer::{SavedMachine, Transfer, child_codec, local_codec, types_of};
-}
+pub use scheduler::{Outdated, Recovery, Registry, SavedScript, ScriptFn};

@@ -3,17 +3,20 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::function::SavedStarter;
-use super::{Error, Persist, Save};
-use crate::script::{Call, Running, Yieldable};
+use super::record::Persist;
+use super::wire::root;
+use super::{Error, Save};
+use crate::call::{Call, Running};
+use crate::protocol::Yieldable;
 use crate::task::Task;
 
 impl Save {
-    pub(crate) fn of<P: Persist>(subject: &'static str, value: &P) -> Result<Self, Error> {
-        Self::write(|root| root.child(subject, value))
+    pub(super) fn of<P: Persist>(subject: &'static str, value: &P) -> Result<Self, Error> {
+        Self::write(|record| record.child(subject, value))
     }
 
-    pub(crate) fn to<P: Persist>(&self, subject: &'static str) -> Result<P, Error> {
-        self.read(subject, |root| root.child(subject))
+    pub(super) fn to<P: Persist>(&self, subject: &'static str) -> Result<P, Error> {
+        self.read(subject, |record| record.child(subject))
     }
 }
 
@@ -28,7 +31,7 @@ impl<S: SavedStarter, R> Running<S, R> {
     ///
     /// [`Time`]: crate::Time
     pub fn save(&self) -> Result<Save, Error> {
-        Save::of("coroutine", self)
+        Save::of(root::COROUTINE, self)
     }
 
     /// Becomes the saved coroutine. `Deserialize` does the same, but gives only the format's own error.
@@ -39,7 +42,7 @@ impl<S: SavedStarter, R> Running<S, R> {
     ///
     /// If the save is corrupt, outdated or of another function. `self` is then unchanged.
     pub fn load(&mut self, save: &Save) -> Result<(), Error> {
-        save.to("coroutine").map(|loaded| *self = loaded)
+        save.to(root::COROUTINE).map(|loaded| *self = loaded)
     }
 }
 
@@ -50,7 +53,7 @@ impl<C: Yieldable<W, Pending: Persist> + Persist, W> Task<C, W> {
     ///
     /// If a kept value fails to serialize, or the coroutine has panicked and was not [stopped](Self::stop).
     pub fn save(&self) -> Result<Save, Error> {
-        Save::of("task", self)
+        Save::of(root::TASK, self)
     }
 
     /// Becomes the saved task. `Deserialize` does the same, but gives only the format's own error.
@@ -59,12 +62,12 @@ impl<C: Yieldable<W, Pending: Persist> + Persist, W> Task<C, W> {
     ///
     /// If the save is corrupt, outdated or of another function. `self` is then unchanged.
     pub fn load(&mut self, save: &Save) -> Result<(), Error> {
-        save.to("task").map(|loaded| *self = loaded)
+        save.to(root::TASK).map(|loaded| *self = loaded)
     }
 }
 
 macro_rules! serde_through_save {
-    ($subject:literal, [$($generics:tt)*], $type:ty) => {
+    ($subject:path, [$($generics:tt)*], $type:ty) => {
         impl<$($generics)*> Serialize for $type {
             fn serialize<Out: Serializer>(&self, out: Out) -> Result<Out::Ok, Out::Error> {
                 Save::of($subject, self).map_err(ser::Error::custom)?.serialize(out)
@@ -79,6 +82,6 @@ macro_rules! serde_through_save {
     };
 }
 
-serde_through_save!("coroutine", [S: SavedStarter, R], Running<S, R>);
-serde_through_save!("call", [S: SavedStarter, R], Call<S, R>);
-serde_through_save!("task", [C: Yieldable<W, Pending: Persist> + Persist, W], Task<C, W>);
+serde_through_save!(root::COROUTINE, [S: SavedStarter, R], Running<S, R>);
+serde_through_save!(root::CALL, [S: SavedStarter, R], Call<S, R>);
+serde_through_save!(root::TASK, [C: Yieldable<W, Pending: Persist> + Persist, W], Task<C, W>);

@@ -1,67 +1,81 @@
-//! A name for a type that outlives a build, as `core::any::type_name` need not: the one that serde knows it by.
+//! Finds the name that serde knows a type by. Unlike `core::any::type_name`, that is the same in every build.
 
 use alloc::string::String;
 use core::fmt::{self, Display};
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
+use super::wire::kind;
+
 /// The name of a struct or an enum, or else its kind, such as `u32` or `seq`.
-pub(crate) fn type_name<T: Deserialize<'static>>() -> String {
-    let mut name = "any";
-    _ = T::deserialize(Probe(&mut name));
+pub(super) fn type_name<T: Deserialize<'static>>() -> String {
+    let mut name = kind::ANY;
+    _ = T::deserialize(NameRecorder(&mut name));
     name.into()
 }
 
-/// Notes what it is asked for, and gives nothing.
-struct Probe<'a>(&'a mut &'static str);
+/// A deserializer that records the name or kind that it is asked for, and then fails.
+struct NameRecorder<'a>(&'a mut &'static str);
 
-macro_rules! note {
+macro_rules! record_name {
     ($($method:ident($($arg:tt: $type:ty),*) => $name:expr;)*) => {$(
-        fn $method<V: Visitor<'static>>(self, $($arg: $type,)* _: V) -> Result<V::Value, Noted> {
+        fn $method<V: Visitor<'static>>(self, $($arg: $type,)* _: V) -> Result<V::Value, Recorded> {
             *self.0 = $name;
-            Err(Noted)
+            Err(Recorded)
         }
     )*};
 }
 
-macro_rules! note_kinds {
-    ($($method:ident)*) => {
-        note!($($method() => stringify!($method).trim_start_matches("deserialize_");)*);
-    };
-}
+impl Deserializer<'static> for NameRecorder<'_> {
+    type Error = Recorded;
 
-impl Deserializer<'static> for Probe<'_> {
-    type Error = Noted;
-
-    note! {
+    record_name! {
         deserialize_unit_struct(name: &'static str) => name;
         deserialize_newtype_struct(name: &'static str) => name;
         deserialize_tuple_struct(name: &'static str, _: usize) => name;
         deserialize_struct(name: &'static str, _: &'static [&'static str]) => name;
         deserialize_enum(name: &'static str, _: &'static [&'static str]) => name;
-        deserialize_tuple(_: usize) => "tuple";
-    }
-
-    note_kinds! {
-        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f32 deserialize_f64
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128 deserialize_bool
-        deserialize_char deserialize_str deserialize_string deserialize_bytes deserialize_byte_buf deserialize_option
-        deserialize_unit deserialize_seq deserialize_map deserialize_identifier deserialize_ignored_any deserialize_any
+        deserialize_tuple(_: usize) => kind::TUPLE;
+        deserialize_bool() => kind::BOOL;
+        deserialize_i8() => kind::I8;
+        deserialize_i16() => kind::I16;
+        deserialize_i32() => kind::I32;
+        deserialize_i64() => kind::I64;
+        deserialize_i128() => kind::I128;
+        deserialize_u8() => kind::U8;
+        deserialize_u16() => kind::U16;
+        deserialize_u32() => kind::U32;
+        deserialize_u64() => kind::U64;
+        deserialize_u128() => kind::U128;
+        deserialize_f32() => kind::F32;
+        deserialize_f64() => kind::F64;
+        deserialize_char() => kind::CHAR;
+        deserialize_str() => kind::STR;
+        deserialize_string() => kind::STRING;
+        deserialize_bytes() => kind::BYTES;
+        deserialize_byte_buf() => kind::BYTE_BUF;
+        deserialize_option() => kind::OPTION;
+        deserialize_unit() => kind::UNIT;
+        deserialize_seq() => kind::SEQ;
+        deserialize_map() => kind::MAP;
+        deserialize_identifier() => kind::IDENTIFIER;
+        deserialize_ignored_any() => kind::IGNORED_ANY;
+        deserialize_any() => kind::ANY;
     }
 }
 
 #[derive(Debug)]
-struct Noted;
+struct Recorded;
 
-impl Display for Noted {
+impl Display for Recorded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("only the name was asked for")
     }
 }
 
-impl core::error::Error for Noted {}
+impl core::error::Error for Recorded {}
 
-impl de::Error for Noted {
+impl de::Error for Recorded {
     fn custom<T: Display>(_: T) -> Self {
         Self
     }

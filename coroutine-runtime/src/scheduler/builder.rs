@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use super::book::Book;
 use super::event::Channels;
 use super::failure::Failures;
-use super::pools::Pools;
+use super::pool::Pools;
 use super::{Core, Order, Scheduler, Shared};
 use crate::time::Clock;
 
@@ -66,7 +66,7 @@ impl<W> SchedulerBuilder<W> {
             starts: Cell::new(0),
             runaway: Cell::new(false),
             claimed_cleanups: Cell::new(0),
-            rosters: RefCell::default(),
+            scratch_lists: RefCell::default(),
         };
         Scheduler { core: Rc::new(core) }
     }

@@ -5,9 +5,12 @@ use alloc::boxed::Box;
 use super::book::Flags;
 use super::failure::Cause;
 use super::id::LIMIT;
-use super::pool::Run;
+use super::pool::CellState;
 use super::script::blocked_by;
-use super::{CoroutineId, Error, Failure, Group, MAX_DEPTH, Outcome, Scheduler, Script, Status};
+use super::{CoroutineId, Error, Failure, Group, Outcome, Scheduler, Script, Status};
+
+/// How often a shutdown stops what the cleanups of the round before have started.
+const MAX_SHUTDOWN_ROUNDS: u32 = 64;
 
 impl<W> Scheduler<W> {
     /// Keeps `call` for reuse until [`unregister`](Self::unregister), and starts it if `auto_start`.
@@ -45,12 +48,12 @@ impl<W> Scheduler<W> {
     #[inline]
     pub(super) fn execute_into<C: Script<W>>(&self, group: Option<Group>, call: C, world: &mut W) -> CoroutineId {
         self.enter(|| {
-            self.pay_cleanups(world);
+            self.run_pending_cleanups(world);
             let (index, pool) = self.core.pools.of::<C>();
             let Some((slot, id)) = self.admit::<C>(index, group) else { return CoroutineId::NONE };
             let (cell, place) = pool.take_cell();
             if self.is_runaway() {
-                *place.borrow_mut() = Run::Unstarted(call);
+                *place.borrow_mut() = CellState::Unstarted(call);
                 self.refuse_runaway(slot, cell);
             } else {
                 self.launch(slot, cell, world, |world, cx| pool.start(call, &mut place.borrow_mut(), cell, world, cx));
@@ -64,7 +67,7 @@ impl<W> Scheduler<W> {
             let (index, pool) = self.core.pools.of::<C>();
             let Some((slot, id)) = self.admit::<C>(index, group) else { return CoroutineId::NONE };
             let mut book = self.book_mut();
-            book.begin_run(slot, pool.insert(Run::Unstarted(call)));
+            book.begin_run(slot, pool.insert(CellState::Unstarted(call)));
             if !book.entries[slot].flags.any(Flags::PAUSED) {
                 book.file(slot);
             }
@@ -174,11 +177,11 @@ impl<W> Scheduler<W> {
         if book.is_executing(slot) {
             let flags = &mut book.entries[slot].flags;
             flags.set(Flags::STOP, true);
-            flags.set(Flags::RESTART.and(Flags::OWN_PAUSE), false);
+            flags.set(Flags::RESTART.union(Flags::OWN_PAUSE), false);
         } else {
-            let remains = book.end_run(slot, Outcome::Stopped);
+            let ended = book.end_run(slot, Outcome::Stopped);
             drop(book);
-            self.enter(|| self.dispose(remains));
+            self.enter(|| self.dispose(ended));
         }
         true
     }
@@ -198,7 +201,7 @@ impl<W> Scheduler<W> {
         drop(book);
         self.enter(|| {
             self.stop(id);
-            self.core.failures.shield("drop", || self.core.pools.get(pool).release_call(call));
+            self.core.failures.catch_panic("drop", || self.core.pools.get(pool).release_call(call));
         });
         true
     }
@@ -215,12 +218,12 @@ impl<W> Scheduler<W> {
     /// What the cleanups start is stopped in turn.
     pub fn shutdown(&self, world: &mut W) {
         self.enter(|| {
-            for _ in 0..MAX_DEPTH {
+            for _ in 0..MAX_SHUTDOWN_ROUNDS {
                 let any = self.for_each(None, Self::unregister);
-                if !any && self.book().owed.is_empty() {
+                if !any && self.book().pending_cleanups.is_empty() {
                     break;
                 }
-                self.pay_cleanups(world);
+                self.run_pending_cleanups(world);
             }
         });
     }
@@ -228,13 +231,14 @@ impl<W> Scheduler<W> {
     /// Runs the `finally` cleanups that stopped coroutines are owed, which would otherwise wait for the next start
     /// or pass.
     pub fn run_cleanups(&self, world: &mut W) {
-        self.enter(|| self.pay_cleanups(world));
+        self.enter(|| self.run_pending_cleanups(world));
     }
 
     /// Applies `action` to the members of `group`, or to all, in start order, and tells whether it changed any.
-    /// One that an earlier action has led to be started again is skipped.
+    ///
+    /// A coroutine that is restarted meanwhile, as by a destructor, is skipped.
     pub(super) fn for_each(&self, group: Option<u32>, action: impl Fn(&Self, CoroutineId) -> bool) -> bool {
-        let mut listed = self.core.rosters.borrow_mut().pop().unwrap_or_default();
+        let mut listed = self.core.scratch_lists.borrow_mut().pop().unwrap_or_default();
         let book = self.book();
         let run = |slot| (book.entries[slot].origin, book.id(slot));
         match group {
@@ -249,7 +253,7 @@ impl<W> Scheduler<W> {
                 let same_run = self.book().entries[id.0.slot()].origin == origin;
                 changed |= same_run && action(self, id);
             }
-            self.core.rosters.borrow_mut().push(listed);
+            self.core.scratch_lists.borrow_mut().push(listed);
             changed
         })
     }

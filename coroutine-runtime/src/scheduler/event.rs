@@ -15,8 +15,9 @@ use core::task::Poll;
 use super::book::Flags;
 use super::failure::Failures;
 use super::{Scheduler, Shared};
-use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable, rollback_by_clone};
-use crate::time::{Context, Wakes};
+use crate::protocol::rollback::rollback_by_clone;
+use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable};
+use crate::time::AlarmSet;
 
 /// Sleeps, at no cost a frame, until an event of type `E` is [emitted](Scheduler::emit), and evaluates to it.
 pub fn next_event<E: Clone + Send + Sync + 'static>() -> NextEvent<E> {
@@ -27,8 +28,8 @@ pub fn next_event<E: Clone + Send + Sync + 'static>() -> NextEvent<E> {
 #[must_use = "a wait does nothing until it is yielded with `yield_!`"]
 pub struct NextEvent<E> {
     /// The number of the first event that it may hear, once it has begun.
-    pub(super) since: Option<u64>,
-    pub(super) event: PhantomData<fn() -> E>,
+    pub(crate) since: Option<u64>,
+    pub(crate) event: PhantomData<fn() -> E>,
 }
 
 impl<W> Scheduler<W> {
@@ -75,12 +76,15 @@ impl<W, E: Clone + Send + Sync + 'static> Yieldable<W> for NextEvent<E> {
 impl<E> ShowsLocals for NextEvent<E> {}
 
 impl<E: 'static> Suspended for NextEvent<E> {
+    fn visit_waits(&mut self, op: WaitOp<'_>) {
+        if let (WaitOp::ListEvents(report), Some(since)) = (op, self.since) {
+            report(TypeId::of::<E>(), since);
+        }
+    }
+
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter("next_event");
         inspector.local("type", &format_args!("{}", type_name::<E>()));
-        if let Some(since) = self.since {
-            inspector.listen(TypeId::of::<E>(), since);
-        }
         inspector.leave();
     }
 }
@@ -89,7 +93,7 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
     type Output = E;
 
     fn resume(&mut self, _: &mut W, cx: &mut Context<'_>) -> Poll<E> {
-        cx.suspend_until(Wakes::NEVER);
+        cx.suspend_until(AlarmSet::NEVER);
         let Some(shared) = Shared::of(cx) else {
             cx.fail("it waited for an event, which needs a scheduler to run it");
             return Poll::Pending;
@@ -112,18 +116,19 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
 }
 
 /// The events of one type, with their numbers.
-pub(super) struct Channel<E> {
+pub(crate) struct Channel<E> {
     /// For the next update pass to begin.
-    pub(super) pending: RefCell<Vec<(u64, E)>>,
+    pub(crate) pending: RefCell<Vec<(u64, E)>>,
     /// For the update pass that is running.
     published: RefCell<Vec<(u64, E)>>,
 }
 
 /// A channel whose type of event is hidden.
 pub(super) trait AnyChannel: Any {
-    /// Makes the pending events audible, and tells whether there are any.
+    /// Hands the pending events to the update pass that is about to begin, and tells whether there are any.
     fn publish(&self) -> bool;
 
+    /// Drops the published events.
     fn retire(&self);
 
     fn drop_pending(&self);
@@ -178,14 +183,14 @@ impl<E: Clone + Send + Sync + 'static> ChannelCopy for Vec<(u64, E)> {
 }
 
 /// One channel for each type of event that a scheduler has met.
-#[derive(Default)]
-pub(super) struct Channels {
-    pub(super) list: RefCell<Vec<(TypeId, Rc<dyn AnyChannel>)>>,
+#[derive(Clone, Default)]
+pub(crate) struct Channels {
+    list: RefCell<Vec<(TypeId, Rc<dyn AnyChannel>)>>,
 }
 
 impl Channels {
     /// The channel of `E` and its index. It is made if need be.
-    pub(super) fn of<E: Clone + Send + Sync + 'static>(&self) -> (u32, Rc<Channel<E>>) {
+    pub(crate) fn of<E: Clone + Send + Sync + 'static>(&self) -> (u32, Rc<Channel<E>>) {
         let mut list = self.list.borrow_mut();
         let index = list.iter().position(|&(event, _)| event == TypeId::of::<E>()).unwrap_or_else(|| {
             let (pending, published) = Default::default();
@@ -194,6 +199,12 @@ impl Channels {
         });
         let channel: Rc<dyn Any> = list[index].1.clone();
         (index as u32, channel.downcast().expect("a channel is filed under its own type"))
+    }
+
+    /// The channel of `E`, if there is one.
+    #[cfg(feature = "serde")]
+    pub(crate) fn find<E: 'static>(&self) -> Option<Rc<Channel<E>>> {
+        self.iter().find_map(|channel| (channel as Rc<dyn Any>).downcast().ok())
     }
 
     /// Holds no borrow between items, so the user's code may add channels meanwhile.
@@ -208,6 +219,6 @@ impl Channels {
 
     /// Drops the events of the pass that has just ended.
     pub(super) fn retire(&self, failures: &Failures) {
-        self.iter().for_each(|channel| failures.shield("drop", || channel.retire()));
+        self.iter().for_each(|channel| failures.catch_panic("drop", || channel.retire()));
     }
 }

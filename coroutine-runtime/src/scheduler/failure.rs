@@ -8,7 +8,11 @@ use core::any::Any;
 use core::cell::{Cell, RefCell};
 use core::fmt;
 
-use super::{CoroutineId, MAX_DEPTH};
+use super::CoroutineId;
+
+/// How often the handler is given the failures that it caused in the round before. It may keep restarting a
+/// coroutine that fails at once.
+const MAX_HANDLER_ROUNDS: u32 = 64;
 
 /// A coroutine panicked, returned an `Err` or broke a rule. It has ended, and no other is affected.
 ///
@@ -121,14 +125,14 @@ pub(super) type Handler = Box<dyn FnMut(Failure)>;
 
 /// Takes failures to the handler, or keeps them for the outermost call to panic with.
 #[derive(Default)]
-pub(super) struct Failures {
+pub(crate) struct Failures {
     /// Taken out while it runs.
     handler: Cell<Option<Handler>>,
     handling: Cell<bool>,
     /// Failures that the handler itself brought about.
     backlog: RefCell<Vec<Failure>>,
     unhandled: RefCell<Vec<Failure>>,
-    /// How many callers have asked that no panic cut them short.
+    /// How many calls to `Scheduler::hold_failures` are on the stack. Nothing is raised until they return.
     pub(super) holds: Cell<u32>,
 }
 
@@ -143,8 +147,7 @@ impl Failures {
         if self.handling.replace(true) {
             return;
         }
-        // Bounded, since a handler may keep restarting a coroutine that fails at once.
-        for _ in 0..MAX_DEPTH {
+        for _ in 0..MAX_HANDLER_ROUNDS {
             self.backlog.take().into_iter().for_each(|failure| self.handle(failure));
         }
         self.unhandled.borrow_mut().append(&mut self.backlog.borrow_mut());
@@ -153,14 +156,14 @@ impl Failures {
 
     fn handle(&self, failure: Failure) {
         let Some(mut handler) = self.handler.take() else { return self.unhandled.borrow_mut().push(failure) };
-        self.shield("on_failure", || handler(failure));
+        self.catch_panic("on_failure", || handler(failure));
         // The handler may have installed its successor.
         let successor = self.handler.take();
         self.handler.set(successor.or(Some(handler)));
     }
 
-    /// Runs user code that belongs to no coroutine. A panic in it waits for the outermost call to finish.
-    pub(super) fn shield(&self, name: &'static str, work: impl FnOnce()) {
+    /// Runs user code that belongs to no coroutine. A panic in it is caught, and raised when the outermost call ends.
+    pub(super) fn catch_panic(&self, name: &'static str, work: impl FnOnce()) {
         if let Err(cause) = catch(work) {
             self.unhandled.borrow_mut().push(Failure::new(CoroutineId::NONE, name, cause));
         }

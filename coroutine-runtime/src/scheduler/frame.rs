@@ -104,7 +104,7 @@ impl<W> Scheduler<W> {
     }
 
     fn run_pass(&self, pass: Pass, world: &mut W) {
-        self.pay_cleanups(world);
+        self.run_pending_cleanups(world);
         let mut book = self.book_mut();
         let frame = book.clock.time.frame;
         let repeated = pass == Pass::Update && mem::replace(&mut book.updated_frame, frame) == frame;
@@ -116,7 +116,7 @@ impl<W> Scheduler<W> {
         if has_events {
             channels.publish(|channel| book.summon_listeners(channel));
         }
-        // A sleeper's state has left the cache. Touching all now overlaps the misses, which their turns would not.
+        // The state of a coroutine that slept has left the cache. Touching them all now lets the misses overlap.
         book.begin_pass(pass, |woken| self.core.pools.get(woken.origin.pool()).prefetch(woken.cell.get()));
         let now = book.clock.view(pass);
         drop(book);
@@ -136,7 +136,7 @@ impl<W> Scheduler<W> {
 
     /// The time scale, which is 1 at first.
     pub fn time_scale(&self) -> f32 {
-        self.book().clock.scale()
+        self.book().clock.scale
     }
 
     /// Scales `Secs`, `Interval`, `dt()` and the fixed passes, from the next frame on. At 0, frames still go on.

@@ -8,15 +8,15 @@ use super::{Group, Handle, Scheduler};
 impl<W> Scheduler<W> {
     /// Ties `group` to the returned guard, so that its scripts end with whatever owns that.
     pub fn guard(&self, group: Group) -> GroupGuard<W> {
-        let era = if self.find_group(group).is_some() { self.core.claims.borrow_mut().claim(group) } else { 0 };
-        GroupGuard { scheduler: self.handle(), group, era }
+        let made_at = if self.find_group(group).is_some() { self.core.claims.borrow_mut().claim(group) } else { 0 };
+        GroupGuard { scheduler: self.handle(), group, made_at }
     }
 }
 
 impl<W> Handle<W> {
     /// See [`Scheduler::guard`].
     pub fn guard(&self, group: Group) -> GroupGuard<W> {
-        let unarmed = || GroupGuard { scheduler: Self::default(), group, era: 0 };
+        let unarmed = || GroupGuard { scheduler: Self::default(), group, made_at: 0 };
         self.upgrade().map_or_else(unarmed, |scheduler| scheduler.guard(group))
     }
 }
@@ -29,7 +29,8 @@ impl<W> Handle<W> {
 pub struct GroupGuard<W: 'static = ()> {
     scheduler: Handle<W>,
     group: Group,
-    era: u64,
+    /// How many restores and loads there had been when it was made.
+    made_at: u64,
 }
 
 impl<W> GroupGuard<W> {
@@ -48,7 +49,7 @@ impl<W> GroupGuard<W> {
 impl<W> Drop for GroupGuard<W> {
     fn drop(&mut self) {
         let Some(scheduler) = self.scheduler.upgrade() else { return };
-        if !scheduler.core.claims.borrow().is_superseded(self.group, self.era) {
+        if !scheduler.core.claims.borrow().is_superseded(self.group, self.made_at) {
             scheduler.remove_group(self.group);
         }
     }
@@ -64,21 +65,21 @@ impl<W> fmt::Debug for GroupGuard<W> {
 #[derive(Default)]
 pub(super) struct Claims {
     /// How many restores and loads there have been.
-    pub(super) era: u64,
+    pub(super) restores: u64,
     by_slot: Vec<Option<(Group, u64)>>,
 }
 
 impl Claims {
-    /// Returns the present era.
+    /// Records that `group` has just been made or guarded, and returns the count of restores.
     pub(super) fn claim(&mut self, group: Group) -> u64 {
         let slot = group.0.slot() as usize;
         self.by_slot.resize(self.by_slot.len().max(slot + 1), None);
-        self.by_slot[slot] = Some((group, self.era));
-        self.era
+        self.by_slot[slot] = Some((group, self.restores));
+        self.restores
     }
 
-    fn is_superseded(&self, group: Group, era: u64) -> bool {
+    fn is_superseded(&self, group: Group, made_at: u64) -> bool {
         let claim = self.by_slot.get(group.0.slot() as usize).copied().flatten();
-        claim.is_some_and(|(claimed, latest)| claimed == group && latest > era)
+        claim.is_some_and(|(claimed, latest)| claimed == group && latest > made_at)
     }
 }

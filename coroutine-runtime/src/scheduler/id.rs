@@ -3,34 +3,33 @@
 use core::fmt;
 
 /// How many coroutines or groups can exist at once, and how often one slot is used before it is retired.
-pub(super) const LIMIT: u32 = (1 << 24) - 1;
+pub(crate) const LIMIT: u32 = (1 << 24) - 1;
 
 /// A scheduler's tag, a generation and a slot, in one word.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub(super) struct Key(u64);
+pub(crate) struct Key(pub(crate) u64);
 
 impl Key {
     /// Names nothing, since no scheduler has this slot.
-    pub(super) const NONE: Self = Self::new(0, 0, LIMIT);
+    pub(crate) const NONE: Self = Self::new(0, 0, LIMIT);
 
     #[inline]
-    pub(super) const fn new(tag: u16, generation: u32, slot: u32) -> Self {
+    pub(crate) const fn new(tag: u16, generation: u32, slot: u32) -> Self {
         Self((tag as u64) << 48 | (generation as u64) << 24 | slot as u64)
     }
 
     #[inline]
-    pub(super) fn tag(self) -> u16 {
+    pub(crate) fn tag(self) -> u16 {
         (self.0 >> 48) as u16
     }
 
     #[inline]
-    pub(super) fn generation(self) -> u32 {
+    pub(crate) fn generation(self) -> u32 {
         (self.0 >> 24) as u32 & LIMIT
     }
 
     #[inline]
-    pub(super) fn slot(self) -> u32 {
+    pub(crate) fn slot(self) -> u32 {
         self.0 as u32 & LIMIT
     }
 }
@@ -53,12 +52,11 @@ impl fmt::Debug for Key {
 /// The same calls give the same ids on every machine, and ids survive a restore or a load. Yield one to wait for
 /// that coroutine's [`Outcome`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct CoroutineId(pub(super) Key);
+pub struct CoroutineId(pub(crate) Key);
 
 impl CoroutineId {
     /// What a call returns when it could start nothing. It acts as the id of a coroutine long freed.
-    pub(super) const NONE: Self = Self(Key::NONE);
+    pub(crate) const NONE: Self = Self(Key::NONE);
 }
 
 impl fmt::Display for CoroutineId {
@@ -71,12 +69,10 @@ impl fmt::Display for CoroutineId {
 ///
 /// Made by [`Scheduler::new_group`](super::Scheduler::new_group).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
-pub struct Group(pub(super) Key);
+pub struct Group(pub(crate) Key);
 
 /// Where a coroutine stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Status {
     /// Registered, and never started.
@@ -95,7 +91,6 @@ pub enum Status {
 
 /// How a run ended: what yielding a [`CoroutineId`] evaluates to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Outcome {
     /// It returned.
@@ -110,7 +105,6 @@ pub enum Outcome {
 
 /// The order in which the coroutines that are due in one pass run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Order {
     /// The order in which they were started.

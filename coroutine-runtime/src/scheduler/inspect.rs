@@ -3,11 +3,9 @@
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use super::book::{Book, Flags, Wakeup};
-use super::pool::{Pool, Run};
-use super::{CoroutineId, Group, Scheduler, Script, Status};
-use crate::inspect::StackFrame;
-use crate::script::Suspended;
+use super::book::{Book, Flags};
+use super::{CoroutineId, Group, Scheduler, Status};
+use crate::call::StackFrame;
 use crate::time::{Alarm, Time, Wait, to_duration};
 
 /// Every coroutine of a scheduler at one moment, made by [`Scheduler::inspect`]. It prints as a tree.
@@ -94,42 +92,7 @@ impl Book {
             Alarm::Fixed => Some(Wait::FixedUpdate),
             Alarm::EndOfFrame => Some(Wait::EndOfFrame),
         };
-        self.wakeup(slot).alarms().into_iter().filter_map(left).collect()
-    }
-}
-
-impl Wakeup {
-    pub(super) fn alarms(self) -> Vec<Alarm> {
-        match self {
-            Self::One(Alarm::Never) => Vec::new(),
-            Self::One(alarm) => [alarm].into(),
-            Self::Any(wakes) => wakes.alarms().collect(),
-        }
-    }
-
-    #[cfg(feature = "serde")]
-    pub(super) fn of(alarms: &[Alarm]) -> Self {
-        match *alarms {
-            [] => Self::One(Alarm::Never),
-            [alarm] => Self::One(alarm),
-            _ => Self::Any(crate::save::wakes_of(alarms)),
-        }
-    }
-}
-
-/// The part of a pool that the inspector uses.
-pub(super) trait InspectPool {
-    /// The name of the script, and the frames of the suspended run in `cell`.
-    fn describe(&self, cell: Option<u32>) -> (&'static str, Option<StackFrame>);
-}
-
-impl<W, C: Script<W>> InspectPool for Pool<W, C> {
-    fn describe(&self, cell: Option<u32>) -> (&'static str, Option<StackFrame>) {
-        let stack = match cell.and_then(|cell| self.cells.get(cell).try_borrow().ok()).as_deref() {
-            Some(Run::Started(pending)) => StackFrame::collect(|inspector| pending.inspect(inspector)).pop(),
-            _ => None,
-        };
-        (C::NAME.or(stack.as_ref().map(|frame| frame.name)).unwrap_or("(unnamed)"), stack)
+        self.wakeup(slot).to_vec().into_iter().filter_map(left).collect()
     }
 }
 

@@ -4,15 +4,16 @@ use core::task::Poll;
 
 use super::book::Answer;
 use super::{CoroutineId, Outcome, Shared};
-use crate::script::{Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable, rollback_by_clone};
-use crate::time::{Context, Pass, Wakes};
+use crate::protocol::rollback::rollback_by_clone;
+use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
+use crate::time::{AlarmSet, Pass};
 
 /// A wait on an id, in progress.
 #[derive(Clone, Copy, Debug)]
 pub struct Join {
-    pub(super) target: CoroutineId,
+    pub(crate) target: CoroutineId,
     /// Its subscription, which holds the outcome if the target is freed or restarted before the waiter runs.
-    pub(super) ticket: Option<u32>,
+    pub(crate) ticket: Option<u32>,
 }
 
 rollback_by_clone!(CoroutineId);
@@ -43,7 +44,7 @@ impl<W> Resume<W> for Join {
     type Output = Outcome;
 
     fn resume(&mut self, _: &mut W, cx: &mut Context<'_>) -> Poll<Outcome> {
-        cx.suspend_until(Wakes::NEVER);
+        cx.suspend_until(AlarmSet::NEVER);
         self.poll(cx).unwrap_or_else(|reason| {
             cx.fail(reason);
             Poll::Pending

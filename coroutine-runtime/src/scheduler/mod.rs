@@ -3,42 +3,41 @@
 //! ```text
 //! CoroutineMgr, Handle     forward to a Scheduler
 //! control, group, frame    its calls: start and stop, groups, passes
-//! turns, run               resume a coroutine, and deal with what comes of that
-//!   ├─ pools               the states, by type; the only part that runs a script's code
+//! snapshot, image          copy it, or turn it into plain data for a save
+//! turns, run, cleanups     resume a coroutine, and deal with what comes of that
+//!   ├─ pool                the states, by type; the only part that runs a script's code
 //!   └─ book                ids, order, waits and waiters, as plain data
 //! ```
 
 mod book;
 mod builder;
-mod composed;
+mod cleanups;
 mod control;
 mod error;
-mod event;
+pub(crate) mod event;
 mod failure;
 mod frame;
 mod group;
+#[cfg(feature = "fsm")]
+mod group_result;
 mod guard;
 mod handle;
-mod id;
+mod host;
+pub(crate) mod id;
+#[cfg(feature = "serde")]
+pub(crate) mod image;
 mod inspect;
-mod join;
+pub(crate) mod join;
 #[cfg(feature = "std")]
 mod manager;
-#[cfg(feature = "fsm")]
-mod note;
-mod pool;
-mod pools;
+pub(crate) mod pool;
 mod run;
-#[cfg(feature = "serde")]
-pub(crate) mod save;
-mod script;
+pub(crate) mod script;
 mod snapshot;
-mod stable_vec;
 mod turns;
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::any::{Any, type_name};
 use core::cell::{Cell, Ref, RefCell, RefMut};
 use core::fmt;
 
@@ -57,15 +56,12 @@ pub use snapshot::Snapshot;
 #[cfg(feature = "fsm")]
 pub(crate) use {failure::Cause, script::Conclude};
 
-use self::book::{Book, Flags, Origin};
+use self::book::{Book, Origin};
 use self::event::Channels;
 use self::failure::Failures;
 use self::guard::Claims;
-use self::pools::Pools;
-use crate::time::{Context, EventWaits, Host, Nanos};
-
-/// How many coroutines may be starting one another at once.
-const MAX_DEPTH: u32 = 64;
+use self::pool::Pools;
+use crate::protocol::Context;
 
 /// Runs coroutines, and lends them the world `W`.
 ///
@@ -107,10 +103,10 @@ struct Core<W: 'static> {
     starts: Cell<u32>,
     /// `starts` has reached its limit, and has not been back to zero since.
     runaway: Cell<bool>,
-    /// How many of the cleanups owed are being run by calls on the stack.
+    /// How many of the pending cleanups are being run by calls on the stack.
     claimed_cleanups: Cell<usize>,
     /// Spare buffers, for calls that work through a list of coroutines and may nest.
-    rosters: RefCell<Vec<Vec<(Origin, CoroutineId)>>>,
+    scratch_lists: RefCell<Vec<Vec<(Origin, CoroutineId)>>>,
 }
 
 /// What waits on ids and events can reach without knowing the world.
@@ -120,7 +116,9 @@ struct Shared {
 }
 
 impl Shared {
-    /// The way to change the book for all but the loop of a pass, which has to know whether anything else did.
+    /// Borrows the book, and notes that it may have changed.
+    ///
+    /// The loop of a pass borrows it directly, and skips its checks after a turn in which nothing called this.
     #[inline]
     fn book_mut(&self) -> RefMut<'_, Book> {
         let mut book = self.book.borrow_mut();
@@ -152,13 +150,13 @@ impl<W> Scheduler<W> {
 
     /// Whether the scheduler is running any of the user's code.
     #[inline]
-    fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.core.calls.get() > 0
     }
 
     /// Wraps each public call that may run the user's code, so that the outermost can raise unhandled failures.
     #[inline(always)]
-    fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
         let nesting = Nesting::new(&self.core.calls);
         let result = work();
         drop(nesting);
@@ -178,7 +176,7 @@ impl<W> Scheduler<W> {
     }
 }
 
-/// Counts one level while it lives.
+/// Adds one to a counter until it is dropped.
 struct Nesting<'a>(&'a Cell<u32>);
 
 impl<'a> Nesting<'a> {
@@ -216,60 +214,9 @@ impl<W> Drop for Core<W> {
         live.sort_unstable_by_key(|entry| entry.origin.serial());
         for entry in live {
             let (pool, cell) = (self.pools.get(entry.origin.pool()), entry.cell.get());
-            self.failures.shield("drop", || _ = pool.halt(cell));
-            self.failures.shield("drop", || pool.release(cell));
+            self.failures.catch_panic("drop", || _ = pool.halt(cell));
+            self.failures.catch_panic("drop", || pool.release(cell));
         }
         self.failures.raise();
     }
-}
-
-impl<W> Host for Scheduler<W> {
-    #[inline]
-    fn is_stopped(&self) -> bool {
-        let book = self.book();
-        book.entries.get(book.current).is_some_and(|entry| entry.flags.any(Flags::STOP))
-    }
-
-    fn beat(&self) -> Option<Nanos> {
-        let book = self.book();
-        book.entries.get(book.current)?.alarm().beat()
-    }
-
-    fn leave_branch(&self, depth: u32) {
-        let mut book = self.book_mut();
-        let owner = book.current;
-        book.bookmarks.leave_branch(owner, depth);
-    }
-
-    fn join_branches(&self, depth: u32, losers: EventWaits<'_>) {
-        let mut book = self.book_mut();
-        let owner = book.current;
-        if book.entries.get(owner).is_some_and(|entry| entry.flags.any(Flags::LISTENING)) {
-            losers(&mut |event, since| book.bookmarks.set(owner, depth, event, since));
-            book.bookmarks.join_branches(owner, depth);
-        }
-    }
-
-    fn shared(&self) -> &dyn Any {
-        &self.core.shared
-    }
-}
-
-impl<'a> Context<'a> {
-    /// The scheduler that is running this coroutine, for a `#[scheduler]` parameter.
-    #[inline]
-    #[track_caller]
-    pub fn scheduler<W>(&self) -> &'a Scheduler<W> {
-        match self.host.and_then(|host| (host as &dyn Any).downcast_ref()) {
-            Some(scheduler) => scheduler,
-            None => no_scheduler(type_name::<W>(), self.host.is_some()),
-        }
-    }
-}
-
-#[cold]
-#[track_caller]
-fn no_scheduler(world: &str, hosted: bool) -> ! {
-    let found = if hosted { "a scheduler of another world, through `map_world`" } else { "hand or by a `Task`" };
-    panic!("a coroutine with a `#[scheduler]` parameter needs a `Scheduler<{world}>`, but this one is run by {found}")
 }

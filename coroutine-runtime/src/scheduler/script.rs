@@ -1,11 +1,12 @@
 //! What a scheduler accepts.
 
+use alloc::vec::Vec;
 use core::fmt::Debug;
 
 use super::failure::Cause;
-use crate::script::{Rollback, Yieldable};
-use crate::support::Never;
-use crate::time::Context;
+use crate::combinators::winner::{NoBranch, Winner};
+use crate::generated::returns::Never;
+use crate::protocol::{Context, Rollback, Yieldable, for_tuples};
 
 /// Anything that a [`Scheduler<W>`](super::Scheduler) can run: a call, a combinator or a wait whose result is a
 /// [`ScriptOutput`] and that borrows nothing.
@@ -23,7 +24,7 @@ impl<W, C> Script<W> for C where C: Yieldable<W, Output: ScriptOutput, Pending: 
 
 /// The name of what keeps `C` out of a snapshot, before or after it has begun.
 #[inline]
-pub(super) fn blocked_by<W, C: Script<W>>() -> Option<&'static str> {
+pub(crate) fn blocked_by<W, C: Script<W>>() -> Option<&'static str> {
     C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
 }
 
@@ -68,3 +69,42 @@ impl<E: Debug + 'static> Conclude for Result<(), E> {
         self.map_err(Cause::returned)
     }
 }
+
+/// A result that holds no data. An `all` or a `race` of these can be started directly, since nothing is thrown away.
+pub trait UnitLike {}
+
+impl UnitLike for () {}
+impl UnitLike for NoBranch {}
+impl UnitLike for Never {}
+
+macro_rules! unit_like_output {
+    ([$($generics:tt)+] $type:ty) => {
+        impl<$($generics)+> UnitLike for $type {}
+
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)+> ScriptOutput for $type {}
+
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)+> Conclude for $type {
+            #[inline]
+            fn conclude(self, _: &mut Context<'_>) -> Result<(), Cause> {
+                Ok(())
+            }
+        }
+    };
+}
+
+macro_rules! unit_like_tuple {
+    ($($index:tt $X:ident $T:ident $ordinal:ident),+) => {
+        unit_like_output!([$($X: UnitLike),+] ($($X,)+));
+    };
+}
+
+for_tuples!(unit_like_tuple);
+unit_like_output!([T: UnitLike, const N: usize] [T; N]);
+unit_like_output!([T: UnitLike] Vec<T>);
+unit_like_output!([T: UnitLike] (usize, T));
+unit_like_output!(
+    [A: UnitLike, B: UnitLike, C: UnitLike, D: UnitLike, E: UnitLike, F: UnitLike, G: UnitLike, H: UnitLike]
+    Winner<A, B, C, D, E, F, G, H>
+);

@@ -2,17 +2,16 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::any::{Any, type_name};
 use core::fmt;
 
-use super::book::{Book, NONE};
+use super::book::Book;
 use super::event::ChannelCopy;
-use super::pool::{Pool, Run};
-use super::pools::Pools;
-use super::script::blocked_by;
-use super::{Error, MAX_DEPTH, Order, Scheduler, Script};
-use crate::script::Rollback;
+use super::pool::PoolCopy;
+use super::{Error, Order, Scheduler};
 use crate::time::{Clock, Time};
+
+/// How often a restore drops what the destructors of the round before have started or emitted.
+const MAX_DROP_ROUNDS: u32 = 64;
 
 /// A whole scheduler at one moment, made by [`Scheduler::snapshot`]. It can be restored any number of times.
 ///
@@ -118,10 +117,13 @@ impl<W> Scheduler<W> {
         let core = &*self.core;
         self.enter(|| {
             // A destructor may start a coroutine or emit an event, which then has to go too.
-            for _ in 0..MAX_DEPTH {
+            for _ in 0..MAX_DROP_ROUNDS {
                 self.book_mut().clear();
                 core.pools.iter().for_each(|pool| pool.drop_contents(&core.failures));
-                core.shared.channels.iter().for_each(|channel| core.failures.shield("drop", || channel.drop_pending()));
+                core.shared
+                    .channels
+                    .iter()
+                    .for_each(|channel| core.failures.catch_panic("drop", || channel.drop_pending()));
                 let book = self.book();
                 if book.entries.len() == 0 && !book.events_pending {
                     break;
@@ -129,7 +131,7 @@ impl<W> Scheduler<W> {
             }
             self.book_mut().clear();
             core.pools.iter().for_each(|pool| pool.reset());
-            core.claims.borrow_mut().era += 1;
+            core.claims.borrow_mut().restores += 1;
             fill();
         });
         Ok(())
@@ -158,102 +160,5 @@ impl<W> Default for Snapshot<W> {
 impl<W> fmt::Debug for Snapshot<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot").field("len", &self.book.len).field("time", &self.time()).finish_non_exhaustive()
-    }
-}
-
-/// The part of a pool that a snapshot uses.
-pub(super) trait CopyPool<W> {
-    /// The name of what cannot be copied, if the pool holds any such thing.
-    fn blocked_by(&self) -> Option<&'static str>;
-
-    /// Copies the pool, into the buffers of the cleared `copy` if it is of this type.
-    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W>>>);
-}
-
-/// One pool, in a snapshot.
-pub(super) trait PoolCopy<W>: Any + Send + Sync {
-    fn index_in(&self, pools: &Pools<W>) -> u16;
-
-    fn clear(&mut self);
-
-    /// Fills the empty pool of its type. Every cell keeps its index.
-    fn restore(&self, pools: &Pools<W>);
-}
-
-type CopyOf<T> = <T as Rollback>::Copy;
-
-struct Copies<W, C: Script<W>> {
-    cells: Vec<Run<CopyOf<C>, CopyOf<C::Pending>>>,
-    first_free: u32,
-    calls: Vec<Option<CopyOf<C>>>,
-    free_calls: Vec<u32>,
-    clone_call: Option<fn(&C) -> C>,
-}
-
-fn copy_of<T: Rollback>(value: &T) -> T::Copy {
-    value.capture().unwrap_or_else(|| unreachable!("`{}` claims that it can be copied", type_name::<T>()))
-}
-
-impl<W: 'static, C: Script<W>> CopyPool<W> for Pool<W, C> {
-    fn blocked_by(&self) -> Option<&'static str> {
-        let name = blocked_by::<W, C>()?;
-        let has_run = self.cells.iter(self.len.get()).any(|cell| !matches!(*cell.borrow(), Run::Free(_)));
-        (has_run || self.calls.borrow().items.iter().any(Option::is_some)).then_some(name)
-    }
-
-    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W>>>) {
-        let mut copies = copy.take().and_then(|copy| (copy as Box<dyn Any>).downcast().ok()).unwrap_or_else(|| {
-            let (cells, calls, free_calls) = Default::default();
-            Box::new(Copies::<W, C> { cells, first_free: NONE, calls, free_calls, clone_call: None })
-        });
-        copies.cells.reserve(self.len.get() as usize);
-        for chunk in self.cells.chunks(self.len.get()) {
-            copies.cells.extend(chunk.iter().map(|cell| match &*cell.borrow() {
-                Run::Free(next) => Run::Free(*next),
-                Run::Unstarted(call) => Run::Unstarted(copy_of(call)),
-                Run::Started(pending) => Run::Started(copy_of(pending)),
-            }));
-        }
-        copies.first_free = self.first_free.get();
-        let calls = self.calls.borrow();
-        copies.calls.extend(calls.items.iter().map(|call| call.as_ref().map(copy_of)));
-        copies.free_calls.clone_from(&calls.free);
-        copies.clone_call = calls.clone;
-        *copy = Some(copies);
-    }
-}
-
-impl<W: 'static, C: Script<W>> PoolCopy<W> for Copies<W, C> {
-    fn index_in(&self, pools: &Pools<W>) -> u16 {
-        pools.of::<C>().0
-    }
-
-    fn clear(&mut self) {
-        self.cells.clear();
-        self.first_free = NONE;
-        self.calls.clear();
-        self.free_calls.clear();
-    }
-
-    fn restore(&self, pools: &Pools<W>) {
-        let (_, pool) = pools.of::<C>();
-        let len = self.cells.len() as u32;
-        pool.cells.make_all(len);
-        let mut copies = self.cells.iter();
-        for chunk in pool.cells.chunks(len) {
-            for (cell, copy) in chunk.iter().zip(&mut copies) {
-                *cell.borrow_mut() = match copy {
-                    Run::Free(next) => Run::Free(*next),
-                    Run::Unstarted(call) => Run::Unstarted(C::rebuild(call)),
-                    Run::Started(pending) => Run::Started(Rollback::rebuild(pending)),
-                };
-            }
-        }
-        pool.len.set(len);
-        pool.first_free.set(self.first_free);
-        let mut calls = pool.calls.borrow_mut();
-        calls.items.extend(self.calls.iter().map(|call| call.as_ref().map(C::rebuild)));
-        calls.free.clone_from(&self.free_calls);
-        calls.clone = self.clone_call;
     }
 }

@@ -1,8 +1,8 @@
 //! The loop of a pass.
 //!
-//! Most turns are *plain*: the coroutine yields for the same pass again or for a timer, or simply finishes. Those
-//! follow one another in a tight loop, under one `catch_unwind`. Anything else leaves that loop for
-//! [`Scheduler::settle`].
+//! In most turns the coroutine yields for the same pass again or for a timer, or simply finishes. Those turns follow
+//! one another in a fast loop, under one `catch_unwind`. Anything else leaves that loop for
+//! [`Scheduler::handle_exit`].
 
 use core::mem;
 
@@ -10,15 +10,16 @@ use super::book::Book;
 use super::failure::catch;
 use super::pool::{Exit, Pool};
 use super::{Order, Scheduler, Script};
-use crate::support::rarely;
-use crate::time::{Context, Time};
+use crate::generated::rarely;
+use crate::protocol::Context;
+use crate::time::Time;
 
-/// How a run of plain turns came to an end.
-pub(super) enum Streak {
-    /// The latest turn was not plain, and is yet to be settled.
-    Broken(Exit),
+/// Why the fast loop ended.
+pub(crate) enum FastLoopExit {
+    /// The latest turn needs more than the fast loop does, and has yet to be ended.
+    NeedsSlowPath(Exit),
     /// The queue, or one pool's part of it, is done. Holds the link to what comes next.
-    Done(u32),
+    Drained(u32),
 }
 
 impl<W> Scheduler<W> {
@@ -28,21 +29,21 @@ impl<W> Scheduler<W> {
         loop {
             let Some(first) = self.book().peek(link) else { return };
             let mut cx = Context::new(now, Some(self));
-            let streak = catch(|| match order {
+            let loop_exit = catch(|| match order {
                 Order::ByStart => self.take_mixed_turns(link, world, &mut cx),
                 Order::ByType => self.core.pools.get(first.pool).take_turns(link, self, world, &mut cx),
             });
-            link = match streak {
-                Ok(Streak::Done(link)) => link,
-                Ok(Streak::Broken(exit)) => self.finish_turn(exit, &cx, world),
+            link = match loop_exit {
+                Ok(FastLoopExit::Drained(link)) => link,
+                Ok(FastLoopExit::NeedsSlowPath(exit)) => self.finish_turn(exit, &cx, world),
                 Err(cause) => self.finish_turn(Exit::Failed(cause), &cx, world),
             };
         }
     }
 
-    /// One indirect call a turn, whichever pool it is in.
+    /// The fast loop for start order. It makes one indirect call a turn.
     #[inline(never)]
-    fn take_mixed_turns(&self, mut link: u32, world: &mut W, cx: &mut Context<'_>) -> Streak {
+    fn take_mixed_turns(&self, mut link: u32, world: &mut W, cx: &mut Context<'_>) -> FastLoopExit {
         let core = &*self.core;
         let mut book = core.shared.book.borrow_mut();
         let mut upcoming = book.peek(link).map(|first| core.pools.get(first.pool));
@@ -54,16 +55,16 @@ impl<W> Scheduler<W> {
             drop(book);
             let exit = pool.resume(turn.cell, world, cx);
             book = core.shared.book.borrow_mut();
-            if !ends_plainly(&mut book, &exit, cx) {
-                return Streak::Broken(exit);
+            if !try_end_turn(&mut book, &exit, cx) {
+                return FastLoopExit::NeedsSlowPath(exit);
             }
-            // It holds nothing, but the compiler would check.
+            // It has nothing to drop here, and forgetting it saves the check.
             mem::forget(exit);
         }
-        Streak::Done(link)
+        FastLoopExit::Drained(link)
     }
 
-    /// No indirect call at all, since it is compiled for each script type.
+    /// The fast loop for one pool. It is compiled for each script type, and so makes no indirect call.
     #[inline(always)]
     pub(super) fn take_turns_in<C: Script<W>>(
         &self,
@@ -71,45 +72,45 @@ impl<W> Scheduler<W> {
         mut link: u32,
         world: &mut W,
         cx: &mut Context<'_>,
-    ) -> Streak {
+    ) -> FastLoopExit {
         let shared = &self.core.shared.book;
         let mut book = shared.borrow_mut();
         let index = book.peek(link).map(|first| first.pool);
         while let Some(turn) = book.peek(link).filter(|turn| Some(turn.pool) == index) {
             book.begin_turn(mem::replace(&mut link, turn.next), turn.every_frame);
             drop(book);
-            let exit = pool.step(pool.cells.get(turn.cell), turn.cell, world, cx);
+            let exit = pool.step(pool.cell(turn.cell), turn.cell, world, cx);
             book = shared.borrow_mut();
-            if !ends_plainly(&mut book, &exit, cx) {
-                return Streak::Broken(exit);
+            if !try_end_turn(&mut book, &exit, cx) {
+                return FastLoopExit::NeedsSlowPath(exit);
             }
             mem::forget(exit);
         }
-        Streak::Done(link)
+        FastLoopExit::Drained(link)
     }
 
     /// Returns the link to the next turn.
     fn finish_turn(&self, exit: Exit, cx: &Context<'_>, world: &mut W) -> u32 {
         let turn = self.book_mut().leave_turn();
-        self.settle(turn, exit, cx, world);
+        self.handle_exit(turn, exit, cx, world);
         if self.book().progress.interrupted {
-            self.pay_cleanups(world);
+            self.run_pending_cleanups(world);
             self.book_mut().seat_rejoined();
         }
         self.book().cursor()
     }
 }
 
-/// Ends the turn that has begun, if it is plain.
+/// Ends the turn that has begun, unless it needs the slow path.
 #[inline(always)]
-fn ends_plainly(book: &mut Book, exit: &Exit, cx: &Context<'_>) -> bool {
+fn try_end_turn(book: &mut Book, exit: &Exit, cx: &Context<'_>) -> bool {
     if matches!(exit, Exit::NextFrame) && !book.progress.needs_check {
         return true;
     }
     rarely();
     match exit {
-        // The next turn shares the context, and must not find a beat in it.
-        _ if cx.beat.is_some() => false,
+        // The next turn shares the context, and must not count an `Interval` from this one's deadline.
+        _ if cx.interval_deadline.is_some() => false,
         Exit::NextFrame | Exit::Waits => cx.fault.is_none() && book.yield_plainly(&cx.request),
         Exit::Finished => book.finish_plainly(),
         Exit::Failed(_) => false,

@@ -7,16 +7,15 @@ use super::{Nanos, Pass, Seconds, Time};
 
 /// The clocks of one scheduler or task.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Clock {
     pub(crate) time: Time,
-    scale: f32,
+    pub(crate) scale: f32,
     /// The fraction of a nanosecond that scaling left over, so that slow motion loses nothing.
-    carry: f64,
-    fixed_step: Nanos,
+    pub(crate) carry: f64,
+    pub(crate) fixed_step: Nanos,
     pub(crate) max_fixed_steps: u32,
     /// Scaled time that no fixed pass has covered yet.
-    unstepped: Nanos,
+    pub(crate) unstepped: Nanos,
 }
 
 /// A setting that a clock refused. The clock is unchanged.
@@ -32,11 +31,6 @@ pub enum ClockError {
 impl Clock {
     pub(crate) const fn new() -> Self {
         Self { time: Time::new(), scale: 1.0, carry: 0.0, fixed_step: 20_000_000, max_fixed_steps: 16, unstepped: 0 }
-    }
-
-    #[cfg(feature = "alloc")]
-    pub(crate) fn scale(&self) -> f32 {
-        self.scale
     }
 
     pub(crate) fn set_scale(&mut self, scale: f32) -> Result<(), ClockError> {
@@ -77,10 +71,10 @@ impl Clock {
 
     /// Steps beyond the limit are dropped, so that one slow frame does not slow the next.
     fn take_fixed_steps(&mut self, dt: Nanos) -> u32 {
-        let owed = self.unstepped.saturating_add(dt);
-        // Rounding builds up over the frames between two that end on a step, so this allows more than a wait does.
-        let steps = owed.saturating_add(slack(owed) + self.fixed_step / 4096) / self.fixed_step;
-        self.unstepped = (owed - steps * self.fixed_step).max(0);
+        let available = self.unstepped.saturating_add(dt);
+        // Rounding adds up until a frame ends exactly on a step, so this allows for more of it than a wait does.
+        let steps = available.saturating_add(slack(available) + self.fixed_step / 4096) / self.fixed_step;
+        self.unstepped = (available - steps * self.fixed_step).max(0);
         steps.min(self.max_fixed_steps.into()) as u32
     }
 
@@ -89,17 +83,6 @@ impl Clock {
     pub(crate) fn view(&self, pass: Pass) -> Time {
         let dt = if pass == Pass::Fixed { (self.fixed_step as f64 / 1e9) as f32 } else { self.time.dt };
         Time { dt, pass, ..self.time }
-    }
-
-    /// Whether ticking could have led here. A loaded clock must pass this before it is used.
-    #[cfg(feature = "serde")]
-    pub(crate) fn is_valid(&self) -> bool {
-        let Time { frame, scaled, real, dt, real_dt, .. } = self.time;
-        [frame, scaled, real, self.unstepped].iter().all(|&count| count >= 0)
-            && [dt, real_dt, self.scale].iter().all(|&value| value >= 0.0)
-            && self.scale.is_finite()
-            && (0.0..1.0).contains(&self.carry)
-            && self.fixed_step > 0
     }
 }
 

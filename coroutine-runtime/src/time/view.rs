@@ -19,14 +19,12 @@ use super::{Nanos, Seconds, to_duration};
 /// assert_eq!((time.frame(), time.dt(), time.elapsed().as_millis()), (2, 0.5, 750));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Time {
     pub(crate) frame: i64,
     pub(crate) scaled: Nanos,
     pub(crate) real: Nanos,
-    pub(super) dt: f32,
-    pub(super) real_dt: f32,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) dt: f32,
+    pub(crate) real_dt: f32,
     pub(crate) pass: Pass,
 }
 

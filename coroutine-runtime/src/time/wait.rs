@@ -6,7 +6,6 @@
 /// frame, an infinite one is for ever, and NaN fails the coroutine. A [`Duration`](core::time::Duration) may be
 /// yielded too, and counts as [`Secs`](Self::Secs).
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Wait {
     /// In the next frame's update pass, whichever pass yielded.

@@ -1,13 +1,13 @@
-//! Ranges, collections by value and `chars()`, with a saved form. Their field names are part of the format.
+//! Ranges, collections by value and `chars()`, with a saved form.
 
 use alloc::collections::{VecDeque, vec_deque};
-use alloc::string::String;
 use alloc::vec::{self, Vec};
 use core::array;
 use core::ops::{Range, RangeFrom, RangeInclusive};
 use core::str::Chars;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use crate::save::convert::serde_as;
+use crate::save::wire;
 
 /// What a loop can walk and still be saved.
 pub trait Base {
@@ -31,67 +31,60 @@ macro_rules! bases {
 }
 
 bases! {
-    [T] Range<T> => Until<T>, |range| Until { range };
-    [T] RangeFrom<T> => Endless<T>, |endless| Endless { endless };
-    [T] RangeInclusive<T> => Through<T>, |range| Through(Some(range));
-    [T] Vec<T> => Items<T, 0>, |items: Self| Items::Heap(items.into_iter());
-    [T] vec::IntoIter<T> => Items<T, 0>, Items::Heap;
-    [T] VecDeque<T> => Items<T, 0>, |items| Vec::from(items).into_saved();
-    [T] vec_deque::IntoIter<T> => Items<T, 0>, |items| VecDeque::from_iter(items).into_saved();
-    [T, const N: usize] [T; N] => Items<T, N>, |items: Self| Items::Inline(items.into_iter());
-    [T, const N: usize] array::IntoIter<T, N> => Items<T, N>, Items::Inline;
-    ['a] Chars<'a> => Letters<'a>, Letters::Borrowed;
+    [T] Range<T> => RangeIter<T>, RangeIter;
+    [T] RangeFrom<T> => RangeFromIter<T>, RangeFromIter;
+    [T] RangeInclusive<T> => RangeInclusiveIter<T>, |range| RangeInclusiveIter(Some(range));
+    [T] Vec<T> => ItemsIter<T, 0>, |items: Self| ItemsIter::Heap(items.into_iter());
+    [T] vec::IntoIter<T> => ItemsIter<T, 0>, ItemsIter::Heap;
+    [T] VecDeque<T> => ItemsIter<T, 0>, |items| Vec::from(items).into_saved();
+    [T] vec_deque::IntoIter<T> => ItemsIter<T, 0>, |items| VecDeque::from_iter(items).into_saved();
+    [T, const N: usize] [T; N] => ItemsIter<T, N>, |items: Self| ItemsIter::Inline(items.into_iter());
+    [T, const N: usize] array::IntoIter<T, N> => ItemsIter<T, N>, ItemsIter::Inline;
+    ['a] Chars<'a> => CharsIter<'a>, CharsIter::Borrowed;
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Until<T> {
-    range: Range<T>,
-}
+#[derive(Clone, Debug)]
+pub struct RangeIter<T>(Range<T>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Endless<T> {
-    endless: RangeFrom<T>,
-}
+serde_as!(
+    [T] for RangeIter<T>,
+    write |iter| wire::Range { range: &iter.0 },
+    read |saved: wire::Range<Range<T>>| Self(saved.range)
+);
 
-impl<T> Iterator for Endless<T>
+#[derive(Clone, Debug)]
+pub struct RangeFromIter<T>(RangeFrom<T>);
+
+serde_as!(
+    [T] for RangeFromIter<T>,
+    write |iter| wire::RangeFrom { endless: &iter.0 },
+    read |saved: wire::RangeFrom<RangeFrom<T>>| Self(saved.endless)
+);
+
+impl<T> Iterator for RangeFromIter<T>
 where
     RangeFrom<T>: Iterator<Item = T>,
 {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
-        self.endless.next()
+        self.0.next()
     }
 
     fn nth(&mut self, n: usize) -> Option<T> {
-        self.endless.nth(n)
+        self.0.nth(n)
     }
 }
 
-/// `None` is an exhausted range, as loaded.
+/// It is `None` if the range was exhausted when it was saved.
 #[derive(Clone, Debug)]
-pub struct Through<T>(Option<RangeInclusive<T>>);
+pub struct RangeInclusiveIter<T>(Option<RangeInclusive<T>>);
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedThrough<R> {
-    #[serde(deserialize_with = "Option::deserialize", bound(deserialize = "R: Deserialize<'de>"))]
-    inclusive: Option<R>,
-}
-
-impl<T: Serialize + PartialOrd> Serialize for Through<T> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        SavedThrough { inclusive: self.0.as_ref().filter(|range| !range.is_empty()) }.serialize(out)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Through<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        SavedThrough::deserialize(input).map(|saved| Self(saved.inclusive))
-    }
-}
+serde_as!(
+    [T: PartialOrd] for RangeInclusiveIter<T>,
+    write |iter| wire::RangeInclusive { inclusive: iter.0.as_ref().filter(|range| !range.is_empty()) },
+    read |saved: wire::RangeInclusive<RangeInclusive<T>>| Self(saved.inclusive)
+);
 
 /// Forwards to the range that `$get` finds in `$this`, if it finds one.
 macro_rules! walk_range {
@@ -132,23 +125,17 @@ macro_rules! walk_range {
     };
 }
 
-walk_range!(Until, Range, |self| Some(&self.range), Some(&mut self.range));
-walk_range!(Through, RangeInclusive, |self| self.0.as_ref(), self.0.as_mut());
+walk_range!(RangeIter, Range, |self| Some(&self.0), Some(&mut self.0));
+walk_range!(RangeInclusiveIter, RangeInclusive, |self| self.0.as_ref(), self.0.as_mut());
 
 /// The items still to come. An array stays inline until a load, which may bring any number of them.
 #[derive(Clone, Debug)]
-pub enum Items<T, const N: usize> {
+pub enum ItemsIter<T, const N: usize> {
     Inline(array::IntoIter<T, N>),
     Heap(vec::IntoIter<T>),
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedItems<L> {
-    items: L,
-}
-
-impl<T, const N: usize> Items<T, N> {
+impl<T, const N: usize> ItemsIter<T, N> {
     fn rest(&self) -> &[T] {
         match self {
             Self::Inline(items) => items.as_slice(),
@@ -157,19 +144,13 @@ impl<T, const N: usize> Items<T, N> {
     }
 }
 
-impl<T: Serialize, const N: usize> Serialize for Items<T, N> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        SavedItems { items: self.rest() }.serialize(out)
-    }
-}
+serde_as!(
+    [T; const N: usize] for ItemsIter<T, N>,
+    write |iter| wire::Items { items: iter.rest() },
+    read |saved: wire::Items<Vec<T>>| Self::Heap(saved.items.into_iter())
+);
 
-impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Items<T, N> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        SavedItems::<Vec<T>>::deserialize(input).map(|saved| Self::Heap(saved.items.into_iter()))
-    }
-}
-
-impl<T, const N: usize> Iterator for Items<T, N> {
+impl<T, const N: usize> Iterator for ItemsIter<T, N> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
@@ -184,7 +165,7 @@ impl<T, const N: usize> Iterator for Items<T, N> {
     }
 }
 
-impl<T, const N: usize> DoubleEndedIterator for Items<T, N> {
+impl<T, const N: usize> DoubleEndedIterator for ItemsIter<T, N> {
     fn next_back(&mut self) -> Option<T> {
         match self {
             Self::Inline(items) => items.next_back(),
@@ -193,34 +174,22 @@ impl<T, const N: usize> DoubleEndedIterator for Items<T, N> {
     }
 }
 
-impl<T, const N: usize> ExactSizeIterator for Items<T, N> {}
+impl<T, const N: usize> ExactSizeIterator for ItemsIter<T, N> {}
 
 /// The characters still to come of text that is not a local, such as a literal. A load gives it a copy.
 #[derive(Clone, Debug)]
-pub enum Letters<'a> {
+pub enum CharsIter<'a> {
     Borrowed(Chars<'a>),
     Loaded(VecDeque<char>),
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedLetters {
-    chars: String,
-}
+serde_as!(
+    [; 'a] for CharsIter<'a>,
+    write |iter| wire::Chars { chars: iter.clone().collect() },
+    read |saved: wire::Chars| Self::Loaded(saved.chars.chars().collect())
+);
 
-impl Serialize for Letters<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        SavedLetters { chars: self.clone().collect() }.serialize(out)
-    }
-}
-
-impl<'de> Deserialize<'de> for Letters<'_> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        SavedLetters::deserialize(input).map(|saved| Self::Loaded(saved.chars.chars().collect()))
-    }
-}
-
-impl Iterator for Letters<'_> {
+impl Iterator for CharsIter<'_> {
     type Item = char;
 
     fn next(&mut self) -> Option<char> {
@@ -231,7 +200,7 @@ impl Iterator for Letters<'_> {
     }
 }
 
-impl DoubleEndedIterator for Letters<'_> {
+impl DoubleEndedIterator for CharsIter<'_> {
     fn next_back(&mut self) -> Option<char> {
         match self {
             Self::Borrowed(chars) => chars.next_back(),

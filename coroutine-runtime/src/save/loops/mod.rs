@@ -10,11 +10,25 @@
 //! Any other type is left as it is, and saves if it has serde.
 
 mod bases;
+mod cursors;
 
 use core::marker::PhantomData;
 
 use self::bases::Base;
-use crate::support::cursor::{ByIterator, OwnedWalk};
+use crate::generated::cursor::bases::OwnedIter;
+use crate::generated::cursor::{ByIterator, Cursor, Stored, Walk};
+
+/// A walk that owns its iterator `I`. It is an iterator itself, with adaptors that can be saved.
+pub type OwnedWalk<I> = Walk<OwnedIter<I>, Stored>;
+
+impl<C: Cursor<()>> Iterator for Walk<C, Stored> {
+    type Item = C::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<C::Item> {
+        self.0.nth(0, || ())
+    }
+}
 
 /// Carries the type of a loop's base, for method lookup to choose by.
 pub struct BaseProbe<T>(PhantomData<T>);
@@ -24,7 +38,7 @@ pub fn probe_base<T>(_base: &T) -> BaseProbe<T> {
     BaseProbe(PhantomData)
 }
 
-/// Found first: the base has a cursor.
+/// Method lookup tries this first: the base has a cursor.
 pub trait KnownBase {
     /// Chooses to swap it.
     fn __co_cursor(&self) -> Swap {
@@ -34,7 +48,7 @@ pub trait KnownBase {
 
 impl<T: Base> KnownBase for BaseProbe<T> {}
 
-/// Found after one more autoref: the base is of any other type.
+/// Method lookup falls back to this, after one more autoref: the base is of any other type.
 pub trait OtherBase {
     /// Chooses to leave it.
     fn __co_cursor(&self) -> Leave {

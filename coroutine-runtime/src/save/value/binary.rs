@@ -1,7 +1,7 @@
 //! A [`Value`] as the one byte string that a binary format, such as postcard, is handed.
 //!
-//! Owning the bytes means that no count reaches a deserializer that would allocate for it, and that damage is caught
-//! by a checksum. `docs/saving.md` has the layout.
+//! Since this module decodes the bytes itself, no count inside them reaches a deserializer that would allocate for it,
+//! and a checksum catches damage. `docs/saving.md` has the layout.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -10,26 +10,9 @@ use alloc::vec::Vec;
 
 use super::{MAX_DEPTH, Value, too_deep};
 use crate::save::Error;
-use crate::save::envelope::{FORMAT, check_format};
-
-const MAGIC: &[u8] = b"coro";
-
-/// Longer text is never shared, which bounds what a short input can expand to.
-const MAX_SHARED_TEXT: usize = 64;
-
-mod tag {
-    pub const NULL: u8 = 0;
-    pub const SOME: u8 = 1;
-    pub const FALSE: u8 = 2;
-    pub const TRUE: u8 = 3;
-    pub const UNSIGNED: u8 = 4;
-    pub const NEGATIVE: u8 = 5;
-    pub const FLOAT: u8 = 6;
-    pub const TEXT: u8 = 7;
-    pub const SHARED_TEXT: u8 = 8;
-    pub const LIST: u8 = 9;
-    pub const MAP: u8 = 10;
-}
+use crate::save::error::check_format;
+use crate::save::wire::VERSION;
+use crate::save::wire::binary::{self as tag, MAGIC, MAX_SHARED_TEXT};
 
 /// 64-bit FNV-1a.
 fn checksum(bytes: &[u8]) -> [u8; 8] {
@@ -39,12 +22,12 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 
 pub(crate) fn encode(value: &Value) -> Vec<u8> {
     let mut encoder = Encoder { bytes: MAGIC.to_vec(), shared: BTreeMap::new() };
-    encoder.number(FORMAT);
+    encoder.number(VERSION);
     encoder.value(value);
-    seal(encoder.bytes)
+    append_checksum(encoder.bytes)
 }
 
-fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+fn append_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(checksum(&bytes));
     bytes
 }
@@ -207,7 +190,7 @@ mod tests {
 
     /// Decodes `body` under a valid checksum, as a forger would send it.
     fn forged(body: &[u8]) -> Result<Value, Error> {
-        decode(&seal([MAGIC, body].concat()))
+        decode(&append_checksum([MAGIC, body].concat()))
     }
 
     #[test]

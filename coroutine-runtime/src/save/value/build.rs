@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 
 use serde::ser::{self, Error as _, Serialize, Serializer};
 
-use super::{Mismatch, Value};
+use super::{Value, ValueError};
 
-type Built = Result<Value, Mismatch>;
+type Built = Result<Value, ValueError>;
 
 pub(super) struct Builder;
 
@@ -36,7 +36,7 @@ macro_rules! scalars {
 
 impl Serializer for Builder {
     type Ok = Value;
-    type Error = Mismatch;
+    type Error = ValueError;
     type SerializeSeq = List;
     type SerializeTuple = List;
     type SerializeTupleStruct = List;
@@ -116,31 +116,43 @@ impl Serializer for Builder {
         Ok(in_variant(Some(variant), Value::of(value)?))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<List, Mismatch> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<List, ValueError> {
         Ok(List::default())
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<List, Mismatch> {
+    fn serialize_tuple(self, _: usize) -> Result<List, ValueError> {
         Ok(List::default())
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, Mismatch> {
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, ValueError> {
         Ok(List::default())
     }
 
-    fn serialize_tuple_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<List, Mismatch> {
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        name: &'static str,
+        _: usize,
+    ) -> Result<List, ValueError> {
         Ok(List { variant: Some(name), ..List::default() })
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Map, Mismatch> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Map, ValueError> {
         Ok(Map::default())
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Map, Mismatch> {
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Map, ValueError> {
         Ok(Map::default())
     }
 
-    fn serialize_struct_variant(self, _: &'static str, _: u32, name: &'static str, _: usize) -> Result<Map, Mismatch> {
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        name: &'static str,
+        _: usize,
+    ) -> Result<Map, ValueError> {
         Ok(Map { variant: Some(name), ..Map::default() })
     }
 }
@@ -155,9 +167,9 @@ macro_rules! lists {
     ($($trait:ident::$method:ident),+) => {$(
         impl ser::$trait for List {
             type Ok = Value;
-            type Error = Mismatch;
+            type Error = ValueError;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Mismatch> {
+            fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), ValueError> {
                 Value::of(item).map(|item| self.items.push(item))
             }
 
@@ -183,14 +195,14 @@ pub(super) struct Map {
 
 impl ser::SerializeMap for Map {
     type Ok = Value;
-    type Error = Mismatch;
+    type Error = ValueError;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Mismatch> {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), ValueError> {
         Value::of(key).map(|key| self.entries.push((key, Value::Null)))
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Mismatch> {
-        let entry = self.entries.last_mut().ok_or_else(|| Mismatch::custom("a map's value came before its key"))?;
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
+        let entry = self.entries.last_mut().ok_or_else(|| ValueError::custom("a map's value came before its key"))?;
         Value::of(value).map(|value| entry.1 = value)
     }
 
@@ -203,9 +215,9 @@ macro_rules! structs {
     ($($trait:ident),+) => {$(
         impl ser::$trait for Map {
             type Ok = Value;
-            type Error = Mismatch;
+            type Error = ValueError;
 
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), Mismatch> {
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), ValueError> {
                 Value::of(value).map(|value| self.entries.push((Value::text(name), value)))
             }
 

@@ -32,7 +32,7 @@ pub(crate) const MAX_DEPTH: usize = 100;
 pub(crate) enum Value {
     /// `None`, `()` or a unit struct.
     Null,
-    /// A `Some` that would be taken for `None` if it were left out, as all others are.
+    /// A `Some` around a null. Any other `Some` is written as its content alone, which here would read as `None`.
     Some(Box<Value>),
     Bool(bool),
     Unsigned(u64),
@@ -47,16 +47,16 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, Mismatch> {
+    pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
         value.serialize(build::Builder)
     }
 
-    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, Mismatch> {
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         T::deserialize(Source::new(self, false))
     }
 
     /// Also reads a type that holds a `&'static str`. Only one that cannot be read otherwise has its text interned.
-    pub(crate) fn read_kept<T: Deserialize<'static>>(&self) -> Result<T, Mismatch> {
+    pub(crate) fn read_user_value<T: Deserialize<'static>>(&self) -> Result<T, ValueError> {
         T::deserialize(Source::new(self, false)).or_else(|_| T::deserialize(Source::new(self, true)))
     }
 
@@ -104,23 +104,23 @@ pub(crate) fn too_deep() -> Error {
 
 /// What a `Serialize` or `Deserialize` impl objected to.
 #[derive(Debug)]
-pub(crate) struct Mismatch(String);
+pub(crate) struct ValueError(String);
 
-impl Display for Mismatch {
+impl Display for ValueError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl core::error::Error for Mismatch {}
+impl core::error::Error for ValueError {}
 
-impl ser::Error for Mismatch {
+impl ser::Error for ValueError {
     fn custom<T: Display>(message: T) -> Self {
         Self(message.to_string())
     }
 }
 
-impl de::Error for Mismatch {
+impl de::Error for ValueError {
     fn custom<T: Display>(message: T) -> Self {
         Self(message.to_string())
     }

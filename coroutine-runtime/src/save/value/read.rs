@@ -7,14 +7,14 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::{Mismatch, Value};
+use super::{Value, ValueError};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     value: &'a Value,
     /// The key that it stands under, for errors.
     field: Option<&'a str>,
-    /// Text that is asked for by reference is given for ever, as a `&'static str` needs.
+    /// Whether text that is asked for by reference is leaked, as a `&'static str` needs.
     interns: bool,
 }
 
@@ -44,9 +44,9 @@ impl<'a> Source<'a> {
         Self::new(value, self.interns)
     }
 
-    fn place(self, error: Mismatch) -> Mismatch {
+    fn with_field_name(self, error: ValueError) -> ValueError {
         match self.field {
-            Some(field) => Mismatch::custom(format_args!("`{field:.80}`: {error}")),
+            Some(field) => ValueError::custom(format_args!("`{field:.80}`: {error}")),
             None => error,
         }
     }
@@ -54,14 +54,14 @@ impl<'a> Source<'a> {
     fn entries<'de>(
         self,
         map: &'a [(Value, Value)],
-    ) -> MapDeserializer<'de, impl Iterator<Item = (Self, Self)>, Mismatch> {
+    ) -> MapDeserializer<'de, impl Iterator<Item = (Self, Self)>, ValueError> {
         MapDeserializer::new(
             map.iter().map(move |(key, value)| (self.at(key), Self { field: key.as_text(), ..self.at(value) })),
         )
     }
 }
 
-impl IntoDeserializer<'_, Mismatch> for Source<'_> {
+impl IntoDeserializer<'_, ValueError> for Source<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -71,7 +71,7 @@ impl IntoDeserializer<'_, Mismatch> for Source<'_> {
 
 macro_rules! wide_integers {
     ($($method:ident => $visit:ident),+) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
             match self.value.as_text().map(str::parse) {
                 Some(Ok(number)) => visitor.$visit(number),
                 _ => self.deserialize_any(visitor),
@@ -82,16 +82,16 @@ macro_rules! wide_integers {
 
 macro_rules! never_borrowed {
     ($($method:ident => $as:ident),+) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
             Self { interns: false, ..self }.$as(visitor)
         }
     )+};
 }
 
 impl<'de> Deserializer<'de> for Source<'_> {
-    type Error = Mismatch;
+    type Error = ValueError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.value {
             Value::Null => visitor.visit_unit(),
             Value::Some(inner) => visitor.visit_some(self.at(inner)),
@@ -100,16 +100,16 @@ impl<'de> Deserializer<'de> for Source<'_> {
             Value::Negative(value) => visitor.visit_i64(*value),
             Value::Float(value) => visitor.visit_f64(*value),
             Value::Text(text) if self.interns => {
-                visitor.visit_borrowed_str(str::from_utf8(intern(text.as_bytes())).map_err(Mismatch::custom)?)
+                visitor.visit_borrowed_str(str::from_utf8(intern(text.as_bytes())).map_err(ValueError::custom)?)
             }
             Value::Text(text) => visitor.visit_str(text),
             Value::List(items) => SeqDeserializer::new(items.iter().map(|item| self.at(item))).deserialize_any(visitor),
             Value::Map(map) => self.entries(map).deserialize_any(visitor),
         }
-        .map_err(|error| self.place(error))
+        .map_err(|error| self.with_field_name(error))
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.value {
             Value::Null => visitor.visit_none(),
             Value::Some(inner) => visitor.visit_some(self.at(inner)),
@@ -117,7 +117,7 @@ impl<'de> Deserializer<'de> for Source<'_> {
         }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, ValueError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -126,16 +126,16 @@ impl<'de> Deserializer<'de> for Source<'_> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mismatch> {
+    ) -> Result<V::Value, ValueError> {
         match self.value {
             Value::Text(variant) => visitor.visit_enum(variant.as_ref().into_deserializer()),
             Value::Map(map) if map.len() == 1 => visitor.visit_enum(MapAccessDeserializer::new(self.entries(map))),
-            other => Err(Mismatch::invalid_type(other.unexpected(), &visitor)),
+            other => Err(ValueError::invalid_type(other.unexpected(), &visitor)),
         }
-        .map_err(|error| self.place(error))
+        .map_err(|error| self.with_field_name(error))
     }
 
-    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.value {
             Value::List(_) if self.interns => visitor.visit_borrowed_bytes(intern(&self.value.read::<Vec<u8>>()?)),
             Value::List(_) => visitor.visit_byte_buf(self.value.read()?),

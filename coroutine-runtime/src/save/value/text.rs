@@ -12,10 +12,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde::ser::{Serialize, Serializer};
 
 use super::{MAX_DEPTH, Value, too_deep};
-
-const SOME: &str = "$some";
-const FLOAT: &str = "$float";
-const MAP: &str = "$map";
+use crate::save::wire::escape::{FLOAT, MAP, PREFIX, SOME};
 
 /// Whether a parser that only multiplies or divides by a power of ten, as serde_json's does unless a feature is
 /// turned on, reads this number back exactly.
@@ -25,7 +22,7 @@ fn survives_as_number(number: f64) -> bool {
 }
 
 fn has_plain_keys(map: &[(Value, Value)]) -> bool {
-    map.iter().all(|(key, _)| key.as_text().is_some_and(|key| !key.starts_with('$')))
+    map.iter().all(|(key, _)| key.as_text().is_some_and(|key| !key.starts_with(PREFIX)))
 }
 
 /// Whether the text form of `value` nests at most `levels` deep.

@@ -112,12 +112,12 @@ impl Flags {
     pub const STOP: Self = Self(1 << 5);
     pub const RESTART: Self = Self(1 << 6);
 
-    pub const PAUSED: Self = Self::OWN_PAUSE.and(Self::GROUP_PAUSE);
+    pub const PAUSED: Self = Self::OWN_PAUSE.union(Self::GROUP_PAUSE);
     /// Whatever needs attention when the coroutine yields.
-    pub const EVENTFUL: Self = Self::PAUSED.and(Self::LISTENING).and(Self::STOP);
+    pub const EVENTFUL: Self = Self::PAUSED.union(Self::LISTENING).union(Self::STOP);
 
     #[inline]
-    pub const fn and(self, other: Self) -> Self {
+    pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 

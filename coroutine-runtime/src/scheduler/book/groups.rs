@@ -23,7 +23,7 @@ pub struct GroupRecord {
     pub exists: bool,
     pub paused: bool,
     #[cfg(feature = "fsm")]
-    pub note: Option<crate::scheduler::note::Note>,
+    pub result: Option<crate::scheduler::group_result::GroupResult>,
 }
 
 impl Groups {

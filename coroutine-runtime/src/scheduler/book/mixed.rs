@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::clone_in_place;
 use super::lists::Lists;
 use super::wheel::Wheels;
-use crate::time::{Alarm, Pass, Time, Wakes};
+use crate::time::{Alarm, AlarmSet, Pass, Time};
 
 const FIXED: u32 = 0;
 const END_OF_FRAME: u32 = 1;
@@ -26,7 +26,7 @@ clone_in_place!(Mixed { records, free, deadlines, wheels });
 #[derive(Clone, Copy)]
 struct Record {
     slot: u32,
-    wakes: Wakes,
+    alarms: AlarmSet,
 }
 
 impl Default for Mixed {
@@ -42,16 +42,16 @@ impl Mixed {
     }
 
     /// Makes a record, whose alarms are not yet filed.
-    pub fn add(&mut self, slot: u32, wakes: Wakes) -> u32 {
+    pub fn add(&mut self, slot: u32, alarms: AlarmSet) -> u32 {
         if let Some(record) = self.free.pop() {
-            self.records[record as usize] = Record { slot, wakes };
+            self.records[record as usize] = Record { slot, alarms };
             return record;
         }
         self.deadlines.open(FIRST_BUCKET);
         for _ in 0..NODES_PER_RECORD {
             self.deadlines.add(0);
         }
-        self.records.push(Record { slot, wakes });
+        self.records.push(Record { slot, alarms });
         self.free.reserve(self.records.len());
         self.records.len() as u32 - 1
     }
@@ -61,12 +61,12 @@ impl Mixed {
         self.free.push(record);
     }
 
-    pub fn wakes(&self, record: u32) -> Wakes {
-        self.records[record as usize].wakes
+    pub fn alarms(&self, record: u32) -> AlarmSet {
+        self.records[record as usize].alarms
     }
 
     pub fn file(&mut self, record: u32, now: &Time) {
-        for (node, alarm) in nodes(record).zip(self.wakes(record).alarms()) {
+        for (node, alarm) in nodes(record).zip(self.alarms(record).iter()) {
             match alarm {
                 Alarm::Fixed => self.deadlines.push(FIXED, node),
                 Alarm::EndOfFrame => self.deadlines.push(END_OF_FRAME, node),

@@ -24,7 +24,7 @@ use alloc::vec::Vec;
 pub use entry::{Entry, Flags, Origin, State, U24};
 pub use groups::Groups;
 pub use signals::Answer;
-pub use waits::{Suspension, Wakeup};
+pub use waits::Suspension;
 
 use self::bookmarks::Bookmarks;
 use self::lists::Lists;
@@ -62,7 +62,7 @@ pub struct Book {
     pub calls: Vec<u32>,
     pub groups: Groups,
     /// Ended runs whose cleanups have yet to run, oldest first.
-    pub owed: Vec<Remains>,
+    pub pending_cleanups: Vec<EndedRun>,
 
     wheels: Wheels,
     mixed: Mixed,
@@ -94,7 +94,7 @@ clone_in_place!(Book {
     ranks,
     calls,
     groups,
-    owed,
+    pending_cleanups,
     wheels,
     mixed,
     joins,
@@ -117,7 +117,7 @@ pub struct Turn {
 
 /// The state of a run that has ended. It no longer belongs to a slot, so the coroutine may already run again.
 #[derive(Clone, Copy)]
-pub struct Remains {
+pub struct EndedRun {
     pub id: CoroutineId,
     pub cell: u32,
     pub pool: u16,
@@ -138,7 +138,7 @@ impl Book {
             ranks: Vec::new(),
             calls: Vec::new(),
             groups: Groups::default(),
-            owed: Vec::new(),
+            pending_cleanups: Vec::new(),
             wheels: Wheels::new(queues::FIRST_BUCKET),
             mixed: Mixed::default(),
             joins: Subscriptions::default(),
@@ -252,7 +252,7 @@ impl Book {
                 entry.origin = Origin::new(renumber(entry.origin.pool()), entry.origin.serial());
             }
         }
-        self.owed.iter_mut().for_each(|remains| remains.pool = renumber(remains.pool));
+        self.pending_cleanups.iter_mut().for_each(|ended| ended.pool = renumber(ended.pool));
         for (rank, &pool) in core::mem::take(&mut self.ranks).into_iter().zip(new_index) {
             *self.open_rank(pool) = rank;
         }
@@ -260,7 +260,7 @@ impl Book {
 
     /// Ends the run in `slot`, tells its waiters, and frees the slot unless it is registered.
     #[inline]
-    pub fn end_run(&mut self, slot: u32, outcome: Outcome) -> Remains {
+    pub fn end_run(&mut self, slot: u32, outcome: Outcome) -> EndedRun {
         self.unfile(slot);
         let (id, entry) = (self.id(slot), self.entries[slot]);
         if entry.flags.any(Flags::LISTENING) {
@@ -269,12 +269,12 @@ impl Book {
         if entry.flags.any(Flags::REGISTERED) {
             self.answer_joins(slot, outcome);
             let entry = &mut self.entries[slot];
-            entry.flags.set(Flags::OWN_PAUSE.and(Flags::EXECUTING).and(Flags::STOP).and(Flags::RESTART), false);
+            entry.flags.set(Flags::OWN_PAUSE.union(Flags::EXECUTING).union(Flags::STOP).union(Flags::RESTART), false);
             entry.state = State::after(outcome);
         } else {
             self.free(slot, outcome);
         }
-        Remains { id, cell: entry.cell.get(), pool: entry.origin.pool() }
+        EndedRun { id, cell: entry.cell.get(), pool: entry.origin.pool() }
     }
 
     /// Frees a slot that has no run, and tells those who waited for one.

@@ -8,8 +8,8 @@ use core::mem;
 
 use super::signals::ANSWERED;
 use super::{Book, Entry, Flags, NONE, Origin, State, Turn, grow};
+use crate::generated::rarely;
 use crate::scheduler::{Order, Outcome};
-use crate::support::rarely;
 use crate::time::{Alarm, Pass, Request, Wait};
 
 /// Those who were continued during a pass, in time for their turn in it.
@@ -50,7 +50,7 @@ pub struct Queued {
 #[derive(Clone, Copy)]
 pub struct Progress {
     pub pass: Pass,
-    /// Cleanups are owed or the queue has changed, which has to be dealt with before the next turn.
+    /// Cleanups are pending or the queue has changed, which has to be dealt with before the next turn.
     pub interrupted: bool,
     /// The turn is not that of an `EveryFrame` entry, or the book may have changed since it began.
     pub needs_check: bool,
@@ -135,7 +135,7 @@ impl Book {
         let signalled = || self.events_pending || self.joins.lists.first(ANSWERED).is_some();
         entries.first(queue(pass)).is_some()
             || entries.first(arrivals(pass)).is_some()
-            || !self.owed.is_empty()
+            || !self.pending_cleanups.is_empty()
             || self.mixed.may_ring(pass, now)
             || (pass == Pass::Update && (self.wheels.need_turning(now) || signalled()))
     }
@@ -238,7 +238,7 @@ impl Book {
             (_, State::Mixed) => return false,
             _ => {
                 let now = &self.clock.time;
-                let alarm = Alarm::of(wait, now, || entry.alarm().beat());
+                let alarm = Alarm::of(wait, now, || entry.alarm().interval_deadline());
                 let Ok(alarm @ (Alarm::Scaled(_) | Alarm::Interval(_) | Alarm::Real(_))) = alarm else { return false };
                 entry.set_alarm(alarm);
                 self.entries.unlink(slot);

@@ -1,14 +1,7 @@
 //! Filing a coroutine under what it waits for, and freezing that wait for a pause.
 
 use super::{Book, Flags, State};
-use crate::time::{Alarm, Nanos, Pass, Request, Shift, Wakes};
-
-/// What a live entry waits for, signals aside.
-#[derive(Clone, Copy, Debug)]
-pub enum Wakeup {
-    One(Alarm),
-    Any(Wakes),
-}
+use crate::time::{Alarm, AlarmSet, Nanos, Pass, Request, Shift, Wakeup};
 
 /// What became of a coroutine that yielded.
 pub enum Suspension {
@@ -24,7 +17,7 @@ impl Book {
     pub fn wakeup(&self, slot: u32) -> Wakeup {
         let entry = &self.entries[slot];
         match entry.state {
-            State::Mixed => Wakeup::Any(self.mixed.wakes(entry.at as u32)),
+            State::Mixed => Wakeup::Any(self.mixed.alarms(entry.at as u32)),
             State::EveryFrame => Wakeup::One(Alarm::Frame(self.frame_of_next_turn(slot))),
             _ => Wakeup::One(entry.alarm()),
         }
@@ -36,7 +29,7 @@ impl Book {
         let entry = &mut self.entries[slot];
         match wakeup {
             Wakeup::One(alarm) => entry.set_alarm(alarm),
-            Wakeup::Any(wakes) => (entry.state, entry.at) = (State::Mixed, self.mixed.add(slot, wakes).into()),
+            Wakeup::Any(alarms) => (entry.state, entry.at) = (State::Mixed, self.mixed.add(slot, alarms).into()),
         }
     }
 
@@ -95,18 +88,14 @@ impl Book {
 
     /// Files the executing coroutine in `slot` under what it has just yielded.
     #[inline]
-    pub fn suspend(&mut self, slot: u32, request: &Request, beat: Option<Nanos>) -> Suspension {
+    pub fn suspend(&mut self, slot: u32, request: &Request, last_interval: Option<Nanos>) -> Suspension {
         let entry = &mut self.entries[slot];
         let (flags, now) = (entry.flags, &self.clock.time);
         if flags.any(Flags::STOP) {
             return Suspension::Stopped;
         }
-        let wakeup = match *request {
-            Request::Wait(wait) => Alarm::of(wait, now, || beat.or(entry.alarm().beat())).map(Wakeup::One),
-            Request::Span(span) => Alarm::scaled(span, now).map(Wakeup::One),
-            Request::Any(wakes) => Ok(self.simplify(wakes)),
-        };
-        let wakeup = match wakeup {
+        let wakeup = match request.resolve(now, || last_interval.or(entry.alarm().interval_deadline())) {
+            Ok(Wakeup::Any(alarms)) => self.simplify(alarms),
             Ok(wakeup) => wakeup,
             Err(reason) => return Suspension::Failed(reason),
         };
@@ -129,15 +118,15 @@ impl Book {
         Suspension::Filed
     }
 
-    fn simplify(&self, mut wakes: Wakes) -> Wakeup {
-        if self.pass_for(Alarm::Frame(wakes.frame)).is_some() {
+    fn simplify(&self, mut alarms: AlarmSet) -> Wakeup {
+        if self.pass_for(Alarm::Frame(alarms.frame)).is_some() {
             // No timer can ring before the next update pass.
-            (wakes.scaled, wakes.real) = (Wakes::UNSET, Wakes::UNSET);
+            (alarms.scaled, alarms.real) = (AlarmSet::UNSET, AlarmSet::UNSET);
         }
-        let mut alarms = wakes.alarms();
-        match (alarms.next(), alarms.next()) {
+        let mut each = alarms.iter();
+        match (each.next(), each.next()) {
             (only, None) => Wakeup::One(only.unwrap_or(Alarm::Never)),
-            _ => Wakeup::Any(wakes),
+            _ => Wakeup::Any(alarms),
         }
     }
 
@@ -165,7 +154,7 @@ impl Book {
         let due = match self.shift_wakeup(slot, &shift) {
             Wakeup::One(Alarm::Always) => now.pass == Pass::Update,
             Wakeup::One(alarm) => alarm.is_due(&now),
-            Wakeup::Any(wakes) => wakes.alarms().any(|alarm| alarm.is_due(&now)),
+            Wakeup::Any(alarms) => alarms.iter().any(|alarm| alarm.is_due(&now)),
         };
         let may_have_news = now.pass == Pass::Update && self.entries[slot].flags.any(Flags::LISTENING);
         self.repeat_answers(slot);
@@ -183,11 +172,7 @@ impl Book {
         };
         let wakeup = match self.wakeup(slot) {
             Wakeup::One(alarm) => Wakeup::One(shifted(alarm)),
-            Wakeup::Any(wakes) => {
-                let mut moved = Wakes::NEVER;
-                wakes.alarms().for_each(|alarm| moved.add(shifted(alarm)));
-                Wakeup::Any(moved)
-            }
+            Wakeup::Any(alarms) => Wakeup::Any(alarms.iter().map(shifted).collect()),
         };
         self.unfile(slot);
         self.set_wakeup(slot, wakeup);

@@ -1,0 +1,32 @@
+//! Everything that generated code names. The macro knows the runtime by this list alone.
+
+pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Starter, Wrapped};
+pub use crate::generated::cursor::{probe_sequence, probe_text};
+pub use crate::generated::early_release::Witness;
+pub use crate::generated::locals::{
+    Held, address, assert_not_shadowed, diverge, get, get_mut, put, release, resumed_after_end, take, tied, unreachable,
+};
+pub use crate::generated::machine::{Blueprint, call};
+pub use crate::generated::options::{Report, clone_child, clone_local, clone_optional};
+pub use crate::generated::returns::{Never, PlainExit, Run, returns};
+pub use crate::generated::stub::{stub, stub_yield};
+pub use crate::generated::world_borrow::require_own;
+pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
+pub use crate::protocol::{Anywhere, In, Info, Needs, Next, NoWorld, ShowsLocals, Woken, YieldInfo};
+#[cfg(feature = "serde")]
+pub use crate::save::{
+    codec::{SavedMachine, Transfer, child_codec, local_codec, types_of},
+    function::{DescribeSaved, Function, SavedStarter, conjure},
+    loops::probe_base,
+};
+pub use crate::{__parse_later as parse_later, yield_};
+
+/// Traits whose methods are chosen by the type of a value, through autoref.
+pub mod probes {
+    pub use crate::generated::cursor::{ByPosition as _, ByValue as _};
+    pub use crate::generated::early_release::{HasDestructor as _, IsContainer as _, IsPlain as _};
+    pub use crate::generated::returns::{Fallible as _, NotFallible as _};
+    pub use crate::generated::world_borrow::{IsBorrow as _, IsInError as _, MayBeOwn as _, OwnsItsItems as _};
+    #[cfg(feature = "serde")]
+    pub use crate::save::loops::{KnownBase as _, OtherBase as _};
+}

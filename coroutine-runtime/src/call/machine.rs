@@ -1,0 +1,28 @@
+//! The trait that a generated state machine implements.
+
+use core::task::Poll;
+
+use crate::protocol::{Context, Info, Inspector, Needs, WaitOp};
+
+/// The state and code of one coroutine function. Its methods are those of [`Resume`](crate::protocol::Resume).
+pub trait Machine {
+    /// The world it asks for.
+    type Needs: Needs;
+    /// The function's declared return type.
+    type Output;
+
+    /// Runs to the next suspension.
+    fn resume(&mut self, world: &mut <Self::Needs as Needs>::View, cx: &mut Context<'_>) -> Poll<Self::Output>;
+
+    /// Drops the kept values, and tells whether there are cleanups to run.
+    fn halt(&mut self) -> bool;
+
+    /// Runs those cleanups.
+    fn clean_up(&mut self, world: &mut <Self::Needs as Needs>::View, cx: &mut Context<'_>);
+
+    /// Applies `op` to the waits inside its child.
+    fn visit_waits(&mut self, op: WaitOp<'_>);
+
+    /// Reports where it stands, its locals and its child.
+    fn inspect(&self, info: &'static Info, inspector: &mut dyn Inspector);
+}

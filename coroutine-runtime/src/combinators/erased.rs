@@ -1,0 +1,151 @@
+//! Scripts under a type that can be named.
+
+use alloc::boxed::Box;
+use core::fmt;
+use core::task::Poll;
+
+use super::chain::chainable;
+use crate::protocol::rollback::no_rollback;
+use crate::protocol::{
+    Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable, suspended_as,
+};
+use crate::time::Request;
+
+/// Any call or combinator that runs in the world `W` and returns `T`. Made by [`Call::erased`](crate::Call::erased).
+///
+/// It can be stored, yielded and scheduled. Making one allocates once, and running it does not. It runs once and
+/// stays on its thread; [`SharedErased`](crate::SharedErased) lifts both limits. With the type go `clone` and `save`:
+/// a running erased script cannot be part of a snapshot or a save.
+///
+/// ```
+/// use coroutine_runtime::{self as co, Erased, Wait};
+///
+/// #[co::coroutine]
+/// fn say(#[world] log: &mut String, line: &'static str) {
+///     log.push_str(line);
+/// }
+///
+/// #[co::coroutine]
+/// fn hold(secs: f32) {
+///     yield_!(Wait::Secs(secs));
+/// }
+///
+/// #[co::coroutine]
+/// fn play(#[world] _log: &mut String, steps: Vec<Erased<String>>) {
+///     for step in steps {
+///         yield_!(step);
+///     }
+/// }
+///
+/// let steps = vec![say("Halt").erased(), hold(1.0).erased(), say("!").erased()];
+/// let (sched, mut log) = (co::Scheduler::new(), String::new());
+/// sched.execute_once(play(steps), &mut log);
+/// sched.tick(1.0, &mut log);
+/// assert_eq!(log, "Halt!");
+/// ```
+#[must_use = "this does nothing until it is yielded with `yield_!` or handed to a scheduler"]
+pub struct Erased<W, T = ()>(Box<dyn DynScript<W, T>>);
+
+/// The pending state of an [`Erased`]: the same allocation, begun.
+pub struct ErasedRun<W, T>(Box<dyn DynScript<W, T>>);
+
+trait DynScript<W, T>: Resume<W, Output = T> {
+    /// Turns the script into its pending state, where it lies.
+    fn begin(&mut self, cx: &mut Context<'_>);
+}
+
+/// The script before it has begun and its pending state after, in one allocation.
+struct ErasedState<X, P> {
+    unstarted: Option<X>,
+    pending: Option<P>,
+    /// The request of a plain wait that suspended as it began. It is passed on in the first resume, since a `finally`
+    /// around this counts its body as started only once it has been resumed.
+    deferred: Option<Request>,
+}
+
+impl<W, X: Yieldable<W>> DynScript<W, X::Output> for ErasedState<X, X::Pending> {
+    fn begin(&mut self, cx: &mut Context<'_>) {
+        let Some((pending, next)) = self.unstarted.take().map(|script| script.begin(cx)) else { return };
+        self.pending = Some(pending);
+        self.deferred = (next == Next::Suspend).then_some(cx.request);
+    }
+}
+
+impl<X, P: Suspended> Suspended for ErasedState<X, P> {
+    fn halt(&mut self) -> bool {
+        self.pending.as_mut().is_some_and(P::halt)
+    }
+
+    fn visit_waits(&mut self, op: WaitOp<'_>) {
+        self.pending.iter_mut().for_each(|pending| pending.visit_waits(op));
+    }
+
+    fn inspect(&self, inspector: &mut dyn Inspector) {
+        self.pending.iter().for_each(|pending| pending.inspect(inspector));
+    }
+}
+
+impl<W, X, P: Resume<W>> Resume<W> for ErasedState<X, P> {
+    type Output = P::Output;
+
+    fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<P::Output> {
+        if let Some(request) = self.deferred.take() {
+            cx.request = request;
+            return Poll::Pending;
+        }
+        self.pending.as_mut().expect("an erased script was resumed after it ended").resume(world, cx)
+    }
+
+    fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
+        self.pending.iter_mut().for_each(|pending| pending.clean_up(world, cx));
+    }
+}
+
+impl<W, T> Erased<W, T> {
+    /// Erases anything that can be yielded. This is `script.erased()` for a type that lacks that method, such as a
+    /// [`Wait`](crate::Wait) or a type parameter.
+    pub fn new<X: Yieldable<W, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
+        Self(Box::new(ErasedState { unstarted: Some(script), pending: None::<X::Pending>, deferred: None }))
+    }
+}
+
+impl<W, T> fmt::Debug for Erased<W, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Erased(..)")
+    }
+}
+
+impl<W, T> Sealed for Erased<W, T> {}
+
+impl<W, T> Yieldable<W> for Erased<W, T> {
+    type Output = T;
+    type Pending = ErasedRun<W, T>;
+
+    fn begin(mut self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
+        self.0.begin(cx);
+        (ErasedRun(self.0), Next::unless_stopped(cx))
+    }
+}
+
+// The type inside is unknown, so a `debug` coroutine may yield any. It shows its locals if it has the option too.
+impl<W, T> ShowsLocals for ErasedRun<W, T> {}
+
+impl<W, T> Suspended for ErasedRun<W, T> {
+    suspended_as!(0);
+}
+
+impl<W, T> Resume<W> for ErasedRun<W, T> {
+    type Output = T;
+
+    fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<T> {
+        self.0.resume(world, cx)
+    }
+
+    fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
+        self.0.clean_up(world, cx);
+    }
+}
+
+no_rollback!("erased", [W, T] Erased<W, T>);
+no_rollback!("erased", [W, T] ErasedRun<W, T>);
+chainable!([W, T] Erased<W, T>);

@@ -1,0 +1,26 @@
+//! The length of one frame.
+
+/// Scaled and real seconds, both finite and not negative.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Elapsed {
+    pub(super) scaled: f32,
+    pub(super) real: f32,
+}
+
+impl Elapsed {
+    /// Applies the scheduler's rule: a negative time counts as zero, and a NaN or infinite one panics.
+    #[inline]
+    #[track_caller]
+    pub(super) fn new(scaled: f32, real: f32) -> Self {
+        if !(scaled.is_finite() && real.is_finite()) {
+            not_finite(scaled, real);
+        }
+        Self { scaled: scaled.max(0.0), real: real.max(0.0) }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn not_finite(scaled: f32, real: f32) -> ! {
+    panic!("elapsed times must be finite, but `update` was given {scaled} (scaled) and {real} (real)")
+}

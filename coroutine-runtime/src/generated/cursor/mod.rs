@@ -1,0 +1,251 @@
+//! Walks a `for` loop over a borrowed local by position, so that the state holds no borrow.
+//!
+//! ```text
+//! for p in path.iter().rev()      let mut walk = (&probe_sequence(&path)).__co_walk().start(path.iter()).rev();
+//!                                 while let Some(p) = walk.next(|| path.iter())
+//! ```
+//!
+//! The collection's type decides. For any but the known ones the iterator itself is kept, which compiles if it
+//! borrows no local. The generated code is the same either way.
+
+pub(crate) mod adaptors;
+pub(crate) mod bases;
+
+use core::marker::PhantomData;
+
+use adaptors::{Enumerate, Rev, StepBy};
+use bases::{CharSequence, Indices, Offsets, OwnedIter, Sequence};
+
+/// A position in the iterators that a `source` of `S` makes.
+pub trait Cursor<S> {
+    /// What the loop's pattern matches.
+    type Item;
+
+    /// The item `skip` further on, from the front.
+    fn nth(&mut self, skip: usize, source: impl FnOnce() -> S) -> Option<Self::Item>;
+
+    /// The last item given, borrowed afresh. `None` if items are kept instead.
+    fn current(&self, source: impl FnOnce() -> S) -> Option<Self::Item>;
+}
+
+/// A cursor that can go backwards.
+pub trait Reversible<S>: Cursor<S> {
+    /// The item `skip` further on, from the back.
+    fn nth_back(&mut self, skip: usize, source: impl FnOnce() -> S) -> Option<Self::Item>;
+}
+
+/// A cursor that knows how many items are left.
+pub trait Counted {
+    /// That number.
+    fn remaining(&self) -> usize;
+}
+
+/// How what an item binds gets across a yield.
+pub trait ItemStorage {
+    /// What the state holds in place of a `T`.
+    type Stash<T>;
+
+    /// Before the yield.
+    fn stash<T>(value: T) -> Self::Stash<T>;
+
+    /// After it, if [`Cursor::current`] gave nothing.
+    fn unstash<T>(stash: Self::Stash<T>) -> T;
+
+    /// What stands for the loop's borrow of its collection.
+    type Hold<'a>;
+
+    /// That stand-in.
+    fn hold<'a>() -> Self::Hold<'a>;
+}
+
+/// Items are borrowed again. It is also what the state holds for each.
+#[derive(Clone, Copy, Debug)]
+pub struct Remade;
+
+impl ItemStorage for Remade {
+    type Stash<T> = Self;
+    type Hold<'a> = PhantomData<&'a ()>;
+
+    #[inline]
+    fn stash<T>(_: T) -> Self {
+        Self
+    }
+
+    fn unstash<T>(_: Self) -> T {
+        super::locals::unreachable()
+    }
+
+    #[inline]
+    fn hold<'a>() -> PhantomData<&'a ()> {
+        PhantomData
+    }
+}
+
+/// Items are kept as they are.
+pub struct Stored;
+
+impl ItemStorage for Stored {
+    type Stash<T> = T;
+    type Hold<'a> = ();
+
+    #[inline]
+    fn stash<T>(value: T) -> T {
+        value
+    }
+
+    #[inline]
+    fn unstash<T>(stash: T) -> T {
+        stash
+    }
+
+    #[inline]
+    fn hold<'a>() -> Self::Hold<'a> {}
+}
+
+/// The state of one loop: the cursor `C`, whose items cross a yield as `X` says.
+pub struct Walk<C, X>(pub(crate) C, pub(crate) PhantomData<X>);
+
+impl<C: Clone, X> Clone for Walk<C, X> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<C, X: ItemStorage> Walk<C, X> {
+    /// As [`Iterator::rev`].
+    #[inline]
+    pub fn rev(self) -> Walk<Rev<C>, X> {
+        Walk(Rev { inner: self.0 }, PhantomData)
+    }
+
+    /// As [`Iterator::enumerate`].
+    #[inline]
+    pub fn enumerate(self) -> Walk<Enumerate<C>, X> {
+        Walk(Enumerate::new(self.0), PhantomData)
+    }
+
+    /// As [`Iterator::step_by`].
+    #[inline]
+    #[track_caller]
+    pub fn step_by(self, step: usize) -> Walk<StepBy<C>, X> {
+        Walk(StepBy::new(self.0, step), PhantomData)
+    }
+
+    /// As [`Iterator::next`].
+    #[inline]
+    pub fn next<S>(&mut self, source: impl FnOnce() -> S) -> Option<C::Item>
+    where
+        C: Cursor<S>,
+    {
+        self.0.nth(0, source)
+    }
+
+    /// See [`Cursor::current`].
+    #[inline]
+    pub fn current<S>(&self, source: impl FnOnce() -> S) -> Option<C::Item>
+    where
+        C: Cursor<S>,
+    {
+        self.0.current(source)
+    }
+
+    /// See [`ItemStorage::stash`].
+    #[inline]
+    pub fn stash<T>(&self, value: T) -> X::Stash<T> {
+        X::stash(value)
+    }
+
+    /// See [`ItemStorage::unstash`].
+    #[inline]
+    pub fn unstash<T>(&self, stash: X::Stash<T>) -> T {
+        X::unstash(stash)
+    }
+
+    /// Keeps `collection` borrowed, as the iterator would have.
+    #[inline]
+    pub fn hold<'a, T: ?Sized>(&self, _collection: &'a T) -> X::Hold<'a> {
+        X::hold()
+    }
+}
+
+/// Carries the type of the collection `T`, which is to be walked by `Start` if it is a known one.
+pub struct Probe<T: ?Sized, Start>(PhantomData<Start>, PhantomData<T>);
+
+/// The probe for `&xs`, `&mut xs`, `xs.iter()` or `xs.iter_mut()`.
+#[inline]
+pub fn probe_sequence<T: ?Sized>(_collection: &T) -> Probe<T, ByIndex> {
+    Probe(PhantomData, PhantomData)
+}
+
+/// The probe for `text.chars()`.
+#[inline]
+pub fn probe_text<T: ?Sized>(_text: &T) -> Probe<T, ByOffset> {
+    Probe(PhantomData, PhantomData)
+}
+
+/// Found first: the collection is a known one.
+pub trait ByPosition {
+    /// What starts the walk.
+    type Start: Default;
+
+    /// Chooses it.
+    #[inline]
+    fn __co_walk(&self) -> Self::Start {
+        Self::Start::default()
+    }
+}
+
+impl<T: Sequence + ?Sized> ByPosition for Probe<T, ByIndex> {
+    type Start = ByIndex;
+}
+
+impl<T: CharSequence + ?Sized> ByPosition for Probe<T, ByOffset> {
+    type Start = ByOffset;
+}
+
+/// Found after one more autoref.
+pub trait ByValue {
+    /// Chooses to keep the iterator.
+    #[inline]
+    fn __co_walk(&self) -> ByIterator {
+        ByIterator
+    }
+}
+
+impl<T: ?Sized, Start> ByValue for &Probe<T, Start> {}
+
+/// Starts a walk over a sequence.
+#[derive(Default)]
+pub struct ByIndex;
+
+impl ByIndex {
+    /// A cursor for iterators like `first`.
+    #[inline]
+    pub fn start(self, first: impl ExactSizeIterator) -> Walk<Indices, Remade> {
+        Walk(Indices::new(first.len()), PhantomData)
+    }
+}
+
+/// Starts a walk over characters.
+#[derive(Default)]
+pub struct ByOffset;
+
+impl ByOffset {
+    /// A cursor for iterators like `first`.
+    #[inline]
+    pub fn start(self, first: core::str::Chars<'_>) -> Walk<Offsets, Remade> {
+        Walk(Offsets::new(first.as_str().len()), PhantomData)
+    }
+}
+
+/// Starts a walk that keeps its iterator.
+pub struct ByIterator;
+
+impl ByIterator {
+    /// A cursor that is `head`.
+    #[inline]
+    pub fn start<I: IntoIterator>(self, head: I) -> Walk<OwnedIter<I::IntoIter>, Stored> {
+        Walk(OwnedIter(head.into_iter()), PhantomData)
+    }
+}

@@ -1,0 +1,100 @@
+//! Small tools with which generated code keeps and restores locals.
+
+use core::mem;
+
+use super::returns::Never;
+
+/// Borrows the slot of a local, and empties it when the local's scope ends, unless a yield keeps it.
+///
+/// The fields are public so that `is_kept` can be set while the value is still borrowed.
+pub struct Held<'a, T> {
+    /// The slot, which is full.
+    pub slot: &'a mut Option<T>,
+    /// Set just before suspending.
+    pub is_kept: bool,
+}
+
+impl<'a, T> Held<'a, T> {
+    /// Takes charge of a full slot.
+    #[inline]
+    pub fn new(slot: &'a mut Option<T>) -> Self {
+        Self { slot, is_kept: false }
+    }
+}
+
+impl<T> Drop for Held<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.is_kept {
+            *self.slot = None;
+        }
+    }
+}
+
+/// The value in a full slot.
+#[inline]
+pub fn get<T>(slot: &Option<T>) -> &T {
+    slot.as_ref().unwrap_or_else(|| unreachable())
+}
+
+/// The value in a full slot.
+#[inline]
+pub fn get_mut<T>(slot: &mut Option<T>) -> &mut T {
+    slot.as_mut().unwrap_or_else(|| unreachable())
+}
+
+/// The value in a full slot.
+#[inline]
+pub fn take<T>(slot: &mut Option<T>) -> T {
+    slot.take().unwrap_or_else(|| unreachable())
+}
+
+/// Overwrites a state that has been unpacked, and so has nothing to drop.
+#[inline]
+pub fn put<S>(state: &mut S, suspended: S) {
+    mem::forget(mem::replace(state, suspended));
+}
+
+/// Uses a borrow for the last time.
+#[inline]
+pub fn release<T>(_borrow: T) {}
+
+/// `part`, borrowed for no longer than `owner` is.
+#[inline]
+pub fn tied<'a, O: ?Sized, T: ?Sized>(_owner: &'a O, part: &'a T) -> &'a T {
+    part
+}
+
+/// Checks that the `else` of a `let` diverges.
+#[inline]
+pub fn diverge(never: Never) -> ! {
+    never
+}
+
+/// Where a local lies.
+#[inline]
+pub fn address<T>(local: &T) -> *const () {
+    core::ptr::from_ref(local).cast()
+}
+
+/// Checks that names mean the same locals after a macro as before it.
+#[inline]
+#[track_caller]
+pub fn assert_not_shadowed<const N: usize>(before: [*const (); N], after: [*const (); N]) {
+    assert!(
+        before == after,
+        "this macro declares a local of a coroutine again, which a yield cannot keep: write the `let` outside it"
+    );
+}
+
+/// A point that the macro has shown control cannot reach.
+#[cold]
+pub fn unreachable() -> ! {
+    panic!("the state of a coroutine is inconsistent, which is a bug in coroutine-macros")
+}
+
+/// A resume that nothing is waiting for.
+#[cold]
+pub fn resumed_after_end() -> ! {
+    panic!("this coroutine was resumed after it had returned, panicked or been stopped: start a new call instead")
+}

@@ -1,0 +1,197 @@
+//! The machine behind every coroutine function: its enum `S`, its slots `L`, and closures that hold its code.
+//!
+//! The enum is `Done` while the body runs, with its fields unpacked onto the stack, so a panic drops them as it
+//! would a function's locals. A slot is full only while the enum is at a yield that keeps it, or the body runs.
+
+use core::mem::needs_drop;
+use core::task::Poll;
+
+use super::options::Report;
+use super::returns::{BodyFlow, ReturnCarrier, Run};
+use crate::call::{Call, Describe, FnStarter, Machine, Wrapped};
+use crate::protocol::{Context, Info, Inspector, Needs, Next, Resume, ShowsLocals, WaitOp};
+
+/// What a coroutine function returns, given the `fn` item that builds its machine.
+#[inline]
+pub fn call<D: Describe, A, M: Wrapped, F, R>(build: F, args: A) -> Call<FnStarter<D, A, F>, R>
+where
+    F: Fn(Option<A>) -> M + Copy + Send + Sync + Unpin,
+{
+    Call::new(FnStarter::new(build), args)
+}
+
+/// Something to do to the child, whichever type it has.
+pub struct Visit<'a, 'cx, W>(ChildOp<'a, 'cx, W>);
+
+enum ChildOp<'a, 'cx, W> {
+    Halt { needs_cleanup: &'a mut bool },
+    VisitWaits(WaitOp<'a>),
+    CleanUp(&'a mut W, &'a mut Context<'cx>),
+}
+
+impl<W> Visit<'_, '_, W> {
+    /// Does it.
+    #[inline]
+    pub fn child<P: Resume<W>>(self, child: &mut P) {
+        match self.0 {
+            ChildOp::Halt { needs_cleanup } => *needs_cleanup = child.halt(),
+            ChildOp::VisitWaits(op) => child.visit_waits(op),
+            ChildOp::CleanUp(world, cx) => child.clean_up(world, cx),
+        }
+    }
+}
+
+/// The generated closures, which capture nothing and so have no size. An option that is off is `()`.
+#[derive(Clone, Copy)]
+pub struct Code<Types, Step, Visitor, Inspect, Cloner = (), Debug = (), Saver = ()> {
+    run: Types,
+    step: Step,
+    visit: Visitor,
+    inspect: Inspect,
+    clone: Cloner,
+    debug: Debug,
+    pub(crate) save: Saver,
+}
+
+/// Marks the `debug` option.
+#[derive(Clone, Copy)]
+pub struct WithLocals;
+
+/// A machine that is still being given its options.
+pub struct Blueprint<S, L, Release, C> {
+    state: S,
+    slots: L,
+    release: Release,
+    code: C,
+}
+
+impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I>
+    Blueprint<S, L, Release, Code<Run<N, R, X>, Step, V, I>>
+where
+    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, Run<N, R, X>) -> X::Carrier,
+    V: Fn(&mut S, Visit<'_, '_, N::View>),
+    Release: Fn(&mut S, &mut L, bool),
+    I: Fn(&S, &L, &mut Report<'_>),
+{
+    /// The parts that every machine has.
+    #[inline]
+    pub fn new(run: Run<N, R, X>, state: S, slots: L, step: Step, visit: V, release: Release, inspect: I) -> Self {
+        Self { state, slots, release, code: Code { run, step, visit, inspect, clone: (), debug: (), save: () } }
+    }
+}
+
+#[expect(clippy::type_complexity, reason = "each option changes one parameter of the same type")]
+impl<S, L, Release, T, Step, V, I, C, D, P> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, P>> {
+    /// The `clone` option.
+    #[inline]
+    pub fn cloned_by<F: Fn(&S, &L) -> (S, L)>(
+        self,
+        clone: F,
+    ) -> Blueprint<S, L, Release, Code<T, Step, V, I, F, D, P>> {
+        let Self { state, slots, release, code: Code { run, step, visit, inspect, debug, save, .. } } = self;
+        Blueprint { state, slots, release, code: Code { run, step, visit, inspect, clone, debug, save } }
+    }
+
+    /// The `debug` option.
+    #[inline]
+    pub fn showing_locals(self) -> Blueprint<S, L, Release, Code<T, Step, V, I, C, WithLocals, P>> {
+        let Self { state, slots, release, code: Code { run, step, visit, inspect, clone, save, .. } } = self;
+        Blueprint { state, slots, release, code: Code { run, step, visit, inspect, clone, debug: WithLocals, save } }
+    }
+
+    /// The `save` option.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(crate) fn with_saver<F>(self, save: F) -> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, F>> {
+        let Self { state, slots, release, code: Code { run, step, visit, inspect, clone, debug, .. } } = self;
+        Blueprint { state, slots, release, code: Code { run, step, visit, inspect, clone, debug, save } }
+    }
+}
+
+impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Blueprint<S, L, Release, C> {
+    /// The machine.
+    #[inline]
+    pub fn build(self) -> GeneratedMachine<S, L, Release, C> {
+        GeneratedMachine { state: self.state, slots: self.slots, release: self.release, code: self.code }
+    }
+}
+
+/// The only [`Machine`].
+pub struct GeneratedMachine<S, L, Release: Fn(&mut S, &mut L, bool), C> {
+    pub(crate) state: S,
+    pub(crate) slots: L,
+    release: Release,
+    pub(crate) code: C,
+}
+
+impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Drop for GeneratedMachine<S, L, Release, C> {
+    #[inline]
+    fn drop(&mut self) {
+        // `release` drops the locals in the order that plain Rust would, which the order of the fields is not.
+        if needs_drop::<(S, L)>() {
+            (self.release)(&mut self.state, &mut self.slots, false);
+        }
+    }
+}
+
+impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I, C, D, P> Machine
+    for GeneratedMachine<S, L, Release, Code<Run<N, R, X>, Step, V, I, C, D, P>>
+where
+    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, Run<N, R, X>) -> X::Carrier,
+    V: Fn(&mut S, Visit<'_, '_, N::View>),
+    Release: Fn(&mut S, &mut L, bool),
+    I: Fn(&S, &L, &mut Report<'_>),
+{
+    type Needs = N;
+    type Output = R;
+
+    #[inline]
+    fn resume(&mut self, world: &mut N::View, cx: &mut Context<'_>) -> Poll<R> {
+        loop {
+            match X::unwrap((self.code.step)(&mut self.state, &mut self.slots, world, cx, self.code.run)) {
+                BodyFlow::Continue(Next::Suspend) => return Poll::Pending,
+                BodyFlow::Continue(Next::Resume) => {}
+                BodyFlow::Break(output) => return Poll::Ready(output),
+            }
+        }
+    }
+
+    fn halt(&mut self) -> bool {
+        let mut needs_cleanup = false;
+        (self.code.visit)(&mut self.state, Visit(ChildOp::Halt { needs_cleanup: &mut needs_cleanup }));
+        (self.release)(&mut self.state, &mut self.slots, needs_cleanup);
+        needs_cleanup
+    }
+
+    fn clean_up(&mut self, world: &mut N::View, cx: &mut Context<'_>) {
+        (self.code.visit)(&mut self.state, Visit(ChildOp::CleanUp(world, cx)));
+    }
+
+    fn visit_waits(&mut self, op: WaitOp<'_>) {
+        (self.code.visit)(&mut self.state, Visit(ChildOp::VisitWaits(op)));
+    }
+
+    fn inspect(&self, info: &'static Info, inspector: &mut dyn Inspector) {
+        (self.code.inspect)(&self.state, &self.slots, &mut Report { info, inspector });
+    }
+}
+
+impl<S, L, Release, T, Step, V, I, C, D, P> Clone for GeneratedMachine<S, L, Release, Code<T, Step, V, I, C, D, P>>
+where
+    Release: Fn(&mut S, &mut L, bool) + Copy,
+    Code<T, Step, V, I, C, D, P>: Copy,
+    C: Fn(&S, &L) -> (S, L),
+{
+    #[inline]
+    fn clone(&self) -> Self {
+        let (state, slots) = (self.code.clone)(&self.state, &self.slots);
+        Self { state, slots, release: self.release, code: self.code }
+    }
+}
+
+impl<S, L, Release, T, Step, V, I, C, P> ShowsLocals
+    for GeneratedMachine<S, L, Release, Code<T, Step, V, I, C, WithLocals, P>>
+where
+    Release: Fn(&mut S, &mut L, bool),
+{
+}

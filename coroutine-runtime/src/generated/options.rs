@@ -1,0 +1,89 @@
+//! What the `clone` and `debug` options ask of each local and child, with errors that say so.
+
+use core::fmt::Debug;
+
+use crate::protocol::{Info, Inspector, ShowsLocals, Suspended};
+
+/// A local that a `clone` coroutine can keep.
+#[diagnostic::on_unimplemented(
+    message = "a `clone` coroutine cannot keep a `{Self}` across a yield",
+    label = "this is kept, and is not `Clone + Send + Sync`",
+    note = "derive `Clone` for it, finish with it before the yield, or keep it in the world"
+)]
+pub trait CloneLocal: Clone {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Send + Sync> CloneLocal for T {}
+
+/// A child that a `clone` coroutine can yield.
+#[diagnostic::on_unimplemented(
+    message = "a `clone` coroutine can yield only what can be cloned too",
+    label = "this is not `Clone + Send + Sync`",
+    note = "give each child the option, `#[coroutine(clone)]`; erased calls, futures and threads cannot be cloned"
+)]
+pub trait CloneChild: Clone {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Send + Sync> CloneChild for T {}
+
+/// A local that a `debug` coroutine can keep.
+#[diagnostic::on_unimplemented(
+    message = "a `debug` coroutine cannot keep a `{Self}` across a yield",
+    label = "this is kept, and is not `Debug`",
+    note = "derive `Debug` for it, or finish with it before the yield"
+)]
+pub trait DebugLocal: Debug {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Debug> DebugLocal for T {}
+
+/// Clones a local.
+#[inline]
+pub fn clone_local<T: CloneLocal>(local: &T) -> T {
+    local.clone()
+}
+
+/// Clones a local that may be absent.
+#[inline]
+pub fn clone_optional<T: CloneLocal>(local: &Option<T>) -> Option<T> {
+    local.clone()
+}
+
+/// Clones what was yielded.
+#[inline]
+pub fn clone_child<T: CloneChild>(child: &T) -> T {
+    child.clone()
+}
+
+/// Shows one machine to an inspector.
+pub struct Report<'a> {
+    pub(super) info: &'static Info,
+    pub(super) inspector: &'a mut dyn Inspector,
+}
+
+impl Report<'_> {
+    /// The yield that it stands at.
+    pub fn at(&mut self, index: Option<usize>) {
+        self.inspector.locate(self.info, index);
+    }
+
+    /// A kept local.
+    pub fn local<T: DebugLocal>(&mut self, name: &'static str, local: &T) {
+        self.inspector.local(name, local);
+    }
+
+    /// A kept local that may be absent.
+    pub fn optional<T: DebugLocal>(&mut self, name: &'static str, local: &Option<T>) {
+        local.iter().for_each(|local| self.local(name, local));
+    }
+
+    /// What it yielded.
+    pub fn child<P: Suspended>(&mut self, child: &P) {
+        child.inspect(self.inspector);
+    }
+
+    /// The same, under the `debug` option.
+    pub fn debug_child<P: Suspended + ShowsLocals>(&mut self, child: &P) {
+        self.child(child);
+    }
+}

@@ -1,0 +1,174 @@
+//! How the closure that holds a body returns, so that `?` and `bail!` work in it untouched.
+//!
+//! | the function returns | the closure returns |
+//! | --- | --- |
+//! | `Result<T, E>` | `Result<Hidden<T>, E>` |
+//! | `Option<T>` | `Option<Hidden<T>>` |
+//! | `ControlFlow<B, T>` | `ControlFlow<B, Hidden<T>>` |
+//! | any other `T` | `Hidden<T>` |
+
+use core::marker::PhantomData;
+use core::ops::ControlFlow;
+use core::task::Poll;
+
+use crate::protocol::{Context, Needs, Next, Resume, Yieldable};
+
+/// The type `!`.
+pub type Never = <fn() -> ! as ReturnType>::Output;
+
+/// Gives a name to a function's return type.
+pub trait ReturnType {
+    /// What it returns.
+    type Output;
+}
+
+impl<T> ReturnType for fn() -> T {
+    type Output = T;
+}
+
+/// How one call of the closure ends: at a yield, or with the function's result.
+pub type BodyFlow<R> = ControlFlow<R, Next>;
+
+/// No macro can make one, so a `return` hidden in a macro is a type error and not a wrong result.
+pub struct ReturnHiddenInAMacro<T>(BodyFlow<T>);
+
+type Hidden<T> = ReturnHiddenInAMacro<T>;
+
+/// One way to carry an `R`, or a suspension, out of the closure.
+pub trait ReturnCarrier<R> {
+    /// What the closure returns.
+    type Carrier;
+
+    /// Wraps the outcome of a resume.
+    fn wrap(flow: BodyFlow<R>) -> Self::Carrier;
+
+    /// The reverse. It also takes what a `?` in the body returned.
+    fn unwrap(carrier: Self::Carrier) -> BodyFlow<R>;
+}
+
+/// For a type that `?` cannot return.
+pub struct PlainExit;
+
+impl<R> ReturnCarrier<R> for PlainExit {
+    type Carrier = Hidden<R>;
+
+    #[inline]
+    fn wrap(flow: BodyFlow<R>) -> Hidden<R> {
+        ReturnHiddenInAMacro(flow)
+    }
+
+    #[inline]
+    fn unwrap(carrier: Hidden<R>) -> BodyFlow<R> {
+        carrier.0
+    }
+}
+
+/// For a type that `?` can return.
+pub struct TryExit;
+
+macro_rules! try_exit {
+    ([$($generics:ident),*] $output:ty => $carrier:ty, $go_on:path, $($stop:tt)*) => {
+        impl<$($generics),*> ReturnCarrier<$output> for TryExit {
+            type Carrier = $carrier;
+
+            #[inline]
+            fn wrap(flow: BodyFlow<$output>) -> $carrier {
+                match flow {
+                    BodyFlow::Continue(next) => $go_on(ReturnHiddenInAMacro(BodyFlow::Continue(next))),
+                    BodyFlow::Break($go_on(value)) => $go_on(ReturnHiddenInAMacro(BodyFlow::Break(value))),
+                    BodyFlow::Break($($stop)*) => $($stop)*,
+                }
+            }
+
+            #[inline]
+            fn unwrap(carrier: $carrier) -> BodyFlow<$output> {
+                match carrier {
+                    $go_on(flow) => flow.0.map_break($go_on),
+                    $($stop)* => BodyFlow::Break($($stop)*),
+                }
+            }
+        }
+
+        impl<$($generics),*> Fallible for Returns<$output> {}
+    };
+}
+
+try_exit!([T, E] Result<T, E> => Result<Hidden<T>, E>, Ok, Err(error));
+try_exit!([T] Option<T> => Option<Hidden<T>>, Some, None);
+try_exit!([B, T] ControlFlow<B, T> => ControlFlow<B, Hidden<T>>, ControlFlow::Continue, ControlFlow::Break(value));
+
+/// Carries the return type for method lookup to choose by.
+///
+/// The macro cannot go by the type's name: `Result` may be the user's own type, and an alias may hide std's.
+pub struct Returns<R>(PhantomData<R>);
+
+/// The probe for `R`.
+pub fn returns<R>() -> Returns<R> {
+    Returns(PhantomData)
+}
+
+/// Method lookup tries this first: `?` can return the type.
+pub trait Fallible {
+    /// The exit for this return type.
+    fn __co_exit(&self) -> TryExit {
+        TryExit
+    }
+}
+
+/// Method lookup falls back to this, after one more autoref.
+pub trait NotFallible {
+    /// The exit for this return type.
+    fn __co_exit(&self) -> PlainExit {
+        PlainExit
+    }
+}
+
+impl<R> NotFallible for &Returns<R> {}
+
+/// Tells the body its world and return types, through methods that need no annotation.
+pub struct Run<N, R, X>(PhantomData<fn(N, X) -> R>);
+
+impl<N, R, X> Clone for Run<N, R, X> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<N, R, X> Copy for Run<N, R, X> {}
+
+impl<N: Needs, R, X: ReturnCarrier<R>> Run<N, R, X> {
+    /// For the needs `N` and the return type `R`.
+    #[inline]
+    pub fn new(_exit: X) -> Self {
+        Self(PhantomData)
+    }
+
+    /// The first half of a `yield_!`.
+    #[inline]
+    pub fn begin<Y: Yieldable<N::View>>(self, operand: Y, cx: &mut Context<'_>) -> (Y::Pending, Next) {
+        operand.begin(cx)
+    }
+
+    /// The second half.
+    #[inline]
+    pub fn resume<P: Resume<N::View>>(
+        self,
+        child: &mut P,
+        world: &mut N::View,
+        cx: &mut Context<'_>,
+    ) -> Poll<P::Output> {
+        child.resume(world, cx)
+    }
+
+    /// What the closure returns at a yield.
+    #[inline]
+    pub fn pause(self, next: Next) -> X::Carrier {
+        X::wrap(BodyFlow::Continue(next))
+    }
+
+    /// What the closure returns at the end.
+    #[inline]
+    pub fn finish(self, output: R) -> X::Carrier {
+        X::wrap(BodyFlow::Break(output))
+    }
+}

@@ -1,0 +1,48 @@
+//! The machine that an editor sees, and that of a coroutine with a compile error. It has types, and never runs.
+
+use core::marker::PhantomData;
+use core::task::Poll;
+
+use super::locals::unreachable;
+use crate::call::Machine;
+use crate::protocol::{Context, Info, Inspector, Needs, ShowsLocals, WaitOp, Yieldable};
+
+/// Has every trait that an option can promise.
+pub struct Stub<N, R>(PhantomData<fn(N) -> R>);
+
+/// Stands for the machine.
+pub fn stub<N, R>() -> Stub<N, R> {
+    Stub(PhantomData)
+}
+
+/// Stands for a `yield_!`.
+pub fn stub_yield<N: Needs, Y: Yieldable<N::View>>(_operand: Y) -> Y::Output {
+    unreachable()
+}
+
+impl<N, R> Clone for Stub<N, R> {
+    fn clone(&self) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<N, R> ShowsLocals for Stub<N, R> {}
+
+impl<N: Needs, R> Machine for Stub<N, R> {
+    type Needs = N;
+    type Output = R;
+
+    fn resume(&mut self, _: &mut N::View, _: &mut Context<'_>) -> Poll<R> {
+        unreachable()
+    }
+
+    fn halt(&mut self) -> bool {
+        false
+    }
+
+    fn clean_up(&mut self, _: &mut N::View, _: &mut Context<'_>) {}
+
+    fn visit_waits(&mut self, _: WaitOp<'_>) {}
+
+    fn inspect(&self, _: &'static Info, _: &mut dyn Inspector) {}
+}

@@ -1,0 +1,26 @@
+//! The traits through which a driver runs whatever was yielded, and what it lends to each resume.
+//!
+//! A driver is a parent coroutine, a combinator, a `Task`, a scheduler, or the user's own loop.
+
+mod collections;
+mod context;
+mod inspector;
+mod plain_wait;
+#[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only a scheduler takes snapshots"))]
+pub(crate) mod rollback;
+mod stopping;
+mod traits;
+mod world;
+
+pub(crate) use collections::for_tuples;
+pub use context::Context;
+#[cfg(feature = "alloc")]
+pub(crate) use context::Host;
+pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo};
+pub use plain_wait::Woken;
+pub use rollback::Rollback;
+pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};
+pub(crate) use traits::sealed::Sealed;
+pub(crate) use traits::suspended_as;
+pub use traits::{Next, Resume, Suspended, WaitOp, Yieldable};
+pub use world::{Anywhere, FoundIn, In, Needs, NoWorld};

@@ -1,0 +1,55 @@
+//! A plain wait, as something to yield.
+
+use core::task::Poll;
+use core::time::Duration;
+
+use super::rollback::rollback_by_clone;
+use super::{Context, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
+use crate::time::{Request, Wait};
+
+/// A plain wait in progress. Its driver holds the deadline, so any resume ends it.
+#[derive(Clone, Copy, Debug)]
+pub struct Woken;
+
+impl Sealed for Wait {}
+
+impl<W> Yieldable<W> for Wait {
+    type Output = ();
+    type Pending = Woken;
+
+    #[inline]
+    fn begin(self, cx: &mut Context<'_>) -> (Woken, Next) {
+        cx.suspend_on(self);
+        (Woken, Next::Suspend)
+    }
+}
+
+impl Sealed for Duration {}
+
+impl<W> Yieldable<W> for Duration {
+    type Output = ();
+    type Pending = Woken;
+
+    #[inline]
+    fn begin(self, cx: &mut Context<'_>) -> (Woken, Next) {
+        cx.request = Request::Span(self);
+        (Woken, Next::Suspend)
+    }
+}
+
+impl Suspended for Woken {}
+
+impl ShowsLocals for Woken {}
+
+impl<W> Resume<W> for Woken {
+    type Output = ();
+
+    #[inline]
+    fn resume(&mut self, _: &mut W, _: &mut Context<'_>) -> Poll<()> {
+        Poll::Ready(())
+    }
+}
+
+rollback_by_clone!(Wait);
+rollback_by_clone!(Duration);
+rollback_by_clone!(Woken);

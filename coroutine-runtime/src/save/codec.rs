@@ -1,0 +1,200 @@
+//! What the closure that the `save` option generates is handed, and what it calls.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use super::Error;
+use super::record::{Persist, Reader, SavedValue, Writer};
+use super::value::{Value, ValueError};
+use crate::generated::locals::unreachable;
+use crate::generated::machine::{Blueprint, Code, GeneratedMachine};
+use crate::generated::stub::Stub;
+
+/// One operation for the closure of a machine with the enum `S`, the slots `L` and the arguments `A`.
+pub enum Transfer<'t, 'r, 'a, S, L, A> {
+    /// Write the locals and the child.
+    Save(&'t S, &'t L, &'t mut FrameWriter<'r, 'a>),
+    /// Put an ended machine at the yield with this index.
+    Load(usize, &'t mut S, &'t mut L, &'t mut FrameReader<'r, 'a>),
+    /// Write the arguments of a call.
+    SaveArguments(&'t A, &'t mut FrameWriter<'r, 'a>),
+    /// Read them.
+    LoadArguments(&'t mut Option<A>, &'t mut FrameReader<'r, 'a>),
+    /// List the key of what each yield waits on.
+    Waits(&'t mut Vec<String>),
+}
+
+/// The machine of a function that has the `save` option, and the arguments `A`.
+pub trait SavedMachine<A> {
+    /// Its enum.
+    type State;
+    /// The locals that lie beside that.
+    type Slots;
+    /// The generated closure.
+    type Code: Fn(Transfer<'_, '_, '_, Self::State, Self::Slots, A>) -> Result<(), Error>;
+
+    /// All three, for a save.
+    fn parts(&self) -> (Self::Code, &Self::State, &Self::Slots);
+
+    /// All three, for a load.
+    fn parts_mut(&mut self) -> (Self::Code, &mut Self::State, &mut Self::Slots);
+}
+
+/// Takes the type of a machine's arguments, before they move into its state.
+#[inline]
+pub fn types_of<A>(_args: &Option<A>) -> PhantomData<A> {
+    PhantomData
+}
+
+/// Writes and reads one local. Generated code makes it once, so a missing trait is reported once.
+pub struct LocalCodec<T> {
+    write: fn(&T) -> Result<Value, ValueError>,
+    read: fn(&mut Reader<'_>, &str) -> Result<T, Error>,
+}
+
+/// The same, for what a yield waits on.
+pub struct ChildCodec<P> {
+    key: fn() -> String,
+    write: fn(&mut Writer<'_>, &P) -> Result<(), Error>,
+    read: fn(&mut Reader<'_>) -> Result<P, Error>,
+}
+
+/// Makes the codec of a local.
+pub fn local_codec<T: SavedValue>() -> LocalCodec<T> {
+    LocalCodec { write: Value::of, read: |locals, name| locals.user_value(name) }
+}
+
+/// Makes the codec of a yield.
+pub fn child_codec<P: Persist>() -> ChildCodec<P> {
+    ChildCodec { key: P::key, write: |record, child| record.callee(child), read: |record| record.callee() }
+}
+
+impl<P> ChildCodec<P> {
+    /// Names what the yield waits on.
+    pub fn key(&self) -> String {
+        (self.key)()
+    }
+}
+
+/// Writes one function's record.
+pub struct FrameWriter<'r, 'a> {
+    pub(super) record: &'r mut Writer<'a>,
+    pub(super) locals: Vec<(Value, Value)>,
+    pub(super) index: Option<usize>,
+}
+
+impl FrameWriter<'_, '_> {
+    /// Writes a kept value.
+    pub fn local<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, value: &T) -> Result<(), Error> {
+        let value = (codec.write)(value).map_err(|cause| Error::unsaveable(format_args!("`{name}`: {cause}")))?;
+        self.locals.push((Value::text(name), value));
+        Ok(())
+    }
+
+    /// Writes a kept value if it is there.
+    pub fn optional<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, value: &Option<T>) -> Result<(), Error> {
+        value.as_ref().map_or(Ok(()), |value| self.local(codec, name, value))
+    }
+
+    /// Writes what a loop's item binds, unless that is a borrow to be made again, which holds nothing.
+    pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, stash: &T) -> Result<(), Error> {
+        self.local(codec, name, stash)?;
+        self.locals.pop_if(|(_, value)| *value == Value::Null);
+        Ok(())
+    }
+
+    /// Records that the function is at this yield, and writes what it waits on.
+    pub fn suspended<P>(&mut self, codec: &ChildCodec<P>, index: usize, child: &P) -> Result<(), Error> {
+        self.index = Some(index);
+        (codec.write)(self.record, child)
+    }
+
+    /// Refuses a coroutine that has returned, panicked or been stopped.
+    pub fn ended(&self) -> Result<(), Error> {
+        Err(Error::unsaveable("it has ended"))
+    }
+}
+
+/// Reads one function's record.
+pub struct FrameReader<'r, 'a> {
+    pub(super) record: &'r mut Reader<'a>,
+    pub(super) locals: Reader<'a>,
+    /// If set, any local that it does not name counts as missing.
+    pub(super) only: Option<&'a [String]>,
+}
+
+impl FrameReader<'_, '_> {
+    /// Reads a kept value.
+    pub fn local<T>(&mut self, codec: &LocalCodec<T>, name: &str) -> Result<T, Error> {
+        let missing = || Error::outdated(format_args!("it now keeps `{name}`, which the save does not hold"));
+        self.optional(codec, name)?.ok_or_else(missing)
+    }
+
+    /// Reads a guard that may have been moved.
+    pub fn optional<T>(&mut self, codec: &LocalCodec<T>, name: &str) -> Result<Option<T>, Error> {
+        let is_there = self.locals.has(name) && self.only.is_none_or(|only| only.iter().any(|shown| shown == name));
+        is_there.then(|| (codec.read)(&mut self.locals, name)).transpose()
+    }
+
+    /// Reads what [`FrameWriter::item`] wrote.
+    pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<T, Error> {
+        self.locals.default_to_null(name);
+        self.local(codec, name)
+    }
+
+    /// Refuses a loop whose position lies outside its collection.
+    pub fn check_loop(&self, is_within: bool) -> Result<(), Error> {
+        if is_within { Ok(()) } else { Err(Error::corrupt("a `for` loop stands beyond the end of its collection")) }
+    }
+
+    /// Reads what the yield waits on.
+    pub fn child<P>(&mut self, codec: &ChildCodec<P>) -> Result<P, Error> {
+        (codec.read)(self.record)
+    }
+}
+
+#[expect(clippy::type_complexity, reason = "each option changes one parameter of the same type")]
+impl<S, L, Release, T, Step, V, I, C, D, P> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, P>> {
+    /// The `save` option, for a function whose arguments are `A`.
+    #[inline]
+    pub fn saved_by<A, F>(self, _: PhantomData<A>, save: F) -> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, F>>
+    where
+        F: Fn(Transfer<'_, '_, '_, S, L, A>) -> Result<(), Error>,
+    {
+        self.with_saver(save)
+    }
+}
+
+impl<A, S, L, Release, T, Step, V, I, C, D, P> SavedMachine<A>
+    for GeneratedMachine<S, L, Release, Code<T, Step, V, I, C, D, P>>
+where
+    Release: Fn(&mut S, &mut L, bool),
+    P: Fn(Transfer<'_, '_, '_, S, L, A>) -> Result<(), Error> + Copy,
+{
+    type State = S;
+    type Slots = L;
+    type Code = P;
+
+    fn parts(&self) -> (P, &S, &L) {
+        (self.code.save, &self.state, &self.slots)
+    }
+
+    fn parts_mut(&mut self) -> (P, &mut S, &mut L) {
+        (self.code.save, &mut self.state, &mut self.slots)
+    }
+}
+
+impl<N, R, A> SavedMachine<A> for Stub<N, R> {
+    type State = ();
+    type Slots = ();
+    type Code = fn(Transfer<'_, '_, '_, (), (), A>) -> Result<(), Error>;
+
+    fn parts(&self) -> (Self::Code, &(), &()) {
+        unreachable()
+    }
+
+    fn parts_mut(&mut self) -> (Self::Code, &mut (), &mut ()) {
+        unreachable()
+    }
+}

@@ -1,0 +1,278 @@
+//! From a save to a scheduler: read, check, and only then replace.
+
+use alloc::collections::BTreeSet;
+use alloc::string::String;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::ops::Range;
+
+use super::registry::{Insert, Listed};
+use super::store::busy;
+use super::{Outdated, Recovery, Registry};
+use crate::save::clock::check_clock;
+use crate::save::context::LoadedWaits;
+use crate::save::convert::Mirror;
+use crate::save::record::Reader;
+use crate::save::wire::{self, root, script};
+use crate::save::{Error, ErrorKind, Save};
+use crate::scheduler::id::{Key, LIMIT};
+use crate::scheduler::image::{CoroutineImage, Header, Importer, Location, MAX_STARTS};
+use crate::scheduler::{Group, Outcome, Scheduler};
+use crate::time::Alarm;
+
+/// A save of a scheduler, read and not yet checked.
+struct LoadedScheduler<'r, W> {
+    header: Header,
+    /// Under `Order::ByType`, the scripts in the order each was first started.
+    types: Vec<String>,
+    coroutines: Vec<Loaded<'r, W>>,
+    waits: LoadedWaits,
+}
+
+/// One coroutine, read and not yet in the scheduler.
+struct Loaded<'r, W> {
+    image: CoroutineImage,
+    script: Option<&'r dyn Listed<W>>,
+    call: Option<Insert<W>>,
+    run: Option<Insert<W>>,
+    /// Where its waits lie among those of [`LoadedWaits`].
+    joins: Range<usize>,
+    listeners: Range<usize>,
+    outdated: Option<Outdated>,
+    restart: Option<Insert<W>>,
+}
+
+impl<W> Scheduler<W> {
+    /// Replaces every coroutine, and the clocks, with those in `save`.
+    ///
+    /// The present coroutines are dropped as [`restore`](Self::restore) drops them, with no `finally` cleanup. No
+    /// script runs until the next pass.
+    ///
+    /// # Errors
+    ///
+    /// If the save is corrupt, newer, outdated or from a scheduler with another tag, if it holds a script that is
+    /// not in `registry` or that [`require_clone`](crate::SchedulerBuilder::require_clone) refuses, or if this is
+    /// called from inside a coroutine. The scheduler is then as it was.
+    pub fn load(&self, save: &Save, registry: &Registry<W>) -> Result<(), Error> {
+        self.load_with(save, registry, |_| Recovery::Fail).map(drop)
+    }
+
+    /// Like [`load`](Self::load), but asks `choose` about each coroutine that is outdated or not in `registry`.
+    ///
+    /// Returns those that were restarted or skipped, in start order.
+    ///
+    /// # Errors
+    ///
+    /// As `load`, except for the coroutines that `choose` recovers.
+    pub fn load_with(
+        &self,
+        save: &Save,
+        registry: &Registry<W>,
+        mut choose: impl FnMut(&Outdated) -> Recovery,
+    ) -> Result<Vec<Outdated>, Error> {
+        if self.is_busy() {
+            return Err(busy());
+        }
+        let LoadedScheduler { header, types, mut coroutines, waits } =
+            save.read(root::SCHEDULER, |record| read(record, registry))?;
+        check(&header, &coroutines, &waits)?;
+        let (saved, own) = (header.tag, self.tag());
+        if saved != own {
+            let detail = format!("its ids have the tag {saved}, and this scheduler's have the tag {own}");
+            return Err(Error::new(ErrorKind::WrongTag, detail));
+        }
+        let recovered = coroutines.iter_mut().filter_map(|coroutine| coroutine.recover(&mut choose).transpose());
+        let recovered = recovered.collect::<Result<_, _>>()?;
+        if self.requires_clone() {
+            require_clone(&coroutines)?;
+        }
+        self.import(&header, coroutines.len(), |importer| {
+            for script in types.iter().filter_map(|name| registry.get(name)) {
+                importer.add_pool(script.pool(self.pools()));
+            }
+            self.fill(importer, coroutines, waits);
+        })
+        .map_err(|_| busy())?;
+        Ok(recovered)
+    }
+
+    fn fill(&self, importer: &mut Importer, mut coroutines: Vec<Loaded<'_, W>>, waits: LoadedWaits) {
+        let (pools, channels) = (self.pools(), self.channels());
+        for coroutine in &mut coroutines {
+            let location = Location {
+                // One with no script is freed below, before anything asks for its pool.
+                pool: coroutine.script.map_or(0, |script| script.pool(pools)),
+                call: coroutine.call.take().map(|insert| insert(pools)),
+                cell: coroutine.run.take().map(|insert| insert(pools)),
+            };
+            importer.add_coroutine(&coroutine.image, &location);
+            for &(target, outcome) in &waits.joins[coroutine.joins.clone()] {
+                importer.add_join(coroutine.image.id, target, outcome);
+            }
+            for channel in &waits.listeners[coroutine.listeners.clone()] {
+                importer.add_listener(coroutine.image.id, channel(channels));
+            }
+        }
+        // Last, so that their waiters are there to be told.
+        for skipped in coroutines.iter().filter(|coroutine| coroutine.outdated.is_some()) {
+            importer.stop(skipped.image.id);
+        }
+        for fill_channel in waits.events.into_values() {
+            fill_channel(channels);
+            importer.set_events_pending();
+        }
+    }
+}
+
+fn read<'r, W>(record: &mut Reader<'_>, registry: &'r Registry<W>) -> Result<LoadedScheduler<'r, W>, Error> {
+    let saved: wire::Scheduler = record.field(root::SCHEDULER)?;
+    let header = Header {
+        tag: saved.tag,
+        order: Mirror::from_wire(saved.order),
+        clock: Mirror::from_wire(saved.clock),
+        updated_frame: saved.updated_frame,
+        next_start: saved.next_start,
+        emitted: saved.emitted,
+        next_ids: saved.next_ids.into_iter().map(Key).collect(),
+        groups: saved.groups.iter().map(|group| (Group(Key(group.id)), group.paused)).collect(),
+        next_groups: saved.next_groups.into_iter().map(Key).collect(),
+    };
+    let saved_events = record.list(root::EVENTS)?.to_vec();
+    record.save.waits.replace(LoadedWaits { emitted: header.emitted, saved_events, ..LoadedWaits::default() });
+    let coroutines = record.list(root::COROUTINES)?.iter().enumerate().map(|(index, coroutine)| {
+        let loaded = Reader::new(record.save, coroutine).and_then(|coroutine| Loaded::read(coroutine, registry));
+        loaded.map_err(|error| error.at(format_args!("coroutine {} of the save", index + 1)))
+    });
+    let coroutines = coroutines.collect::<Result<_, _>>()?;
+    Ok(LoadedScheduler { header, types: saved.types, coroutines, waits: record.save.waits.take() })
+}
+
+impl<'r, W: 'static> Loaded<'r, W> {
+    fn read(mut record: Reader<'_>, registry: &'r Registry<W>) -> Result<Self, Error> {
+        let waits = &record.save.waits;
+        let (joins, listeners) = (waits.borrow().joins.len(), waits.borrow().listeners.len());
+        let name: String = record.field(script::NAME)?;
+        let image = CoroutineImage {
+            id: record.field(script::ID)?,
+            start: record.field(script::START)?,
+            group: record.optional(script::GROUP)?,
+            ended: record.optional(script::ENDED)?,
+            paused: record.optional(script::PAUSED)?.unwrap_or(false),
+            wait: record.optional(script::WAIT)?,
+        };
+        let is_coherent = match image.wait {
+            Some(_) => record.has(script::RUN) != record.has(script::SPAWNED) && image.ended.is_none(),
+            None => record.has(script::CALL) && !image.paused && image.ended != Some(Outcome::Gone),
+        };
+        if !is_coherent {
+            return Err(Error::corrupt("its status does not agree with its run and its call"));
+        }
+        let mut loaded = Self {
+            image,
+            script: registry.get(&name),
+            call: None,
+            run: None,
+            joins: joins..joins,
+            listeners: listeners..listeners,
+            outdated: None,
+            restart: None,
+        };
+        let unread = record.clone();
+        match loaded.read_script(record, &name) {
+            Ok(()) => {
+                let waits = waits.borrow();
+                (loaded.joins.end, loaded.listeners.end) = (waits.joins.len(), waits.listeners.len());
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::Outdated | ErrorKind::Unregistered) => {
+                loaded.restart = loaded.script.and_then(|script| script.load_restart(unread));
+                loaded.outdated =
+                    Some(Outdated { id: loaded.image.id, name, error, can_restart: loaded.restart.is_some() });
+                waits.borrow_mut().joins.truncate(joins);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(loaded)
+    }
+
+    fn read_script(&mut self, mut record: Reader<'_>, name: &str) -> Result<(), Error> {
+        let script = self.script.ok_or_else(|| {
+            Error::new(ErrorKind::Unregistered, "the save holds it; list it, or skip it with `load_with`")
+                .in_function(name)
+        })?;
+        self.call = record.has(script::CALL).then(|| script.load_call(&mut record)).transpose()?;
+        self.run = self.image.wait.as_ref().map(|_| script.load_run(&mut record)).transpose()?;
+        record.finish()
+    }
+
+    /// Settles what becomes of it if it is outdated. `self.outdated` stays set only if it is to be skipped.
+    fn recover(&mut self, choose: &mut impl FnMut(&Outdated) -> Recovery) -> Result<Option<Outdated>, Error> {
+        let Some(outdated) = self.outdated.clone() else { return Ok(None) };
+        match (choose(&outdated), self.restart.take()) {
+            (Recovery::Fail, _) => return Err(outdated.error),
+            (Recovery::Restart, None) => {
+                return Err(outdated
+                    .error
+                    .at("it cannot restart without its script and all its arguments, so skip it"));
+            }
+            (Recovery::Restart, run) => {
+                (self.run, self.image.wait, self.outdated) = (run, Some(vec![Alarm::Always]), None)
+            }
+            (Recovery::Skip, _) => self.image.wait = Some(Vec::new()),
+        }
+        Ok(Some(outdated))
+    }
+}
+
+/// Refuses whatever [`Scheduler::fill`], or a later tick, would trip on.
+fn check<W>(header: &Header, coroutines: &[Loaded<'_, W>], waits: &LoadedWaits) -> Result<(), Error> {
+    check_clock(&header.clock)?;
+    if !(0..=header.clock.time.frame).contains(&header.updated_frame) {
+        return Err(Error::corrupt("`updated_frame` is not a frame that has begun"));
+    }
+    // No real game uses half of either range. Refusing more leaves the counters room to go on.
+    if header.next_start.max(header.emitted >> 15) > MAX_STARTS / 2 {
+        return Err(Error::corrupt("its count of starts or of events is absurd"));
+    }
+    check_keys("coroutine", header.tag, coroutines.iter().map(|coroutine| coroutine.image.id.0), &header.next_ids)?;
+    check_keys("group", header.tag, header.groups.iter().map(|(group, _)| group.0), &header.next_groups)?;
+
+    let groups: BTreeSet<_> = header.groups.iter().map(|&(group, _)| group).collect();
+    let awaitable: BTreeSet<_> =
+        coroutines.iter().map(|each| &each.image).filter(|each| each.ended.is_none()).map(|each| each.id).collect();
+    let mut starts = BTreeSet::new();
+    for Loaded { image: CoroutineImage { id, start, group, wait, .. }, joins, .. } in coroutines {
+        let corrupt = |detail: &str| Err(Error::corrupt(format_args!("coroutine {id} {detail}")));
+        if *start > header.next_start || wait.is_some() && !(*start < header.next_start && starts.insert(start)) {
+            return corrupt("has no place of its own in the start order");
+        }
+        if group.is_some_and(|group| !groups.contains(&group)) {
+            return corrupt("is in a group that the save does not hold");
+        }
+        for (target, outcome) in &waits.joins[joins.clone()] {
+            if outcome.is_none() && (target == id || !awaitable.contains(target)) {
+                return corrupt(&format!("waits on the dangling id {target}"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn require_clone<W: 'static>(coroutines: &[Loaded<'_, W>]) -> Result<(), Error> {
+    let mut held = coroutines.iter().filter(|coroutine| coroutine.outdated.is_none());
+    match held.find_map(|coroutine| coroutine.script?.blocked_by()) {
+        Some(name) => Err(Error::new(ErrorKind::NotClone, "write `#[coroutine(clone, save)]`").in_function(name)),
+        None => Ok(()),
+    }
+}
+
+/// The keys must name slots `0..n`, once each. So a table is never larger than the save that describes it.
+fn check_keys(what: &str, tag: u16, used: impl ExactSizeIterator<Item = Key>, unused: &[Key]) -> Result<(), Error> {
+    let mut seen = vec![false; (used.len() + unused.len()).min(LIMIT as usize)];
+    for (key, in_use) in used.map(|key| (key, true)).chain(unused.iter().map(|&key| (key, false))) {
+        match seen.get_mut(key.slot() as usize) {
+            Some(seen @ false) if key.tag() == tag && !(in_use && key.generation() == LIMIT) => *seen = true,
+            _ => return Err(Error::corrupt(format_args!("the {what} id {key:?} is repeated or out of range"))),
+        }
+    }
+    Ok(())
+}

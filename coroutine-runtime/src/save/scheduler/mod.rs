@@ -1,0 +1,14 @@
+//! Saving a whole scheduler, and loading one.
+//!
+//! This module sees the scheduler through its pools and its `image`. A load reads and checks everything first, and
+//! only then replaces the scheduler's contents.
+
+mod forward;
+mod load;
+mod outdated;
+mod registry;
+mod signals;
+mod store;
+
+pub use outdated::{Outdated, Recovery};
+pub use registry::{Registry, SavedScript, ScriptFn};

@@ -1,0 +1,221 @@
+//! The scripts that a save may hold, by name.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use core::any::{Any, TypeId};
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::save::record::{Persist, Reader, Writer};
+use crate::save::wire::root;
+use crate::save::wire::script::{CALL, RUN, SPAWNED};
+use crate::save::{Error, Save};
+use crate::scheduler::image::Location;
+use crate::scheduler::pool::{AnyPool, CellState, Pool, Pools};
+use crate::scheduler::script::{Script, blocked_by};
+
+/// Lists the coroutine functions that a [`Scheduler`](crate::Scheduler) may save and load.
+///
+/// List what the scheduler runs directly. Inline children come with their parents.
+///
+/// ```
+/// use coroutine_runtime::{self as co, save::Registry};
+///
+/// #[co::coroutine(save)]
+/// fn blink(times: u32) {
+///     for _ in 0..times {
+///         yield_!();
+///     }
+/// }
+///
+/// let registry: Registry = Registry::new()
+///     .with(blink)
+///     // A combinator at the top is a script of its own. The closure only shows its type, and is never called.
+///     .with(|| blink(0).finally(blink(0)));
+/// ```
+pub struct Registry<W: 'static = ()> {
+    scripts: BTreeMap<String, Box<dyn Listed<W>>>,
+    /// By the type of the script's pool.
+    names: BTreeMap<TypeId, String>,
+}
+
+/// A [`Script`] that can be saved: a call with the `save` option, or a combinator of such calls and of waits.
+///
+/// It is implemented for all of those.
+#[diagnostic::on_unimplemented(
+    message = "this script cannot be saved",
+    label = "each coroutine in it needs the `save` option",
+    note = "write `#[coroutine(save)]` on the function, or `#[coroutines(save)]` on its module",
+    note = "it must also be a script that a scheduler with the same world can start"
+)]
+pub trait SavedScript<W>: Script<W, Pending: Persist> + Persist {}
+
+#[diagnostic::do_not_recommend]
+impl<W, C: Script<W, Pending: Persist> + Persist> SavedScript<W> for C {}
+
+/// A function or closure with up to 16 parameters, which are the tuple `Args`. See [`Registry::with`].
+#[diagnostic::on_unimplemented(
+    message = "a registry lists functions, and `{Self}` is not one",
+    label = "name the coroutine function without calling it, or write a closure that calls it"
+)]
+pub trait ScriptFn<Args> {
+    /// What it returns.
+    type Script;
+}
+
+macro_rules! script_fn {
+    ([$($arg:ident)*]) => {
+        #[diagnostic::do_not_recommend]
+        impl<Function: FnOnce($($arg),*) -> Returned, Returned, $($arg),*> ScriptFn<($($arg,)*)> for Function {
+            type Script = Returned;
+        }
+    };
+    ($($first:ident $($rest:ident)*)?) => {
+        script_fn!([$($first $($rest)*)?]);
+        $(script_fn!($($rest)*);)?
+    };
+}
+
+script_fn!(A B C D E F G H I J K L M N O P);
+
+impl<W> Registry<W> {
+    /// An empty registry.
+    pub fn new() -> Self {
+        Self { scripts: BTreeMap::new(), names: BTreeMap::new() }
+    }
+
+    /// Lists the script that `function` returns, under its save name. `function` is not called.
+    ///
+    /// # Panics
+    ///
+    /// If another script has that name, as two instances of a generic function do: use
+    /// [`with_name`](Self::with_name) for those.
+    #[must_use]
+    #[track_caller]
+    pub fn with<Args, C>(self, function: impl ScriptFn<Args, Script = C>) -> Self
+    where
+        C: SavedScript<W>,
+    {
+        self.with_name(&C::key(), function)
+    }
+
+    /// Like [`with`](Self::with), under a name of your own.
+    ///
+    /// A script that is listed under several names is saved under the first, and loaded from any.
+    ///
+    /// # Panics
+    ///
+    /// If another script has that name.
+    #[must_use]
+    #[track_caller]
+    pub fn with_name<Args, C>(mut self, name: &str, function: impl ScriptFn<Args, Script = C>) -> Self
+    where
+        C: SavedScript<W>,
+    {
+        drop(function);
+        let listed = self.scripts.entry(name.into()).or_insert_with(|| Box::new(Listing::<C>(PhantomData)));
+        assert!(
+            (&**listed as &dyn Any).is::<Listing<C>>(),
+            "two scripts in the registry are named `{name}`: list one with `with_name`, or change its `save = \"name\"`"
+        );
+        self.names.entry(TypeId::of::<Pool<W, C>>()).or_insert_with(|| name.into());
+        self
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&dyn Listed<W>> {
+        self.scripts.get(name).map(|listed| &**listed)
+    }
+
+    pub(super) fn name_of(&self, pool: &dyn AnyPool<W>) -> Option<&str> {
+        self.names.get(&(pool as &dyn Any).type_id()).map(String::as_str)
+    }
+}
+
+impl<W> Default for Registry<W> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<W> fmt::Debug for Registry<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.scripts.keys()).finish()
+    }
+}
+
+/// Puts something that was loaded into its pool, and tells where.
+pub(super) type Insert<W> = Box<dyn FnOnce(&Pools<W>) -> u32>;
+
+/// A listed script whose type is hidden. Each method reads or writes fields of one coroutine's record.
+pub(super) trait Listed<W>: Any + Send + Sync {
+    fn pool(&self, pools: &Pools<W>) -> u16;
+
+    /// The function in it that lacks the `clone` option, if there is one.
+    fn blocked_by(&self) -> Option<&'static str>;
+
+    fn save(&self, pools: &Pools<W>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error>;
+
+    fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error>;
+
+    fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error>;
+
+    /// A run from the top, if the record holds the arguments.
+    fn load_restart(&self, record: Reader<'_>) -> Option<Insert<W>>;
+}
+
+struct Listing<C>(PhantomData<fn() -> C>);
+
+fn insert<W: 'static, C: Script<W>>(run: CellState<C, C::Pending>) -> Insert<W> {
+    Box::new(|pools| pools.of::<C>().1.insert(run))
+}
+
+/// Stands in for `Clone`, which a registry cannot ask for without shutting out scripts that lack it.
+fn copy_through_save<C: Persist>(call: &C) -> C {
+    Save::of(root::CALL, call).and_then(|save| save.to(root::CALL)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+impl<W: 'static, C: SavedScript<W>> Listed<W> for Listing<C> {
+    fn pool(&self, pools: &Pools<W>) -> u16 {
+        pools.of::<C>().0
+    }
+
+    fn blocked_by(&self) -> Option<&'static str> {
+        blocked_by::<W, C>()
+    }
+
+    fn save(&self, pools: &Pools<W>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error> {
+        let (_, pool) = pools.of::<C>();
+        if let Some(call) = location.call {
+            out.child(CALL, &*pool.call(call))?;
+        }
+        match location.cell.map(|cell| pool.cell(cell).borrow()).as_deref() {
+            Some(CellState::Started(pending)) => out.child(RUN, pending),
+            Some(CellState::Unstarted(call)) => out.child(SPAWNED, call),
+            Some(CellState::Free(_)) | None => Ok(()),
+        }
+    }
+
+    fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error> {
+        let call: C = record.child(CALL)?;
+        Ok(Box::new(|pools| {
+            let (_, pool) = pools.of::<C>();
+            let clone = pool.call_cloner().unwrap_or(copy_through_save);
+            pool.insert_call(call, clone)
+        }))
+    }
+
+    fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error> {
+        let run = if record.has(RUN) {
+            record.child(RUN).map(CellState::Started)
+        } else {
+            record.child(SPAWNED).map(CellState::Unstarted)
+        };
+        run.map(insert::<W, C>)
+    }
+
+    fn load_restart(&self, mut record: Reader<'_>) -> Option<Insert<W>> {
+        let call = if record.has(CALL) { record.child(CALL).ok() } else { record.recovered_call(RUN) };
+        call.map(CellState::Unstarted).map(insert::<W, C>)
+    }
+}

@@ -1,0 +1,401 @@
+//! The save format: every name, key and variant that a save holds. `docs/saving.md` describes it.
+//!
+//! **Released saves depend on each text, field and variant here.** Add to them, and never change one. A test checks
+//! that each is in a fixture. Nothing here refers to the rest of the crate, so no rename there can reach a save.
+//!
+//! The one other input to the format is the macro's `fingerprint.rs`, which hashes the code of a function.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::num::NonZeroUsize;
+use core::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The format that this release writes. It reads this one and all before it.
+pub const VERSION: u64 = 1;
+
+/// The fields of the outermost record. It has one of `coroutine`, `call`, `task` and `scheduler`.
+pub mod root {
+    pub const FORMAT: &str = "format";
+    pub const FUNCTIONS: &str = "functions";
+    pub const COROUTINE: &str = "coroutine";
+    pub const CALL: &str = "call";
+    pub const TASK: &str = "task";
+    pub const SCHEDULER: &str = "scheduler";
+    pub const COROUTINES: &str = "coroutines";
+    pub const EVENTS: &str = "events";
+}
+
+/// The fields of a task, and of each coroutine of a scheduler.
+pub mod script {
+    /// A list of alarms.
+    pub const WAIT: &str = "wait";
+    /// A run that has begun.
+    pub const RUN: &str = "run";
+    /// A run that is yet to begin.
+    pub const SPAWNED: &str = "spawned";
+
+    // A task alone has these.
+    pub const CLOCK: &str = "clock";
+    pub const YIELDED: &str = "yielded";
+
+    // A scheduler's coroutine alone has these.
+    pub const ID: &str = "id";
+    pub const NAME: &str = "script";
+    pub const START: &str = "start";
+    pub const GROUP: &str = "group";
+    pub const ENDED: &str = "ended";
+    pub const PAUSED: &str = "paused";
+    /// The call of a registered coroutine.
+    pub const CALL: &str = "call";
+}
+
+/// The fields of one function in progress.
+pub mod frame {
+    pub const FUNCTION: &str = "fn";
+    pub const YIELD: &str = "yield";
+    pub const LOCALS: &str = "locals";
+}
+
+/// The fields of a combinator. The parts of a tuple, an array or a `Vec` are named by their index.
+pub mod combinator {
+    // `all`, `race` and a `timeout` that has begun hold their branches under their key's word. Each branch has these.
+    pub const DUE: &str = "due";
+    pub const UNSTARTED: &str = "unstarted";
+    pub const RUNNING: &str = "running";
+    pub const RESULT: &str = "result";
+
+    // `timeout`
+    pub const WORK: &str = "work";
+    pub const LIMIT: &str = "limit";
+
+    // `finally`
+    pub const BODY: &str = "body";
+    pub const CLEANUP: &str = "cleanup";
+    pub const STARTED: &str = "started";
+}
+
+/// The fields of a wait.
+pub mod wait {
+    /// A plain wait that has not begun, or a custom wait.
+    pub const VALUE: &str = "wait";
+    pub const CONDITION: &str = "condition";
+    pub const JOIN: &str = "join";
+    pub const OUTCOME: &str = "outcome";
+    pub const EVENT_FROM: &str = "event_from";
+    /// An index into the root's `events`.
+    pub const PENDING: &str = "pending";
+}
+
+/// A key names the type of something that can be yielded, as in `race(wait, game::intro)`.
+pub mod key {
+    use alloc::format;
+    use alloc::string::String;
+
+    /// Every plain wait, so that a patch may swap `Secs` for `Frames`.
+    pub const WAIT: &str = "wait";
+    pub const JOIN: &str = "join";
+    pub const EVENT: &str = "event";
+    pub const WAIT_FOR: &str = "wait_for";
+    pub const CUSTOM: &str = "custom";
+    pub const ALL: &str = "all";
+    pub const RACE: &str = "race";
+    pub const TIMEOUT: &str = "timeout";
+    pub const FINALLY: &str = "finally";
+    pub const MAP_WORLD: &str = "map_world";
+
+    pub fn call(word: &str, parts: &[String]) -> String {
+        format!("{word}({})", tuple(parts))
+    }
+
+    pub fn tuple(items: &[String]) -> String {
+        items.join(", ")
+    }
+
+    pub fn array(item: &str, len: usize) -> String {
+        format!("[{item}; {len}]")
+    }
+
+    pub fn list(item: &str) -> String {
+        format!("[{item}]")
+    }
+}
+
+/// What a key calls an event, a condition or a custom wait whose type has no name in serde.
+pub mod kind {
+    pub const BOOL: &str = "bool";
+    pub const I8: &str = "i8";
+    pub const I16: &str = "i16";
+    pub const I32: &str = "i32";
+    pub const I64: &str = "i64";
+    pub const I128: &str = "i128";
+    pub const U8: &str = "u8";
+    pub const U16: &str = "u16";
+    pub const U32: &str = "u32";
+    pub const U64: &str = "u64";
+    pub const U128: &str = "u128";
+    pub const F32: &str = "f32";
+    pub const F64: &str = "f64";
+    pub const CHAR: &str = "char";
+    pub const STR: &str = "str";
+    pub const STRING: &str = "string";
+    pub const BYTES: &str = "bytes";
+    pub const BYTE_BUF: &str = "byte_buf";
+    pub const OPTION: &str = "option";
+    pub const UNIT: &str = "unit";
+    pub const SEQ: &str = "seq";
+    pub const TUPLE: &str = "tuple";
+    pub const MAP: &str = "map";
+    pub const IDENTIFIER: &str = "identifier";
+    pub const IGNORED_ANY: &str = "ignored_any";
+    pub const ANY: &str = "any";
+}
+
+/// In a text format, what JSON would lose goes in a record whose only key is one of these.
+pub mod escape {
+    pub const PREFIX: char = '$';
+    pub const SOME: &str = "$some";
+    pub const FLOAT: &str = "$float";
+    pub const MAP: &str = "$map";
+}
+
+/// The binary form: its first bytes, and the tag before each value.
+pub mod binary {
+    pub const MAGIC: &[u8] = b"coro";
+    /// Longer text is never shared, which bounds what a short input can expand to.
+    pub const MAX_SHARED_TEXT: usize = 64;
+
+    pub const NULL: u8 = 0;
+    pub const SOME: u8 = 1;
+    pub const FALSE: u8 = 2;
+    pub const TRUE: u8 = 3;
+    pub const UNSIGNED: u8 = 4;
+    pub const NEGATIVE: u8 = 5;
+    pub const FLOAT: u8 = 6;
+    pub const TEXT: u8 = 7;
+    pub const SHARED_TEXT: u8 = 8;
+    pub const LIST: u8 = 9;
+    pub const MAP: u8 = 10;
+}
+
+/// How the hashes in [`Function::code`] are written.
+pub mod hashes {
+    /// Comes before the hash of each branch of an `all` or a `race`.
+    pub const BRANCH: char = '|';
+    /// Lies between the hash of a statement's shape and the hash of its exact tokens.
+    pub const EXACT: char = ':';
+    /// The same, if the statement holds a string.
+    pub const EXACT_WITH_STRING: char = '=';
+}
+
+/// The fingerprint of one function, by which a load tells whether it has been patched.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Function {
+    pub yields: Vec<Yield>,
+    /// The hashes of each segment of the body, separated by spaces.
+    pub code: Vec<String>,
+    /// The arguments that the body cannot change. While they are kept, a restart can read them from the locals.
+    pub constant_arguments: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Yield {
+    /// The key of what it waits on.
+    pub on: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+}
+
+/// A coroutine's or a group's id: the tag in the top 16 bits, then 24 of generation and 24 of slot.
+pub type Id = u64;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scheduler {
+    pub tag: u16,
+    pub order: Order,
+    pub clock: Clock,
+    pub updated_frame: i64,
+    pub next_start: u64,
+    pub emitted: u64,
+    /// Under `ByType`, the scripts in the order each was first started.
+    pub types: Vec<String>,
+    pub next_ids: Vec<Id>,
+    pub groups: Vec<Group>,
+    pub next_groups: Vec<Id>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub id: Id,
+    pub paused: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clock {
+    pub time: Time,
+    pub scale: f32,
+    pub carry: f64,
+    pub fixed_step: i64,
+    pub max_fixed_steps: u32,
+    pub unstepped: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Alarm {
+    Always,
+    Never,
+    Frame(i64),
+    Scaled(i64),
+    Interval(i64),
+    Real(i64),
+    Fixed,
+    EndOfFrame,
+}
+
+/// The limit of a `timeout` that has not begun.
+#[derive(Serialize, Deserialize)]
+pub enum Limit {
+    Wait(Wait),
+    Span(Duration),
+}
+
+// The cursors of `for` loops. `C` is the cursor inside an adaptor, and `R` is one of std's ranges.
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Indices {
+    pub front: usize,
+    pub back: usize,
+    pub current: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Offsets {
+    pub front: usize,
+    pub back: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Range<R> {
+    pub range: R,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RangeFrom<R> {
+    pub endless: R,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RangeInclusive<R> {
+    /// `None` once it is exhausted. The attribute makes a missing field an error.
+    #[serde(deserialize_with = "Option::deserialize", bound(deserialize = "R: Deserialize<'de>"))]
+    pub inclusive: Option<R>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Items<L> {
+    pub items: L,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chars {
+    pub chars: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rev<C> {
+    pub rev: C,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Enumerate<C> {
+    pub enumerate: C,
+    pub next: usize,
+    pub current: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StepBy<C> {
+    pub step_by: C,
+    pub step: NonZeroUsize,
+    pub gap: usize,
+}
+
+// The public types that have serde's traits. A game may also put these straight into a file of its own, so the names
+// of the types and the order of their variants and fields are fixed too.
+
+#[derive(Serialize, Deserialize)]
+pub struct Time {
+    pub frame: i64,
+    pub scaled: i64,
+    pub real: i64,
+    pub dt: f32,
+    pub real_dt: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Wait {
+    NextFrame,
+    Frames(u32),
+    Secs(f32),
+    RealSecs(f32),
+    Interval(f32),
+    FixedUpdate,
+    EndOfFrame,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Status {
+    Idle,
+    Running,
+    Paused,
+    Stopped,
+    Finished,
+    Failed,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Finished,
+    Stopped,
+    Failed,
+    Gone,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    ByStart,
+    ByType,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Winner<A, B, C, D, E, F, G, H> {
+    First(A),
+    Second(B),
+    Third(C),
+    Fourth(D),
+    Fifth(E),
+    Sixth(F),
+    Seventh(G),
+    Eighth(H),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum NoBranch {}
+
+#[derive(Serialize, Deserialize)]
+pub struct TimedOut;

@@ -1,0 +1,63 @@
+//! Waiting for a `Future`.
+
+#[cfg(feature = "alloc")]
+use alloc::boxed::Box;
+use core::pin::Pin;
+use core::task::{self, Poll, Waker};
+
+use super::polled::polled_wait;
+use crate::protocol::{Context, Resume};
+use crate::time::Wait;
+
+/// Waits for any future, and evaluates to its output. The future is pinned on the heap.
+///
+/// It is polled at once and then in each frame's update pass, on the scheduler's thread, so it must not block.
+/// Stopping the coroutine drops it, and a panic in it fails the coroutine. A future that needs a runtime, as tokio's
+/// sockets do, has to be spawned on that runtime: wait for its join handle here.
+///
+/// ```
+/// use coroutine_runtime as co;
+///
+/// async fn fetch_high_score() -> u32 {
+///     9000
+/// }
+///
+/// #[co::coroutine]
+/// fn show_high_score(#[world] shown: &mut u32) {
+///     *shown = yield_!(co::wait_future(fetch_high_score()));
+/// }
+///
+/// let mut shown = 0;
+/// co::Scheduler::new().execute_once(show_high_score(), &mut shown);
+/// assert_eq!(shown, 9000);
+/// ```
+#[cfg(feature = "alloc")]
+pub fn wait_future<F: IntoFuture>(future: F) -> WaitFuture<Pin<Box<F::IntoFuture>>> {
+    WaitFuture(Box::pin(future.into_future()))
+}
+
+/// Like `wait_future`, for a future that may move. It lies inline, so this needs no allocator.
+#[inline]
+pub fn wait_unpin_future<F: Future + Unpin>(future: F) -> WaitFuture<F> {
+    WaitFuture(future)
+}
+
+/// Made by `wait_future` and [`wait_unpin_future`].
+#[derive(Clone)]
+#[must_use = "this does nothing until it is yielded with `yield_!`"]
+pub struct WaitFuture<F>(F);
+
+polled_wait!("wait_future", WaitFuture<F>);
+
+impl<W, F: Future + Unpin> Resume<W> for WaitFuture<F> {
+    type Output = F::Output;
+
+    fn resume(&mut self, _: &mut W, cx: &mut Context<'_>) -> Poll<F::Output> {
+        // The next frame polls it whether or not it asks, so there is nothing for a waker to do.
+        let poll = Pin::new(&mut self.0).poll(&mut task::Context::from_waker(Waker::noop()));
+        if poll.is_pending() {
+            cx.suspend_on(Wait::NextFrame);
+        }
+        poll
+    }
+}
