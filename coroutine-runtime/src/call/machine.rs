@@ -4,7 +4,7 @@ use core::task::Poll;
 
 use crate::protocol::{Context, Info, Inspector, Needs, WaitOp};
 
-/// The state and code of one coroutine function. Its methods are those of [`Resume`](crate::protocol::Resume).
+/// The state and code of one coroutine function. Its methods are those of `Resume` and `Suspended`.
 pub trait Machine {
     /// The world it asks for.
     type Needs: Needs;

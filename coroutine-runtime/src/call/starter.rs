@@ -17,7 +17,7 @@ pub trait Starter: Copy + Send + Sync + Unpin {
     /// Its name and yields.
     const INFO: &'static Info;
 
-    /// A machine at its start or, with no arguments, an ended one for a load to overwrite.
+    /// Builds a machine at its start. With no arguments it builds one that has ended, for a load to overwrite.
     fn build(self, args: Option<Self::Args>) -> Self::Machine;
 }
 
@@ -63,8 +63,8 @@ where
 
 /// A machine inside a closure, as its `fn` item returns it.
 ///
-/// Debug info spells a `fn` item as its signature, and a closure as its path alone. Without this, a parent's name
-/// would hold those of all its descendants: gigabytes, at twelve levels of four children.
+/// Debug info names a `fn` item by its signature, but a closure by its path alone. If the `fn` returned the machine
+/// itself, a parent's name would contain those of all its descendants: gigabytes, at twelve levels of four children.
 pub trait Wrapped {
     /// What is inside.
     type Machine: Machine;

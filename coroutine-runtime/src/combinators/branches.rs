@@ -124,7 +124,9 @@ macro_rules! list_branches {
             const NAME: &'static str = "all";
         }
 
-        impl<W, P: Resume<W, Output = T>, T $(, const $N: usize)?> ResumeBranches<W> for $list!(AllBranch<P, T> $(, $N)?) {
+        impl<W, P: Resume<W, Output = T>, T $(, const $N: usize)?> ResumeBranches<W>
+            for $list!(AllBranch<P, T> $(, $N)?)
+        {
             type Output = $list!(T $(, $N)?);
 
             #[inline]

@@ -113,7 +113,7 @@ impl Errors {
     }
 
     #[inline]
-    pub(super) fn note(&mut self, result: Result<(), Error>) {
+    pub(super) fn push_if_err(&mut self, result: Result<(), Error>) {
         if let Err(error) = result {
             self.push(error);
         }

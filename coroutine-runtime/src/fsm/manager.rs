@@ -67,7 +67,7 @@ struct ManagedEntry<M: ?Sized> {
     serial: u64,
     owner: TypeId,
     name: Box<str>,
-    /// No id or name reaches it. If it was in use when that happened, its last hooks are still owed.
+    /// It has been destroyed, so no id or name finds it. If it was in use then, its last hooks have yet to run.
     retired: Cell<bool>,
     machine: RefCell<M>,
 }
@@ -86,7 +86,7 @@ trait Managed<W>: Any {
 impl<W: 'static, O: 'static> Managed<W> for Option<Fsm<W, O>> {
     fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool {
         let Some(machine) = self else { return false };
-        errors.note(machine.advance(delta, world));
+        errors.push_if_err(machine.advance(delta, world));
         !machine.is_destroyed()
     }
 
@@ -193,7 +193,7 @@ impl<W: 'static> FsmManager<W> {
                 self.retire(&entry);
             }
             if entry.retired.get() {
-                errors.note(machine.dispose(world));
+                errors.push_if_err(machine.dispose(world));
             }
         }
         drop(updating);
@@ -214,7 +214,7 @@ impl<W: 'static> FsmManager<W> {
         let entries = self.0.registry.borrow().entries.clone();
         let mut errors = Errors::default();
         for entry in entries.iter().rev() {
-            errors.note(self.dispose(entry, world));
+            errors.push_if_err(self.dispose(entry, world));
         }
         self.sweep();
         errors.report()

@@ -97,7 +97,7 @@ impl<W: 'static> ModuleLoop<W> {
         let delta = Elapsed::new(elapsed, real_elapsed);
         let mut errors = Errors::default();
         for entry in &mut self.entries {
-            errors.note(entry.module.update(delta.scaled, delta.real, world));
+            errors.push_if_err(entry.module.update(delta.scaled, delta.real, world));
         }
         errors.report()
     }
@@ -106,7 +106,7 @@ impl<W: 'static> ModuleLoop<W> {
     pub fn shutdown(&mut self, world: &mut W) -> Result<(), Error> {
         let mut errors = Errors::default();
         while let Some(mut entry) = self.entries.pop() {
-            errors.note(entry.module.shutdown(world));
+            errors.push_if_err(entry.module.shutdown(world));
         }
         errors.report()
     }

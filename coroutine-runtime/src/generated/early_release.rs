@@ -1,11 +1,12 @@
 //! The warning for a value with a destructor that is dropped at a yield, and not where plain Rust drops it.
 //!
-//! `(&&&witness).dropped_early()` finds the first of three traits that fits the value's type. The methods of the
-//! second are deprecated, which is the only warning that a library can cause.
+//! Generated code calls `(&&&witness).dropped_early()`, and method lookup picks the first of the three traits here
+//! that fits the value's type. The methods of `HasDestructor` are deprecated, because on stable Rust that is the only
+//! way for a library to cause a warning.
 
 use core::marker::PhantomData;
 
-/// Learns the type of one value, in code that never runs.
+/// Carries the type of one value, for method lookup to choose by. It is only used in code that never runs.
 pub struct Witness<T: ?Sized>(PhantomData<T>);
 
 impl<T: ?Sized> Witness<T> {
@@ -16,11 +17,11 @@ impl<T: ?Sized> Witness<T> {
         Self(PhantomData)
     }
 
-    /// Ties it to the type of `value`.
+    /// Makes the compiler infer `T` from `value`.
     pub fn observe(&self, _value: &T) {}
 }
 
-/// The type only frees memory and what it holds.
+/// The destructor of the type only frees memory and drops the items, so dropping it early is harmless.
 pub trait IsContainer {
     /// No warning.
     fn dropped_early(&self) {}

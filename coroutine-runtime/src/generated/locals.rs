@@ -15,7 +15,7 @@ pub struct Held<'a, T> {
 }
 
 impl<'a, T> Held<'a, T> {
-    /// Takes charge of a full slot.
+    /// Guards a full slot.
     #[inline]
     pub fn new(slot: &'a mut Option<T>) -> Self {
         Self { slot, is_kept: false }
@@ -49,13 +49,13 @@ pub fn take<T>(slot: &mut Option<T>) -> T {
     slot.take().unwrap_or_else(|| unreachable())
 }
 
-/// Overwrites a state that has been unpacked, and so has nothing to drop.
+/// Stores `suspended` without dropping the old state, whose fields have already been moved out.
 #[inline]
 pub fn put<S>(state: &mut S, suspended: S) {
     mem::forget(mem::replace(state, suspended));
 }
 
-/// Uses a borrow for the last time.
+/// Uses a borrow, so that the borrow checker holds it up to here as it would in plain Rust.
 #[inline]
 pub fn release<T>(_borrow: T) {}
 
@@ -71,7 +71,7 @@ pub fn diverge(never: Never) -> ! {
     never
 }
 
-/// Where a local lies.
+/// The address of a local.
 #[inline]
 pub fn address<T>(local: &T) -> *const () {
     core::ptr::from_ref(local).cast()
@@ -87,13 +87,13 @@ pub fn assert_not_shadowed<const N: usize>(before: [*const (); N], after: [*cons
     );
 }
 
-/// A point that the macro has shown control cannot reach.
+/// Panics at a point that the macro has shown to be unreachable.
 #[cold]
 pub fn unreachable() -> ! {
     panic!("the state of a coroutine is inconsistent, which is a bug in coroutine-macros")
 }
 
-/// A resume that nothing is waiting for.
+/// Panics because a coroutine that has ended was resumed.
 #[cold]
 pub fn resumed_after_end() -> ! {
     panic!("this coroutine was resumed after it had returned, panicked or been stopped: start a new call instead")

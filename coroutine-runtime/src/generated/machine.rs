@@ -1,7 +1,10 @@
-//! The machine behind every coroutine function: its enum `S`, its slots `L`, and closures that hold its code.
+//! The state machine behind every coroutine function: its enum `S`, its slots `L`, and closures that hold its code.
 //!
-//! The enum is `Done` while the body runs, with its fields unpacked onto the stack, so a panic drops them as it
-//! would a function's locals. A slot is full only while the enum is at a yield that keeps it, or the body runs.
+//! While the body runs, the enum's fields are moved to the stack and the enum is `Done`. A panic therefore drops them
+//! as it would the locals of a plain function.
+//!
+//! A slot is an `Option` beside the enum, for a local that should not be moved. It is full only while the body runs,
+//! or while the enum is at a yield that keeps that local.
 
 use core::mem::needs_drop;
 use core::task::Poll;
@@ -20,7 +23,7 @@ where
     Call::new(FnStarter::new(build), args)
 }
 
-/// Something to do to the child, whichever type it has.
+/// An operation for the generated closure to apply to the child, whose type only that closure knows.
 pub struct Visit<'a, 'cx, W>(ChildOp<'a, 'cx, W>);
 
 enum ChildOp<'a, 'cx, W> {
@@ -30,7 +33,7 @@ enum ChildOp<'a, 'cx, W> {
 }
 
 impl<W> Visit<'_, '_, W> {
-    /// Does it.
+    /// Applies the operation to `child`.
     #[inline]
     pub fn child<P: Resume<W>>(self, child: &mut P) {
         match self.0 {

@@ -62,22 +62,22 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// The yield that it stands at.
+    /// Reports the yield that it is suspended at.
     pub fn at(&mut self, index: Option<usize>) {
         self.inspector.locate(self.info, index);
     }
 
-    /// A kept local.
+    /// Reports a kept local.
     pub fn local<T: DebugLocal>(&mut self, name: &'static str, local: &T) {
         self.inspector.local(name, local);
     }
 
-    /// A kept local that may be absent.
+    /// Reports a kept local that may be absent.
     pub fn optional<T: DebugLocal>(&mut self, name: &'static str, local: &Option<T>) {
         local.iter().for_each(|local| self.local(name, local));
     }
 
-    /// What it yielded.
+    /// Reports what it yielded.
     pub fn child<P: Suspended>(&mut self, child: &P) {
         child.inspect(self.inspector);
     }

@@ -29,7 +29,10 @@ impl<T> ReturnType for fn() -> T {
 /// How one call of the closure ends: at a yield, or with the function's result.
 pub type BodyFlow<R> = ControlFlow<R, Next>;
 
-/// No macro can make one, so a `return` hidden in a macro is a type error and not a wrong result.
+/// What the closure returns, around a [`BodyFlow`].
+///
+/// The user's macros cannot make one, so a `return` hidden in a macro is a type error that shows this name, and not a
+/// wrong result.
 pub struct ReturnHiddenInAMacro<T>(BodyFlow<T>);
 
 type Hidden<T> = ReturnHiddenInAMacro<T>;
@@ -109,7 +112,7 @@ pub fn returns<R>() -> Returns<R> {
 
 /// Method lookup tries this first: `?` can return the type.
 pub trait Fallible {
-    /// The exit for this return type.
+    /// The `ReturnCarrier` for this return type.
     fn __co_exit(&self) -> TryExit {
         TryExit
     }
@@ -117,7 +120,7 @@ pub trait Fallible {
 
 /// Method lookup falls back to this, after one more autoref.
 pub trait NotFallible {
-    /// The exit for this return type.
+    /// The `ReturnCarrier` for this return type.
     fn __co_exit(&self) -> PlainExit {
         PlainExit
     }
@@ -125,7 +128,9 @@ pub trait NotFallible {
 
 impl<R> NotFallible for &Returns<R> {}
 
-/// Tells the body its world and return types, through methods that need no annotation.
+/// Carries the world `N`, the return type `R` and the `ReturnCarrier` `X` into the closure that holds the body.
+///
+/// Generated code calls its methods, so it does not have to spell those types at each yield.
 pub struct Run<N, R, X>(PhantomData<fn(N, X) -> R>);
 
 impl<N, R, X> Clone for Run<N, R, X> {
@@ -143,13 +148,13 @@ impl<N: Needs, R, X: ReturnCarrier<R>> Run<N, R, X> {
         Self(PhantomData)
     }
 
-    /// The first half of a `yield_!`.
+    /// Begins the operand of a `yield_!`.
     #[inline]
     pub fn begin<Y: Yieldable<N::View>>(self, operand: Y, cx: &mut Context<'_>) -> (Y::Pending, Next) {
         operand.begin(cx)
     }
 
-    /// The second half.
+    /// Resumes what that began.
     #[inline]
     pub fn resume<P: Resume<N::View>>(
         self,

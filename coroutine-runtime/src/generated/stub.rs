@@ -1,4 +1,4 @@
-//! The machine that an editor sees, and that of a coroutine with a compile error. It has types, and never runs.
+//! Stands in for the machine in an editor, and in a coroutine with a compile error. It type-checks, and never runs.
 
 use core::marker::PhantomData;
 use core::task::Poll;
@@ -7,7 +7,7 @@ use super::locals::unreachable;
 use crate::call::Machine;
 use crate::protocol::{Context, Info, Inspector, Needs, ShowsLocals, WaitOp, Yieldable};
 
-/// Has every trait that an option can promise.
+/// Implements the traits of every option, so that callers get no further errors.
 pub struct Stub<N, R>(PhantomData<fn(N) -> R>);
 
 /// Stands for the machine.

@@ -1,18 +1,20 @@
-//! A clear error for a kept value that came from the world and has a type that always borrows.
+//! A clear error for a borrow of the world that is used after a yield.
 //!
-//! The borrow checker would reject it too, in terms of the generated closure. It still does for any other type.
+//! The borrow checker rejects every such borrow, but its message is about the generated closure. So for a kept value
+//! that came from the world, generated code asks method lookup whether the type is one that always borrows, such as
+//! `&mut T`. If it is, the user gets the message of `MayCrossAYield` instead.
 
 use core::slice;
 
 use super::early_release::Witness;
 
-/// The verdict on a type that borrows.
+/// The answer for a type that always borrows.
 pub struct BorrowOfTheWorld;
 
-/// The verdict on any other.
+/// The answer for any other type.
 pub struct Own;
 
-/// A verdict that lets a value be kept.
+/// The answer that lets a value be kept.
 #[diagnostic::on_unimplemented(
     message = "this borrows the world, and is used after a yield",
     label = "borrowed before the yield, and needed after it",
@@ -25,11 +27,11 @@ pub trait MayCrossAYield {}
 impl MayCrossAYield for Own {}
 
 /// Fails to compile for a borrow.
-pub fn require_own(_verdict: impl MayCrossAYield) {}
+pub fn require_own(_answer: impl MayCrossAYield) {}
 
-/// Found first, but only for a type that an earlier error left unknown, since that fits any impl.
+/// Method lookup tries this first. Only a type that an earlier error left unknown fits, since that fits any impl.
 pub trait IsInError {
-    /// No second error.
+    /// Allows the value, so that one mistake gives one error.
     fn __co_owner(&self) -> Own {
         Own
     }
@@ -40,30 +42,30 @@ pub trait IsInError {
     }
 }
 
-/// No type has this.
+/// No type implements this.
 pub trait Unknown {}
 
 impl<T: Unknown> IsInError for &&Witness<T> {}
 
-/// Found next.
+/// Tried next: the type always borrows.
 pub trait IsBorrow {
-    /// The verdict.
+    /// Refuses the value.
     fn __co_owner(&self) -> BorrowOfTheWorld {
         BorrowOfTheWorld
     }
 }
 
-/// Found next, for a field of the world that a loop iterates over.
+/// Tried next, for a field of the world that a loop iterates over: it owns its items, so the iterator borrows it.
 pub trait OwnsItsItems {
-    /// The verdict on the loop's iterator.
+    /// Refuses the loop's iterator.
     fn __co_lender(&self) -> BorrowOfTheWorld {
         BorrowOfTheWorld
     }
 }
 
-/// Found after one more dereference.
+/// Method lookup falls back to this, after one more dereference.
 pub trait MayBeOwn {
-    /// The verdict.
+    /// Allows the value, and leaves the rest to the borrow checker.
     fn __co_owner(&self) -> Own {
         Own
     }

@@ -35,7 +35,7 @@ pub(crate) trait Host: Any {
     /// received, or else from where a branch that lost had got to. `visit_losers` applies an operation to those.
     fn join_branches(&self, depth: u32, visit_losers: &mut dyn FnMut(WaitOp<'_>));
 
-    /// The part of the scheduler that does not depend on its world.
+    /// The part of the scheduler that does not depend on its world, for waits on ids and events.
     #[cfg(feature = "alloc")]
     fn shared(&self) -> &dyn Any;
 }
@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
         *self.time
     }
 
-    /// The clocks and the pass, with no copy and no borrow of the context.
+    /// The clocks and the pass. The reference does not borrow the context.
     #[inline]
     pub(crate) fn now(&self) -> &'a Time {
         self.time

@@ -17,7 +17,7 @@ pub trait Needs {
     note = "to run a script written for one part of the world, use `call.map_world(..)`"
 )]
 pub trait FoundIn<W>: Needs {
-    /// Picks the view: the world itself, or the stand-in.
+    /// Gives the coroutine `world`, or `none` if it has no `#[world]` parameter.
     fn view<'a>(world: &'a mut W, none: &'a mut NoWorld) -> &'a mut Self::View;
 }
 

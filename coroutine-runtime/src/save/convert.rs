@@ -71,7 +71,7 @@ macro_rules! mirror_enum {
             }
         }
 
-        serde_as!(for $type, write |value| Mirror::<$wire>::to_wire(*value), read |saved: $wire| Self::from_wire(saved));
+        serde_as!(for $type, write |this| Mirror::<$wire>::to_wire(*this), read |saved: $wire| Self::from_wire(saved));
     };
 }
 
@@ -136,7 +136,7 @@ macro_rules! mirror_struct {
             }
         }
 
-        serde_as!(for $type, write |value| Mirror::<$wire>::to_wire(*value), read |saved: $wire| Self::from_wire(saved));
+        serde_as!(for $type, write |this| Mirror::<$wire>::to_wire(*this), read |saved: $wire| Self::from_wire(saved));
     };
 }
 

@@ -71,7 +71,8 @@ impl<'de> Deserialize<'de> for Save {
     }
 }
 
-/// Takes both forms whichever was asked for: under `#[serde(flatten)]`, every format claims to be human-readable.
+/// Accepts both the text and the binary form, whichever was asked for. Under `#[serde(flatten)]`, every format
+/// claims to be human-readable.
 struct EitherForm;
 
 impl<'de> Visitor<'de> for EitherForm {

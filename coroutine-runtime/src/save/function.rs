@@ -35,11 +35,11 @@ pub trait DescribeSaved: Describe {
     /// The function described.
     const FUNCTION: &'static Function;
 
-    /// Calls [`conjure`]. The type of a function's [`FnStarter`] has no name, so it cannot be returned.
+    /// Puts the function's starter in `slot`, by calling [`conjure`]. Its type has no name, so it cannot be returned.
     fn conjure(slot: &mut dyn Any);
 }
 
-/// Fills `slot` with the entry of the `fn` item `build`, if it is an `Option` of that.
+/// Fills `slot` with the starter of the `fn` item `build`, if it is an `Option` of that.
 pub fn conjure<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(slot: &mut dyn Any, build: F) {
     if let Some(slot) = slot.downcast_mut() {
         *slot = Some(FnStarter::<D, A, F>::new(build));
@@ -69,7 +69,7 @@ where
     fn conjure() -> Self {
         let mut slot = None;
         D::conjure(&mut slot);
-        slot.expect("a function's marker fills in that function's entry")
+        slot.expect("a function's marker fills in that function's starter")
     }
 }
 
@@ -203,7 +203,7 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
     }
 }
 
-/// A box leaves no trace in a save, so a patch may add or remove one.
+/// A box is not recorded in a save, so a patch may add or remove one.
 macro_rules! persist_through {
     ($($outer:ident($inner:ty)),+) => {$(
         impl<S: SavedStarter, R> Persist for $outer<S, R> {

@@ -128,8 +128,7 @@ pub(super) trait AnyChannel: Any {
     /// Hands the pending events to the update pass that is about to begin, and tells whether there are any.
     fn publish(&self) -> bool;
 
-    /// Drops the published events.
-    fn retire(&self);
+    fn drop_published(&self);
 
     fn drop_pending(&self);
 
@@ -151,14 +150,14 @@ impl<E: Clone + Send + Sync + 'static> AnyChannel for Channel<E> {
         !self.published.borrow().is_empty()
     }
 
-    fn retire(&self) {
+    fn drop_published(&self) {
         self.published.borrow_mut().clear();
     }
 
     fn drop_pending(&self) {
         // By way of `published`, since an event's destructor may emit another.
         self.publish();
-        self.retire();
+        self.drop_published();
     }
 
     fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>) {
@@ -218,7 +217,7 @@ impl Channels {
     }
 
     /// Drops the events of the pass that has just ended.
-    pub(super) fn retire(&self, failures: &Failures) {
-        self.iter().for_each(|channel| failures.catch_panic("drop", || channel.retire()));
+    pub(super) fn drop_published(&self, failures: &Failures) {
+        self.iter().for_each(|channel| failures.catch_panic("drop", || channel.drop_published()));
     }
 }

@@ -124,7 +124,7 @@ impl<W> Scheduler<W> {
         self.take_turns(world, &now);
         self.book_mut().end_pass();
         if has_events {
-            channels.retire(&self.core.failures);
+            channels.drop_published(&self.core.failures);
         }
     }
 

@@ -61,7 +61,9 @@ impl<W> fmt::Debug for GroupGuard<W> {
     }
 }
 
-/// When each group was last made or guarded. A restore does not rewind this, since it does not rewind the guards.
+/// When each group was last made or guarded, counted in restores. It tells a guard that its group id has been reused.
+///
+/// A restore leaves this as it is, since it also leaves the guards as they are.
 #[derive(Default)]
 pub(super) struct Claims {
     /// How many restores and loads there have been.

@@ -4,13 +4,13 @@ use core::str::Chars;
 
 use super::{Counted, Cursor, Reversible};
 
-/// A collection whose iterators are cheap to make, alike each time, and skip ahead at once.
+/// A collection whose iterator is cheap to make, gives the same items each time, and has an O(1) `nth`.
 pub trait Sequence {
     /// How many items it has.
     fn count(&self) -> usize;
 }
 
-/// The same, for `chars()`.
+/// Text, whose `chars()` can be walked by byte offset.
 pub trait CharSequence {}
 
 macro_rules! sequences {

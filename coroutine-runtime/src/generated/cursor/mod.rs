@@ -5,8 +5,8 @@
 //!                                 while let Some(p) = walk.next(|| path.iter())
 //! ```
 //!
-//! The collection's type decides. For any but the known ones the iterator itself is kept, which compiles if it
-//! borrows no local. The generated code is the same either way.
+//! That works for the collections in `bases`. For any other type the state keeps the iterator itself, which compiles
+//! if that borrows no local. Method lookup chooses between the two, so the generated code is the same.
 
 pub(crate) mod adaptors;
 pub(crate) mod bases;
@@ -16,7 +16,7 @@ use core::marker::PhantomData;
 use adaptors::{Enumerate, Rev, StepBy};
 use bases::{CharSequence, Indices, Offsets, OwnedIter, Sequence};
 
-/// A position in the iterators that a `source` of `S` makes.
+/// A position in an iterator of type `S`. The iterator is not kept: `source` makes it again for each step.
 pub trait Cursor<S> {
     /// What the loop's pattern matches.
     type Item;
@@ -40,25 +40,25 @@ pub trait Counted {
     fn remaining(&self) -> usize;
 }
 
-/// How what an item binds gets across a yield.
+/// How the variables of a loop's pattern are kept across a yield.
 pub trait ItemStorage {
     /// What the state holds in place of a `T`.
     type Stash<T>;
 
-    /// Before the yield.
+    /// Turns a variable into what the state holds, before the yield.
     fn stash<T>(value: T) -> Self::Stash<T>;
 
-    /// After it, if [`Cursor::current`] gave nothing.
+    /// Turns that back after the yield, if [`Cursor::current`] gave nothing.
     fn unstash<T>(stash: Self::Stash<T>) -> T;
 
-    /// What stands for the loop's borrow of its collection.
+    /// A type that borrows for `'a` if the loop borrows its collection, so that the body cannot change that.
     type Hold<'a>;
 
-    /// That stand-in.
+    /// Makes one.
     fn hold<'a>() -> Self::Hold<'a>;
 }
 
-/// Items are borrowed again. It is also what the state holds for each.
+/// The item is borrowed again after each yield. The state holds this empty value in place of each variable.
 #[derive(Clone, Copy, Debug)]
 pub struct Remade;
 
@@ -81,7 +81,7 @@ impl ItemStorage for Remade {
     }
 }
 
-/// Items are kept as they are.
+/// The state holds the variables themselves.
 pub struct Stored;
 
 impl ItemStorage for Stored {
@@ -184,7 +184,7 @@ pub fn probe_text<T: ?Sized>(_text: &T) -> Probe<T, ByOffset> {
     Probe(PhantomData, PhantomData)
 }
 
-/// Found first: the collection is a known one.
+/// Method lookup tries this first: the collection can be walked by position.
 pub trait ByPosition {
     /// What starts the walk.
     type Start: Default;
@@ -204,7 +204,7 @@ impl<T: CharSequence + ?Sized> ByPosition for Probe<T, ByOffset> {
     type Start = ByOffset;
 }
 
-/// Found after one more autoref.
+/// Method lookup falls back to this, after one more autoref.
 pub trait ByValue {
     /// Chooses to keep the iterator.
     #[inline]

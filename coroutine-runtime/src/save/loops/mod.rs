@@ -1,7 +1,8 @@
 //! Iterators with a saved form, for the `for` loops of a `save` coroutine that own what they walk.
 //!
 //! serde forgets that a `RangeInclusive` is exhausted, and knows nothing of `vec::IntoIter`, `Chars` or adaptors. So
-//! the macro swaps the base of a loop's head by its type, and the walk's own methods shadow the adaptors:
+//! generated code replaces the base of a loop's head, which is the part before any adaptor, by a `Walk`. The methods
+//! of that have the names of std's adaptors, and are found first:
 //!
 //! ```text
 //! for x in (0..=n).rev()      match 0..=n { base => (&probe_base(&base)).__co_cursor().start(base) }.rev()

@@ -204,7 +204,7 @@ impl<'r, W: 'static> Loaded<'r, W> {
         record.finish()
     }
 
-    /// Settles what becomes of it if it is outdated. `self.outdated` stays set only if it is to be skipped.
+    /// Asks `choose` what to do with it, if it is outdated. `self.outdated` stays set only if it is to be skipped.
     fn recover(&mut self, choose: &mut impl FnMut(&Outdated) -> Recovery) -> Result<Option<Outdated>, Error> {
         let Some(outdated) = self.outdated.clone() else { return Ok(None) };
         match (choose(&outdated), self.restart.take()) {
@@ -223,7 +223,7 @@ impl<'r, W: 'static> Loaded<'r, W> {
     }
 }
 
-/// Refuses whatever [`Scheduler::fill`], or a later tick, would trip on.
+/// Refuses whatever would make the import, or a later tick, panic or hang.
 fn check<W>(header: &Header, coroutines: &[Loaded<'_, W>], waits: &LoadedWaits) -> Result<(), Error> {
     check_clock(&header.clock)?;
     if !(0..=header.clock.time.frame).contains(&header.updated_frame) {

@@ -170,7 +170,7 @@ fn insert<W: 'static, C: Script<W>>(run: CellState<C, C::Pending>) -> Insert<W> 
     Box::new(|pools| pools.of::<C>().1.insert(run))
 }
 
-/// Stands in for `Clone`, which a registry cannot ask for without shutting out scripts that lack it.
+/// Copies a loaded call by saving and loading it. A registry cannot ask for `Clone`, since some scripts lack it.
 fn copy_through_save<C: Persist>(call: &C) -> C {
     Save::of(root::CALL, call).and_then(|save| save.to(root::CALL)).unwrap_or_else(|error| panic!("{error}"))
 }

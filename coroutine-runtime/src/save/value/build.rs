@@ -217,7 +217,10 @@ macro_rules! structs {
             type Ok = Value;
             type Error = ValueError;
 
-            fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), ValueError> {
+            fn serialize_field<T>(&mut self, name: &'static str, value: &T) -> Result<(), ValueError>
+            where
+                T: Serialize + ?Sized,
+            {
                 Value::of(value).map(|value| self.entries.push((Value::text(name), value)))
             }
 
