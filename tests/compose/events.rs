@@ -120,6 +120,26 @@ fn a_loop_on_a_race_of_events_misses_none() {
 }
 
 #[test]
+fn an_event_is_not_lost_with_a_wait_deep_inside_a_losing_branch() {
+    #[co::coroutine]
+    fn next_char(#[world] _game: &mut Game) -> char {
+        let wait = co::all([next_event::<char>()]).finally(note("clean")).map_world(|game: &mut Game| game);
+        yield_!(wait.erased::<Game>())[0]
+    }
+    #[co::coroutine]
+    fn either(#[world] _game: &mut Game) {
+        loop {
+            log(format!("{:?}", yield_!(co::race((next_event::<u8>(), next_char().boxed())))));
+        }
+    }
+    let mut stage = Stage::new();
+    stage.play(either());
+    stage.sched.emit('a');
+    stage.sched.emit(1_u8);
+    assert_eq!(stage.run(2), "clean, First(1), clean, Second('a')");
+}
+
+#[test]
 fn a_loop_on_a_timeout_hears_an_event_emitted_just_before_it_timed_out() {
     #[co::coroutine]
     fn emit_next_frame(#[scheduler] sched: &co::Scheduler<Game>) {
