@@ -11,9 +11,9 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::{Error, ItemImpl, Path};
 
-use crate::fragments;
-use crate::options::Options;
-use crate::tokens::{is_punct, is_word, regroup};
+use crate::input::fragments;
+use crate::input::options::Options;
+use crate::util::tokens::{is_punct, is_word, regroup};
 
 pub fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let item = fragments::spell_out(item);

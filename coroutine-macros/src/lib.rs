@@ -13,23 +13,16 @@
 #![forbid(unsafe_code)]
 
 mod body;
-mod cfg;
 mod container;
 mod emit;
 mod expand;
 mod flow;
-mod fragments;
-mod hygiene;
-mod limits;
+mod input;
 mod lower;
-mod options;
-mod outline;
 mod plan;
-mod recursion;
-mod signature;
 #[cfg(test)]
 mod tests;
-mod tokens;
+mod util;
 
 use proc_macro::TokenStream;
 

@@ -5,7 +5,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 use syn::{Expr, Pat, Token};
 
-use crate::tokens::{is_punct, is_word};
+use crate::util::tokens::{is_punct, is_word};
 
 /// Names, and the range of tokens in which they are bound.
 pub struct Bound {

@@ -11,15 +11,15 @@
 mod format;
 mod macro_bindings;
 mod open;
+mod recursion;
 mod resolve;
-pub mod shape;
 mod table;
 
 pub use table::{
     Local, LocalId, MacroCall, MacroKind, Mention, MentionId, Origin, Remake, Role, SKIPPED, Size, Table, Temporary,
 };
 
-use crate::signature::{Param, Signature};
+use crate::input::signature::{Param, Signature};
 
 pub struct Body {
     /// The parameters, with placeholders in their patterns.
@@ -29,7 +29,8 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn check(signature: &Signature, mut block: syn::Block) -> syn::Result<Self> {
+    pub fn resolve(signature: &Signature, block: &syn::Block) -> syn::Result<Self> {
+        let mut block = block.clone();
         let mut table = Table::default();
         let mut params = signature.params.clone();
         open::open_macros(&mut block, &mut table)?;

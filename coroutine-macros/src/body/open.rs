@@ -10,7 +10,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Expr, Ident, LitStr, Macro, Stmt, Token, parse_quote};
 
 use super::{MacroCall, MacroKind, Table};
-use crate::tokens::find_ident;
+use crate::util::tokens::find_ident;
 
 /// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders.
 pub fn open_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<()> {

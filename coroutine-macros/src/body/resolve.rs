@@ -10,10 +10,11 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Ident, Pat, Token};
 
 use super::macro_bindings::{self, Bound};
-use super::{Local, LocalId, MacroKind, Mention, MentionId, Origin, Role, Table, format, shape};
-use crate::hygiene::is_alike;
-use crate::signature::Param;
-use crate::tokens::{find_ident, is_punct, lint_levels, regroup};
+use super::{Local, LocalId, MacroKind, Mention, MentionId, Origin, Role, Table, format};
+use crate::input::signature::Param;
+use crate::util::hygiene::is_alike;
+use crate::util::syntax;
+use crate::util::tokens::{find_ident, is_punct, lint_levels, regroup};
 
 pub fn resolve_names(params: &mut [Param], block: &mut syn::Block, table: &mut Table) {
     let mut resolver =
@@ -145,7 +146,7 @@ impl Resolver<'_> {
         });
         let named: Vec<String> = named.collect();
         let format = kind.format_position().and_then(|position| call.args.get(position));
-        if let Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. })) = format.map(shape::bare) {
+        if let Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. })) = format.map(syntax::bare) {
             let captures = self.captures(&text.token(), &named);
             if let Some(opened) = self.table.macro_in_mut(&call.func) {
                 opened.captures = captures;
@@ -190,15 +191,15 @@ impl VisitMut for Resolver<'_> {
         if field.colon_token.is_some() {
             return self.visit_expr_mut(&mut field.expr);
         }
-        if let Some((_, placeholder)) = shape::as_name(&field.expr).and_then(|ident| self.resolve(ident, true)) {
+        if let Some((_, placeholder)) = syntax::as_name(&field.expr).and_then(|ident| self.resolve(ident, true)) {
             field.colon_token = Some(Token![:](placeholder.span()));
-            field.expr = shape::name(placeholder);
+            field.expr = syntax::name(placeholder);
         }
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let outer = self.lints.len();
-        self.lints.extend(shape::attrs_mut(expr).into_iter().flat_map(|attrs| lint_levels(attrs)));
+        self.lints.extend(syntax::attrs_mut(expr).into_iter().flat_map(|attrs| lint_levels(attrs)));
         match expr {
             Expr::Path(_) if self.table.macro_in(expr).is_some() => self.unknown_macro(expr),
             Expr::Path(path) => {

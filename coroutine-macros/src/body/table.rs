@@ -8,9 +8,9 @@ use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, Ident, Pat, Type};
 
-use super::shape;
-use crate::signature::Lent;
-use crate::tokens::generated_at;
+use crate::input::signature::Lent;
+use crate::util::syntax;
+use crate::util::tokens::generated_at;
 
 const MENTION: &str = "__co_m";
 const MACRO: &str = "__co_x";
@@ -86,7 +86,7 @@ pub enum Remake {
 impl Remake {
     pub fn is_mut(&self) -> bool {
         match self {
-            Self::Borrow { expr, .. } => matches!(shape::bare(expr), Expr::Reference(e) if e.mutability.is_some()),
+            Self::Borrow { expr, .. } => matches!(syntax::bare(expr), Expr::Reference(e) if e.mutability.is_some()),
             Self::Item { is_mut, .. } => *is_mut,
         }
     }
@@ -243,12 +243,12 @@ impl Table {
     }
 
     pub fn use_of(&mut self, local: LocalId) -> Expr {
-        shape::name(self.generated_mention(local, Role::Use))
+        syntax::name(self.generated_mention(local, Role::Use))
     }
 
     pub fn binding_of(&mut self, local: LocalId) -> Pat {
         let mutability = self[local].is_mut.then(Default::default);
-        shape::binding(self.generated_mention(local, Role::Binding), mutability)
+        syntax::binding(self.generated_mention(local, Role::Binding), mutability)
     }
 
     /// Records a macro call, and gives its placeholder.
@@ -256,7 +256,7 @@ impl Table {
         let span = call.mac.bang_token.span;
         let span = call.mac.path.segments.first().map_or(span, |segment| segment.ident.span());
         self.macros.push(call);
-        shape::name(format_ident!("{MACRO}{}", self.macros.len() - 1, span = span))
+        syntax::name(format_ident!("{MACRO}{}", self.macros.len() - 1, span = span))
     }
 
     /// Records a temporary to be watched, and gives the placeholder function that wraps it.
@@ -284,7 +284,7 @@ impl Table {
 
     /// The mention that `expr` is, if it is a bare local.
     pub fn mention_in(&self, expr: &Expr) -> Option<MentionId> {
-        self.mention_id(shape::as_name(expr)?)
+        self.mention_id(syntax::as_name(expr)?)
     }
 
     pub fn local_in(&self, expr: &Expr) -> Option<LocalId> {
@@ -296,17 +296,17 @@ impl Table {
     }
 
     pub fn macro_in(&self, expr: &Expr) -> Option<&MacroCall> {
-        self.macro_named(shape::as_name(expr)?)
+        self.macro_named(syntax::as_name(expr)?)
     }
 
     pub fn macro_in_mut(&mut self, expr: &Expr) -> Option<&mut MacroCall> {
-        self.macros.get_mut(index_after(shape::as_name(expr)?, MACRO)?)
+        self.macros.get_mut(index_after(syntax::as_name(expr)?, MACRO)?)
     }
 
     /// Every mention in `tokens`, those behind macro placeholders too.
     pub fn mentions_within(&self, tokens: TokenStream) -> Vec<MentionId> {
         let mut found = Vec::new();
-        crate::tokens::find_ident(tokens, &mut |ident| {
+        crate::util::tokens::find_ident(tokens, &mut |ident| {
             found.extend(self.mention_id(ident));
             if let Some(call) = self.macro_named(ident) {
                 found.extend(call.captures.iter().chain(&call.mentions));
@@ -319,7 +319,7 @@ impl Table {
     /// The locals that `pat` binds, in the order that rustc declares them.
     pub fn bound_by(&self, pat: &Pat) -> Vec<LocalId> {
         let mut bound = Vec::new();
-        for mention in self.mentions_within(shape::in_binding_order(pat)) {
+        for mention in self.mentions_within(syntax::in_binding_order(pat)) {
             if self[mention].role == Role::Binding && !bound.contains(&self[mention].local) {
                 bound.push(self[mention].local);
             }

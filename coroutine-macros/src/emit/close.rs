@@ -6,7 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::Emitter;
 use crate::body::{MacroCall, MacroKind, MentionId, Role, Temporary};
 use crate::plan::Form;
-use crate::tokens::{generated_at, is_punct, is_word, regroup};
+use crate::util::tokens::{generated_at, is_punct, is_word, regroup};
 
 impl Emitter<'_> {
     pub(super) fn close(&self, tokens: TokenStream) -> TokenStream {

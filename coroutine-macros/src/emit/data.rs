@@ -10,7 +10,7 @@ use super::Emitter;
 use super::state::Point;
 use crate::body::{LocalId, Origin};
 use crate::plan::Storage;
-use crate::tokens::generated_at;
+use crate::util::tokens::generated_at;
 
 impl Emitter<'_> {
     /// The builder calls for the options that are on.

@@ -6,31 +6,30 @@
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
-use super::function::{Function, needs};
-use crate::signature::Param;
-use crate::tokens::{is_punct, is_word, regroup};
+use super::function::needs;
+use crate::input::Function;
+use crate::input::signature::Param;
+use crate::util::tokens::{is_punct, is_word, regroup};
 
-impl Function<'_> {
-    /// Statements that give each of the user's tokens its type. They take the arguments from `__co_args`.
-    pub(super) fn editor_view(&self) -> TokenStream {
-        let (signature, support, body) = (self.signature, self.options.support(), self.code);
-        let (needs, output) = (needs(signature, &support), signature.inferred_output());
-        let passed = signature.passed().map(|param| &param.pat);
-        let lent = signature.params.iter().filter(|param| param.lent.is_some());
-        let lent = lent.map(|Param { pat, ty, .. }| quote!(#pat: #ty));
-        let code = as_closure_code(quote! {
-            |#(#lent),*| -> #output {
-                let (#(#passed,)*) = __co_args.unwrap();
-                { #body }
-            }
-        });
-        quote! {
-            macro_rules! yield_ {
-                () => { () };
-                ($($operand:tt)+) => { #support::stub_yield::<#needs, _>($($operand)+) };
-            }
-            let _ = #code;
+/// Statements that give each of the user's tokens its type. They take the arguments from `__co_args`.
+pub(super) fn editor_view(function: &Function) -> TokenStream {
+    let (signature, support, body) = (&function.signature, function.options.support(), &function.code);
+    let (needs, output) = (needs(signature, &support), signature.inferred_output());
+    let passed = signature.passed().map(|param| &param.pat);
+    let lent = signature.params.iter().filter(|param| param.lent.is_some());
+    let lent = lent.map(|Param { pat, ty, .. }| quote!(#pat: #ty));
+    let code = as_closure_code(quote! {
+        |#(#lent),*| -> #output {
+            let (#(#passed,)*) = __co_args.unwrap();
+            { #body }
         }
+    });
+    quote! {
+        macro_rules! yield_ {
+            () => { () };
+            ($($operand:tt)+) => { #support::stub_yield::<#needs, _>($($operand)+) };
+        }
+        let _ = #code;
     }
 }
 

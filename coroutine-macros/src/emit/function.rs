@@ -3,146 +3,133 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Pat, Visibility};
+use syn::{Attribute, Pat};
 
-use crate::options::Options;
-use crate::signature::{Param, Signature};
-use crate::tokens::{generated_at, lint_levels};
-
-/// All of a coroutine function but its body.
-pub struct Function<'a> {
-    pub attrs: &'a [Attribute],
-    pub vis: &'a Visibility,
-    pub safety: &'a syn::Safety,
-    pub signature: &'a Signature,
-    pub options: &'a Options,
-    /// Whether it names `Self`, as a function nested inside it could not.
-    pub is_method: bool,
-    /// The body as it was written.
-    pub code: &'a TokenStream,
-    pub braces: Span,
-}
+use super::editor::editor_view;
+use super::save_marker::save_marker;
+use crate::input::Function;
+use crate::input::signature::{Param, Signature};
+use crate::util::tokens::{generated_at, lint_levels};
 
 pub(super) fn needs(signature: &Signature, support: &TokenStream) -> TokenStream {
     signature.world.as_ref().map_or(quote!(#support::Anywhere), |world| quote!(#support::In<#world>))
 }
 
-impl Function<'_> {
-    /// The function with no machine, so that its callers still compile and one mistake gives one error.
-    pub fn stub(&self) -> TokenStream {
-        self.emit(&self.stub_machine(), &TokenStream::new(), &[])
-    }
+/// The function with no machine, so that its callers still compile and one mistake gives one error.
+pub fn stub(function: &Function) -> TokenStream {
+    emit(function, &function.attrs, &stub_machine(function), &TokenStream::new(), &[])
+}
 
-    fn stub_machine(&self) -> TokenStream {
-        let support = self.options.support();
-        let needs = needs(self.signature, &support);
-        quote!(#support::stub::<#needs, _>())
-    }
+fn stub_machine(function: &Function) -> TokenStream {
+    let support = function.options.support();
+    let needs = needs(&function.signature, &support);
+    quote!(#support::stub::<#needs, _>())
+}
 
-    /// `machine` is an expression over `__co_args`, and `yields` a list of `YieldInfo`.
-    pub(super) fn emit(
-        &self,
-        machine: &TokenStream,
-        yields: &TokenStream,
-        constant_arguments: &[String],
-    ) -> TokenStream {
-        let Self { attrs, vis, safety, signature, options, is_method, .. } = self;
-        let (support, name) = (options.support(), &signature.name);
-        let (generics, _, bounds) = signature.generics.split_for_impl();
-        let (names, params): (Vec<_>, Vec<_>) = signature.passed().enumerate().map(outer_param).unzip();
-        let types = signature.passed().map(|param| &param.ty);
-        let args = quote!((#(#types,)*));
-        let machine_type = self.machine_type(&args);
-        let rollback = options.clone.then(|| quote!(#support::Cloneable));
+/// `machine` is an expression over `__co_args`, and `yields` a list of `YieldInfo`.
+pub(super) fn emit(
+    function: &Function,
+    attrs: &[Attribute],
+    machine: &TokenStream,
+    yields: &TokenStream,
+    constant_arguments: &[String],
+) -> TokenStream {
+    let Function { vis, safety, signature, options, is_method, .. } = function;
+    let (support, name) = (options.support(), &signature.name);
+    let (generics, _, bounds) = signature.generics.split_for_impl();
+    let (names, params): (Vec<_>, Vec<_>) = signature.passed().enumerate().map(outer_param).unzip();
+    let types = signature.passed().map(|param| &param.ty);
+    let args = quote!((#(#types,)*));
+    let machine_type = machine_type(function, &args);
+    let rollback = options.clone.then(|| quote!(#support::Cloneable));
 
-        let builder = if *is_method {
-            format_ident!("__co_{}", name.unraw(), span = generated_at(name.span()))
-        } else {
-            format_ident!("__co_machine")
-        };
-        let lints = lint_levels(attrs);
-        // A method's body is in its sibling, where nothing fulfils the method's own `expect`.
-        let attrs = attrs.iter().map(|attr| match lint_levels(std::slice::from_ref(attr)).pop() {
-            Some(repeatable) if *is_method => repeatable,
-            _ => attr.clone(),
-        });
-        let inherited = is_method.then(|| quote!(#(#lints)* #[doc(hidden)]));
-        let (editor_view, stub) = (self.editor_view(), self.stub_machine());
-        // Inside a macro call, the form that is switched off is not so much as parsed.
-        let definition = quote! {
-            #inherited
-            #[inline]
-            #[allow(unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
-            fn #builder #generics(__co_args: ::core::option::Option<#args>)
-                -> impl #support::Wrapped<Machine = #machine_type> #bounds
-            {
-                #[cfg(rust_analyzer)]
-                let __co_built = #support::parse_later!({ #editor_view #stub });
-                #[cfg(not(rust_analyzer))]
-                let __co_built = #support::parse_later!({ #machine });
-                move || __co_built
-            }
-        };
-        let (nested, sibling) = if *is_method { (None, Some(definition)) } else { (Some(definition), None) };
-        let path = is_method.then(|| quote!(Self::));
-        let turbofish = signature.generics.params.iter().filter_map(|param| match param {
-            syn::GenericParam::Type(param) => Some(&param.ident),
-            syn::GenericParam::Const(param) => Some(&param.ident),
-            syn::GenericParam::Lifetime(_) => None,
-        });
-        let (info, builder) = (self.info(yields), quote!(#path #builder::<#(#turbofish),*>));
-        let (starter, (saved, marker)) = if options.save {
-            (quote!(SavedStarter), self.save_marker(&builder, constant_arguments))
-        } else {
-            (quote!(Starter), (TokenStream::new(), quote!(__CoInfo)))
-        };
-        let mut block = Group::new(
-            Delimiter::Brace,
-            quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))),
-        );
-        // rustc calls a function unused only if it begins and ends with tokens of the user's.
-        let keyword = syn::Token![fn](signature.keyword);
-        block.set_span(self.braces);
-        // The editor's view comes before all that an error in the body would change, so that it stays in one place.
-        quote! {
-            #sibling
-            #(#attrs)*
-            #[allow(clippy::type_complexity, clippy::elidable_lifetime_names, clippy::used_underscore_binding)]
-            #vis #safety #keyword #name #generics(#(#params),*)
-                -> #support::Call<impl #support::#starter<Args = #args, Machine = #machine_type>, #rollback>
-            #bounds
-            #block
+    let builder = if *is_method {
+        format_ident!("__co_{}", name.unraw(), span = generated_at(name.span()))
+    } else {
+        format_ident!("__co_machine")
+    };
+    let lints = lint_levels(attrs);
+    // A method's body is in its sibling, where nothing fulfils the method's own `expect`.
+    let attrs = attrs.iter().map(|attr| match lint_levels(std::slice::from_ref(attr)).pop() {
+        Some(repeatable) if *is_method => repeatable,
+        _ => attr.clone(),
+    });
+    let inherited = is_method.then(|| quote!(#(#lints)* #[doc(hidden)]));
+    let (editor_view, stub) = (editor_view(function), stub_machine(function));
+    // Inside a macro call, the form that is switched off is not so much as parsed.
+    let definition = quote! {
+        #inherited
+        #[inline]
+        #[allow(unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
+        fn #builder #generics(__co_args: ::core::option::Option<#args>)
+            -> impl #support::Wrapped<Machine = #machine_type> #bounds
+        {
+            #[cfg(rust_analyzer)]
+            let __co_built = #support::parse_later!({ #editor_view #stub });
+            #[cfg(not(rust_analyzer))]
+            let __co_built = #support::parse_later!({ #machine });
+            move || __co_built
         }
+    };
+    let (nested, sibling) = if *is_method { (None, Some(definition)) } else { (Some(definition), None) };
+    let path = is_method.then(|| quote!(Self::));
+    let turbofish = signature.generics.params.iter().filter_map(|param| match param {
+        syn::GenericParam::Type(param) => Some(&param.ident),
+        syn::GenericParam::Const(param) => Some(&param.ident),
+        syn::GenericParam::Lifetime(_) => None,
+    });
+    let (info, builder) = (info(function, yields), quote!(#path #builder::<#(#turbofish),*>));
+    let (starter, (saved, marker)) = if options.save {
+        (quote!(SavedStarter), save_marker(function, &builder, constant_arguments))
+    } else {
+        (quote!(Starter), (TokenStream::new(), quote!(__CoInfo)))
+    };
+    let mut block = Group::new(
+        Delimiter::Brace,
+        quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))),
+    );
+    // rustc calls a function unused only if it begins and ends with tokens of the user's.
+    let keyword = syn::Token![fn](signature.keyword);
+    block.set_span(function.braces);
+    // The editor's view comes before all that an error in the body would change, so that it stays in one place.
+    quote! {
+        #sibling
+        #(#attrs)*
+        #[allow(clippy::type_complexity, clippy::elidable_lifetime_names, clippy::used_underscore_binding)]
+        #vis #safety #keyword #name #generics(#(#params),*)
+            -> #support::Call<impl #support::#starter<Args = #args, Machine = #machine_type>, #rollback>
+        #bounds
+        #block
     }
+}
 
-    /// The `impl` is spanned at the macro, so that it captures every lifetime in any edition.
-    fn machine_type(&self, args: &TokenStream) -> TokenStream {
-        let (support, output) = (self.options.support(), &self.signature.output);
-        let needs = needs(self.signature, &support);
-        let clone =
-            self.options.clone.then(|| quote!(+ ::core::clone::Clone + ::core::marker::Send + ::core::marker::Sync));
-        let debug = self.options.debug.then(|| quote!(+ #support::ShowsLocals));
-        let save = self.options.save.then(|| quote!(+ #support::SavedMachine<#args>));
-        quote!(impl #support::Machine<Needs = #needs, Output = #output> #clone #debug #save)
-    }
+/// The `impl` is spanned at the macro, so that it captures every lifetime in any edition.
+fn machine_type(function: &Function, args: &TokenStream) -> TokenStream {
+    let (support, output) = (function.options.support(), &function.signature.output);
+    let needs = needs(&function.signature, &support);
+    let clone =
+        function.options.clone.then(|| quote!(+ ::core::clone::Clone + ::core::marker::Send + ::core::marker::Sync));
+    let debug = function.options.debug.then(|| quote!(+ #support::ShowsLocals));
+    let save = function.options.save.then(|| quote!(+ #support::SavedMachine<#args>));
+    quote!(impl #support::Machine<Needs = #needs, Output = #output> #clone #debug #save)
+}
 
-    /// `name`, or `Type::name` for a method.
-    pub(super) fn qualified_name(&self) -> String {
-        let owner = self.options.owner.as_ref().and_then(|owner| match &*owner.self_ty {
-            syn::Type::Path(ty) => Some(format!("{}::", ty.path.segments.last()?.ident)),
-            _ => None,
-        });
-        format!("{}{}", owner.unwrap_or_default(), self.signature.name.unraw())
-    }
+/// `name`, or `Type::name` for a method.
+pub(super) fn qualified_name(function: &Function) -> String {
+    let owner = function.options.owner.as_ref().and_then(|owner| match &*owner.self_ty {
+        syn::Type::Path(ty) => Some(format!("{}::", ty.path.segments.last()?.ident)),
+        _ => None,
+    });
+    format!("{}{}", owner.unwrap_or_default(), function.signature.name.unraw())
+}
 
-    fn info(&self, yields: &TokenStream) -> TokenStream {
-        let (support, ident, name) = (self.options.support(), &self.signature.name, self.qualified_name());
-        let file = quote_spanned!(ident.span()=> ::core::file!());
-        quote! {
-            struct __CoInfo;
-            impl #support::Describe for __CoInfo {
-                const INFO: &'static #support::Info = &#support::Info { name: #name, file: #file, yields: &[#yields] };
-            }
+fn info(function: &Function, yields: &TokenStream) -> TokenStream {
+    let (support, ident, name) = (function.options.support(), &function.signature.name, qualified_name(function));
+    let file = quote_spanned!(ident.span()=> ::core::file!());
+    quote! {
+        struct __CoInfo;
+        impl #support::Describe for __CoInfo {
+            const INFO: &'static #support::Info = &#support::Info { name: #name, file: #file, yields: &[#yields] };
         }
     }
 }

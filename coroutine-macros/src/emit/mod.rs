@@ -22,6 +22,8 @@ mod locals;
 mod optional;
 mod resume;
 mod save;
+mod save_format;
+mod save_marker;
 mod state;
 mod steps;
 
@@ -32,18 +34,19 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::body::Table;
+use crate::input::Function;
+use crate::input::options::Options;
+use crate::input::signature::Signature;
 use crate::lower::{Lowered, return_label};
-use crate::options::Options;
 use crate::plan::Plan;
-use crate::signature::Signature;
-use crate::tokens::path_at;
-pub use function::Function;
+use crate::util::tokens::path_at;
 use function::needs;
+pub use function::stub;
 
-pub fn emit(function: &Function<'_>, lowered: &Lowered, plan: &Plan) -> TokenStream {
+pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan) -> TokenStream {
     let emitter = Emitter {
-        options: function.options,
-        signature: function.signature,
+        options: &function.options,
+        signature: &function.signature,
         lowered,
         table: &lowered.table,
         plan,
@@ -58,7 +61,8 @@ pub fn emit(function: &Function<'_>, lowered: &Lowered, plan: &Plan) -> TokenStr
         let support = emitter.support;
         quote!(#support::YieldInfo { line: #line, label: ::core::option::Option::#label })
     });
-    function.emit(&emitter.machine(), &quote!(#(#yields),*), &emitter.constant_arguments())
+    let attrs = [&function.attrs[..], &function.inner_attrs].concat();
+    function::emit(function, &attrs, &emitter.machine(), &quote!(#(#yields),*), &emitter.constant_arguments())
 }
 
 struct Emitter<'a> {

@@ -6,8 +6,9 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Stmt};
 
 use super::Emitter;
-use crate::body::{LocalId, MentionId, shape};
+use crate::body::{LocalId, MentionId};
 use crate::plan::Form;
+use crate::util::syntax;
 
 impl Emitter<'_> {
     pub(super) fn expr(&self, expr: &Expr) -> TokenStream {
@@ -51,7 +52,8 @@ impl VisitMut for Rewriter<'_> {
                 visit_mut::visit_expr_assign_mut(self, assign);
                 if table.mention_in(&assign.left).is_some_and(|mention| self.has_form(mention, Form::Assigned)) {
                     let some = quote!(::core::option::Option::Some);
-                    *assign.right = shape::call(some, [shape::take(&mut assign.right)], proc_macro2::Span::call_site());
+                    *assign.right =
+                        syntax::call(some, [syntax::take(&mut assign.right)], proc_macro2::Span::call_site());
                 }
             }
             _ => visit_mut::visit_expr_mut(self, expr),

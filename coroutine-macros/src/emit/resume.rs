@@ -13,7 +13,7 @@ use super::{Emitter, quiet};
 use crate::body::{LocalId, Remake};
 use crate::lower::ir::{Scope, Step, Yield};
 use crate::plan::Storage;
-use crate::tokens::generated_at;
+use crate::util::tokens::generated_at;
 
 fn resume_label(index: usize) -> Lifetime {
     Lifetime::new(&format!("'__co_resume{index}"), Span::call_site())

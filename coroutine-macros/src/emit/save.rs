@@ -5,15 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Error, GenericParam, Generics};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 
+use super::Emitter;
 use super::state::Point;
-use super::{Emitter, Function};
 use crate::body::{LocalId, Origin};
 use crate::plan::Storage;
-use crate::tokens::{generated_at, is_punct, is_word, regroup};
+use crate::util::tokens::generated_at;
 
 fn codec(local: LocalId) -> Ident {
     format_ident!("__co_codec{}", local.0)
@@ -166,107 +165,5 @@ impl Emitter<'_> {
         let arguments = self.lowered.args.iter().map(|local| &self.table[*local]);
         let constant = arguments.filter(|info| info.origin == Origin::Named && !info.is_mut && is_unique(&info.name()));
         constant.map(|info| info.name()).collect()
-    }
-}
-
-impl Function<'_> {
-    /// Refuses a signature whose machine a load could not name or build.
-    pub fn check_saveable(&self) -> syn::Result<()> {
-        if !cfg!(feature = "serde") {
-            let message = "the `save` option needs the `serde` feature of `coroutine-runtime`";
-            return Err(Error::new(self.signature.name.span(), message));
-        }
-        if self.is_method && self.options.owner.is_none() {
-            let message = "a load needs to know this method's type: put `#[coroutines]` on its `impl`, and \
-                           `#[coroutine(save)]` on the method";
-            return Err(Error::new(self.signature.name.span(), message));
-        }
-        let mentions = |ty: &syn::Type, sign: &str| ty.to_token_stream().to_string().contains(sign);
-        for param in self.signature.passed() {
-            // Each elided lifetime has been given a name that starts so.
-            let message = if mentions(&param.ty, "'__arg") {
-                "a borrow cannot be saved: take an owned value, or a `&'static str` for text"
-            } else if mentions(&param.ty, "impl ") {
-                "a load needs to name this type: write it as a type parameter"
-            } else {
-                continue;
-            };
-            return Err(Error::new_spanned(&param.pat, message));
-        }
-        match self.all_generics().lifetimes().next() {
-            Some(lifetime) => Err(Error::new_spanned(lifetime, "a borrow cannot be saved: use owned values")),
-            None => Ok(()),
-        }
-    }
-
-    /// Those of the `impl`, then those of the function.
-    fn all_generics(&self) -> Generics {
-        let mut generics = self.options.owner.as_ref().map(|owner| owner.generics.clone()).unwrap_or_default();
-        let own = self.signature.generics.clone();
-        generics.params.extend(own.params);
-        generics
-            .make_where_clause()
-            .predicates
-            .extend(own.where_clause.into_iter().flat_map(|bounds| bounds.predicates));
-        generics
-    }
-
-    /// Defines the type that stands for this instance of the function in a load, and names it.
-    ///
-    /// `builder` is the path of the function that builds the machine.
-    pub(super) fn save_marker(
-        &self,
-        builder: &TokenStream,
-        constant_arguments: &[String],
-    ) -> (TokenStream, TokenStream) {
-        let support = self.options.support();
-        let name = self.options.save_name.as_ref().map_or_else(
-            || {
-                let name = self.qualified_name();
-                quote!(::core::concat!(::core::module_path!(), "::", #name))
-            },
-            ToTokens::to_token_stream,
-        );
-        let code = crate::outline::places(self.code.clone());
-        let generics = self.all_generics();
-        let bare = generics.params.iter().map(|param| match param {
-            GenericParam::Type(syn::TypeParam { ident, .. }) => quote!(#ident: ?::core::marker::Sized),
-            other => other.to_token_stream(),
-        });
-        let types = generics.type_params().map(|param| &param.ident);
-        let (params, arguments, bounds) = generics.split_for_impl();
-        let (params, bounds, builder) =
-            (self.naming_owner(params), self.naming_owner(bounds), self.naming_owner(builder));
-        let definition = quote! {
-            struct __CoSaved<#(#bare),*>(#(::core::marker::PhantomData<#types>),*);
-            impl #params #support::Describe for __CoSaved #arguments #bounds {
-                const INFO: &'static #support::Info = <__CoInfo as #support::Describe>::INFO;
-            }
-            impl #params #support::DescribeSaved for __CoSaved #arguments #bounds {
-                const FUNCTION: &'static #support::Function = &#support::Function {
-                    name: #name,
-                    constant_arguments: &[#(#constant_arguments),*],
-                    code: &[#(#code),*],
-                };
-
-                fn conjure(__co_slot: &mut dyn ::core::any::Any) {
-                    #support::conjure::<Self, _, _, _>(__co_slot, #builder);
-                }
-            }
-        };
-        (definition, quote!(__CoSaved #arguments))
-    }
-
-    /// Spells out `Self`, which inside the marker's own `impl` would mean the marker.
-    fn naming_owner(&self, tokens: impl ToTokens) -> TokenStream {
-        let Some(owner) = &self.options.owner else { return tokens.into_token_stream() };
-        let (tokens, owner): (Vec<_>, _) = (tokens.into_token_stream().into_iter().collect(), &owner.self_ty);
-        let rename = |(index, token): (usize, &TokenTree)| match token {
-            TokenTree::Group(group) => regroup(group, self.naming_owner(group.stream())).into(),
-            _ if !is_word(Some(token), "Self") => token.to_token_stream(),
-            _ if (1..=2).all(|ahead| is_punct(tokens.get(index + ahead), ':')) => quote!(<#owner>),
-            _ => quote!(#owner),
-        };
-        tokens.iter().enumerate().map(rename).collect()
     }
 }

@@ -11,7 +11,7 @@ use quote::{format_ident, quote, quote_spanned};
 use super::Emitter;
 use crate::body::LocalId;
 use crate::plan::Storage;
-use crate::tokens::generated_at;
+use crate::util::tokens::generated_at;
 
 /// A function with more yields than this keeps them in groups of this size, at the leaves of a binary tree.
 ///

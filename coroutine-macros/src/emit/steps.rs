@@ -6,9 +6,10 @@ use syn::{Item, Lifetime, Stmt};
 
 use super::layout::{Piece, Split};
 use super::{Emitter, quiet};
-use crate::body::{LocalId, MacroKind, shape};
+use crate::body::{LocalId, MacroKind};
 use crate::lower::ir::{Arm, Let, Scope, Step, Yield};
 use crate::plan::Storage;
+use crate::util::syntax;
 
 impl Emitter<'_> {
     /// All of the user's code.
@@ -145,7 +146,7 @@ impl Emitter<'_> {
         let Let { attrs, pat, ty, init, otherwise } = binding;
         let (bound, init) = (self.table.bound_by(pat), init.as_ref().map(|init| self.expr(init)));
         let is_hoisted = |local: &LocalId| self.plan.hoisted.contains(*local);
-        if let ([local], Some(_), None) = (bound.as_slice(), shape::as_simple_binding(pat), otherwise)
+        if let ([local], Some(_), None) = (bound.as_slice(), syntax::as_simple_binding(pat), otherwise)
             && is_hoisted(local)
         {
             if let Some(init) = init {
@@ -165,7 +166,7 @@ impl Emitter<'_> {
         };
         if init.is_some() || !bound.iter().all(is_hoisted) {
             let init = init.map(|init| quote!(= #init));
-            let span = crate::tokens::generated_at(syn::spanned::Spanned::span(pat));
+            let span = crate::util::tokens::generated_at(syn::spanned::Spanned::span(pat));
             out.push(quote_spanned!(span=> #(#attrs)* let #pat #ty #init #diverge;));
         }
         out.push(adopt);

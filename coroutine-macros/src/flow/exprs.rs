@@ -4,8 +4,9 @@ use syn::{BinOp, Expr, Lifetime, Pat, Stmt, UnOp};
 
 use super::build::Builder;
 use super::{Event, NodeId, Usage, Use};
-use crate::body::{MacroCall, MacroKind, MentionId, shape};
-use crate::hygiene::{Enclosing, jump_target};
+use crate::body::{MacroCall, MacroKind, MentionId};
+use crate::util::hygiene::{Enclosing, jump_target};
+use crate::util::syntax;
 
 /// By a convention that no crate breaks, these take `&self` and return no borrow.
 const READING_METHODS: &[&str] = &["len", "is_empty", "clone", "to_string", "contains", "is_some", "is_none"];
@@ -32,7 +33,7 @@ impl Builder<'_> {
         let pat = if let Pat::Type(typed) = pat { &typed.pat } else { pat };
         let usage = match pat {
             Pat::Wild(_) => return self.ignored(init),
-            _ if shape::as_simple_binding(pat).is_some() => Usage::Move,
+            _ if syntax::as_simple_binding(pat).is_some() => Usage::Move,
             _ => Usage::Unclear,
         };
         self.expr(init, usage);
@@ -56,7 +57,7 @@ impl Builder<'_> {
 
     /// Evaluates `cond`. Control goes on where it holds; the nodes where it fails are returned.
     pub(super) fn condition(&mut self, cond: &Expr) -> Vec<NodeId> {
-        if let Expr::Binary(syn::ExprBinary { op: BinOp::And(_), left, right, .. }) = shape::bare(cond) {
+        if let Expr::Binary(syn::ExprBinary { op: BinOp::And(_), left, right, .. }) = syntax::bare(cond) {
             let mut failed = self.condition(left);
             failed.extend(self.condition(right));
             return failed;
@@ -84,7 +85,7 @@ impl Builder<'_> {
 
     /// Evaluates `expr`, whose value or place is then used as `usage` says.
     pub(super) fn expr(&mut self, expr: &Expr, usage: Usage) {
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Path(_)
             | Expr::Field(_)
             | Expr::Index(_)
@@ -108,7 +109,7 @@ impl Builder<'_> {
             | Expr::Unary(syn::ExprUnary { expr, .. }) => self.expr(expr, Usage::Move),
             Expr::Let(e) => self.expr(&e.expr, Usage::Unclear),
             Expr::Assign(e) => {
-                let usage = match shape::bare(&e.left) {
+                let usage = match syntax::bare(&e.left) {
                     Expr::Infer(_) => return self.ignored(&e.right),
                     // A named format argument.
                     Expr::Verbatim(_) => Usage::Read,
@@ -140,15 +141,15 @@ impl Builder<'_> {
 
     fn binary(&mut self, binary: &syn::ExprBinary) {
         let syn::ExprBinary { left, op, right, .. } = binary;
-        if shape::is_lazy(op) {
+        if syntax::is_lazy(op) {
             self.expr(left, Usage::Move);
             let evaluated = self.fork(|this| this.expr(right, Usage::Move));
             self.open.extend(evaluated);
-        } else if shape::is_compound_assignment(op) {
+        } else if syntax::is_compound_assignment(op) {
             self.expr(right, Usage::Move);
             self.expr(left, Usage::Read);
         } else {
-            let usage = if shape::is_comparison(op) { Usage::Read } else { Usage::Move };
+            let usage = if syntax::is_comparison(op) { Usage::Read } else { Usage::Move };
             self.expr(left, usage);
             self.expr(right, usage);
         }
@@ -254,7 +255,7 @@ impl Builder<'_> {
     }
 
     fn assignee(&mut self, target: &Expr) {
-        match shape::bare(target) {
+        match syntax::bare(target) {
             Expr::Tuple(syn::ExprTuple { elems, .. })
             | Expr::Array(syn::ExprArray { elems, .. })
             | Expr::Call(syn::ExprCall { args: elems, .. }) => elems.iter().for_each(|part| self.assignee(part)),
@@ -271,7 +272,7 @@ impl Builder<'_> {
     /// `fields` is the path outside `place`, outermost first.
     fn place(&mut self, place: &Expr, usage: Usage, mut fields: Vec<String>) {
         let of_part = if usage == Usage::Move { Usage::Unclear } else { usage };
-        match shape::bare(place) {
+        match syntax::bare(place) {
             Expr::Field(e) => {
                 fields.push(quote::ToTokens::to_token_stream(&e.member).to_string());
                 self.place(&e.base, of_part, fields);

@@ -8,7 +8,7 @@ use super::ir::{Arm, Scope, Step};
 use super::patterns::without_bindings;
 use super::{Dest, Lowerer};
 use crate::body::Role;
-use crate::body::shape::{self, Yields};
+use crate::util::syntax::{self, Yields};
 
 impl Lowerer {
     pub(super) fn choice(&mut self, choice: syn::ExprMatch, dest: Dest) -> syn::Result<()> {
@@ -80,7 +80,7 @@ impl Lowerer {
         dest: Dest,
         then: Option<&Lifetime>,
     ) -> syn::Result<Arm> {
-        let (pat, mut guard) = shape::split_guard(arm.pat);
+        let (pat, mut guard) = syntax::split_guard(arm.pat);
         self.mark_world_borrows(scrutinee, &pat);
         let mut bound = self.table.bound_by(&pat);
         if let Some(guard) = &mut guard {

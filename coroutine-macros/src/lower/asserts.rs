@@ -7,9 +7,9 @@ use syn::{Expr, parse_quote, parse_quote_spanned};
 
 use super::ir::{Scope, Step};
 use super::{Dest, Lowerer};
-use crate::body::shape::{self, Yields};
 use crate::body::{MacroCall, MacroKind};
-use crate::tokens::generated_at;
+use crate::util::syntax::{self, Yields};
+use crate::util::tokens::generated_at;
 
 impl Lowerer {
     pub(super) fn is_conditional_assert(&self, call: &syn::ExprCall) -> bool {
@@ -41,7 +41,7 @@ impl Lowerer {
             } else {
                 // Both sides are evaluated once, and the real macro then fails with its own message.
                 for side in &mut args[..2] {
-                    *side = self.ready(shape::take(side))?;
+                    *side = self.ready(syntax::take(side))?;
                     self.fix_place(side, "operand");
                 }
                 let (left, right) = (&args[0], &args[1]);

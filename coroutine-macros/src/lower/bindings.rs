@@ -5,9 +5,9 @@ use syn::{Expr, Pat, Type};
 
 use super::ir::{Let, Step};
 use super::{Dest, Lowerer, first_span};
-use crate::body::shape::{self, Yields};
 use crate::body::{LocalId, Origin, Remake};
-use crate::signature::Param;
+use crate::input::signature::Param;
+use crate::util::syntax::{self, Yields};
 
 impl Lowerer {
     /// Brings one argument into scope, and gives the local that receives it.
@@ -18,7 +18,7 @@ impl Lowerer {
         let local = named.unwrap_or_else(|| self.table.hidden("argument", pat.span()));
         self.table[local].size = size;
         // Its type comes from the state. Only a reference's is worth recording, to know it for one.
-        if let Type::Reference(reference) = shape::bare_type(&ty) {
+        if let Type::Reference(reference) = syntax::bare_type(&ty) {
             let mutability = reference.mutability;
             self.table[local].ty = Some(syn::parse_quote!(&#mutability _));
         }
@@ -29,7 +29,7 @@ impl Lowerer {
             self.table[local].is_mut = true;
             self.table[local].is_watched = true;
             self.keep_wildcards(&mut pat);
-            let (whole, span) = (self.table.use_of(local), crate::tokens::generated_at(pat.span()));
+            let (whole, span) = (self.table.use_of(local), crate::util::tokens::generated_at(pat.span()));
             let mut borrow = syn::parse_quote_spanned!(span=> &#whole);
             if self.watch_wildcards(&mut borrow, &pat, true) {
                 self.finish(borrow, Dest::Discard);
@@ -81,18 +81,18 @@ impl Lowerer {
 
     /// Lifts `value` if it has branches that yield, so that each sees the type that it is to be coerced to.
     pub(super) fn coerce_branches(&mut self, value: &mut Expr, ty: Option<Type>) -> syn::Result<()> {
-        let has_branches = matches!(shape::bare(value), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Loop(_));
+        let has_branches = matches!(syntax::bare(value), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Loop(_));
         if ty.is_some() && has_branches && value.yields() {
-            *value = self.through_local(shape::take(value), ty)?;
+            *value = self.through_local(syntax::take(value), ty)?;
         }
         Ok(())
     }
 
     /// Turns the `&make()` of `let r = &make();` into a borrow of a hidden local, which lives as long.
     pub(super) fn name_extended_temporary(&mut self, init: &mut Expr, keep: bool) {
-        match shape::bare_mut(init) {
+        match syntax::bare_mut(init) {
             Expr::Reference(borrow) => {
-                let is_place = matches!(shape::bare(&borrow.expr), Expr::Field(_) | Expr::Index(_) | Expr::Unary(_))
+                let is_place = matches!(syntax::bare(&borrow.expr), Expr::Field(_) | Expr::Index(_) | Expr::Unary(_))
                     || self.table.local_in(&borrow.expr).is_some();
                 // `&Lock(1)` looks like a constant, but is not promoted if it has the destructor that a guard suggests.
                 let is_promoted = self.is_constant(&borrow.expr) || !keep && self.may_be_promoted(&borrow.expr);
@@ -115,7 +115,7 @@ impl Lowerer {
     }
 
     fn remake(&self, init: &Expr) -> Option<Remake> {
-        let Expr::Reference(borrow) = shape::bare(init) else { return None };
+        let Expr::Reference(borrow) = syntax::bare(init) else { return None };
         let (root, fields) = self.own_place(&borrow.expr)?;
         let is_kept_as_it_is = !fields.is_empty() && self.lies_beyond_an_argument(&borrow.expr);
         (!is_kept_as_it_is).then(|| Remake::Borrow { expr: init.clone(), from: vec![root], fields })
@@ -124,7 +124,7 @@ impl Lowerer {
     /// Whether `place` is reached through a reference that came in as an argument, and a borrow of it can simply be
     /// kept. Then it lasts as long as the argument, and so may be lent to a child or returned.
     pub(super) fn lies_beyond_an_argument(&self, place: &Expr) -> bool {
-        let Some(mention) = self.table.mention_in(shape::field_path(place).0) else { return false };
+        let Some(mention) = self.table.mention_in(syntax::field_path(place).0) else { return false };
         let root = self.table[mention].local;
         let Some(Type::Reference(reference)) = &self.table[root].ty else { return false };
         // A `&mut` cannot be kept beside a borrow through it.
@@ -139,14 +139,14 @@ impl Lowerer {
 
     /// `place` as a local that is not lent, and a path of fields.
     pub(super) fn own_place(&self, place: &Expr) -> Option<(LocalId, Vec<String>)> {
-        let (root, fields) = shape::field_path(place);
+        let (root, fields) = syntax::field_path(place);
         let root = self.table.local_in(root)?;
         let info = &self.table[root];
         (!matches!(info.origin, Origin::Lent(_)) && !info.borrows_world).then_some((root, fields))
     }
 
     fn simple_local(&self, pat: &Pat) -> Option<LocalId> {
-        let mention = self.table.mention_id(shape::as_simple_binding(pat)?)?;
+        let mention = self.table.mention_id(syntax::as_simple_binding(pat)?)?;
         Some(self.table[mention].local)
     }
 }

@@ -8,7 +8,7 @@ use super::ir::{Scope, Step};
 use super::jumps::Target;
 use super::{Dest, Lowerer, jump_step, quiet_parens};
 use crate::body::LocalId;
-use crate::body::shape::{self, Yields};
+use crate::util::syntax::{self, Yields};
 
 /// Whether an `if` may skip one of its yields.
 pub(super) fn yields_conditionally(branch: &syn::ExprIf) -> bool {
@@ -26,8 +26,8 @@ fn is_let_chain(cond: &Expr) -> bool {
 
 /// Whether `cond` is made of `&&`, `||` and `!`, around a yield that an earlier operand can skip.
 fn may_skip_a_yield(cond: &Expr) -> bool {
-    match shape::bare(cond) {
-        Expr::Binary(lazy) if shape::is_lazy(&lazy.op) => lazy.right.yields() || may_skip_a_yield(&lazy.left),
+    match syntax::bare(cond) {
+        Expr::Binary(lazy) if syntax::is_lazy(&lazy.op) => lazy.right.yields() || may_skip_a_yield(&lazy.left),
         Expr::Unary(syn::ExprUnary { op: syn::UnOp::Not(_), expr, .. }) => may_skip_a_yield(expr),
         _ => false,
     }
@@ -97,7 +97,7 @@ impl Lowerer {
         }
         // 'done: { if a { if b { then; break 'done } } otherwise }
         self.skippable(|this, done| {
-            this.chain(shape::conjuncts(cond).into_iter(), then, done)?;
+            this.chain(syntax::conjuncts(cond).into_iter(), then, done)?;
             otherwise(this)
         })
     }
@@ -137,7 +137,7 @@ impl Lowerer {
     /// Tests by jumps and not through a `bool`, so that rustc still sees what each outcome has initialised or moved.
     fn jump_unless(&mut self, mut cond: Expr, target: &Lifetime) -> syn::Result<()> {
         let is_compound = may_skip_a_yield(&cond);
-        match shape::take(shape::bare_mut(&mut cond)) {
+        match syntax::take(syntax::bare_mut(&mut cond)) {
             Expr::Binary(both @ syn::ExprBinary { op: BinOp::And(_), .. }) if is_compound => {
                 self.jump_unless(*both.left, target)?;
                 self.jump_unless(*both.right, target)

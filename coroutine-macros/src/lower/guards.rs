@@ -13,8 +13,8 @@ use syn::{Error, Expr, Lifetime, Pat, parse_quote};
 use super::arms::impossible;
 use super::ir::{Arm, Scope, Step};
 use super::{Dest, Lowerer};
-use crate::body::shape;
 use crate::body::{Local, LocalId, Mention, Origin, Table};
+use crate::util::syntax;
 
 impl Lowerer {
     /// An arm that runs the guard of `arm` and, if that passes, its body.
@@ -25,15 +25,15 @@ impl Lowerer {
         dest: Dest,
         done: &Lifetime,
     ) -> syn::Result<Arm> {
-        let (pat, guard) = shape::split_guard(arm.pat);
+        let (pat, guard) = syntax::split_guard(arm.pat);
         if super::patterns::may_match_twice(&pat) {
             let message = "a guard that yields cannot be retried for each alternative of this pattern: write one arm \
                            for each";
-            return Err(Error::new_spanned(crate::tokens::first_token(&pat), message));
+            return Err(Error::new_spanned(crate::util::tokens::first_token(&pat), message));
         }
         let guard = guard.unwrap_or_else(|| parse_quote!(true));
         let (view, bound) = self.view_for_guard(&pat, &guard);
-        let links = shape::conjuncts(guard);
+        let links = syntax::conjuncts(guard);
         let guard_binds = links.iter().any(|link| matches!(link, Expr::Let(_)));
         if guard_binds {
             // What the guard binds drops first, so the arm's own bindings are declared outside it.

@@ -13,12 +13,12 @@ use syn::{Expr, UnOp};
 
 use super::Lowerer;
 use crate::body::MacroKind;
-use crate::body::shape;
+use crate::util::syntax;
 
 impl Lowerer {
     /// Whether the type of a local that starts as `init` is left to its later uses.
     pub(super) fn leaves_type_open(&self, init: &Expr) -> bool {
-        match shape::bare(init) {
+        match syntax::bare(init) {
             Expr::Path(path) => path.path.is_ident("None"),
             Expr::Call(call) => match (self.table.macro_in(&call.func), &*call.func) {
                 (Some(mac), _) => mac.kind == MacroKind::Vec && call.args.is_empty(),
@@ -47,7 +47,7 @@ impl Lowerer {
 
     /// Whether `expr` makes no temporary, and can be evaluated again with no effect.
     pub(super) fn is_plain_place(&self, expr: &Expr) -> bool {
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Field(syn::ExprField { base: inner, .. })
             | Expr::Reference(syn::ExprReference { expr: inner, .. })
             | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: inner, .. }) => self.is_plain_place(inner),

@@ -5,8 +5,8 @@ use syn::visit::{self, Visit};
 use syn::{Block, Error, Ident, Item, Stmt};
 
 use crate::body::Table;
-use crate::body::shape::Yields;
-use crate::tokens::find_ident;
+use crate::util::syntax::Yields;
+use crate::util::tokens::find_ident;
 
 /// The items that move, and the statements that stay. A macro defined after the last yield stays.
 pub fn separate(stmts: Vec<Stmt>) -> (Vec<Item>, Vec<Stmt>) {

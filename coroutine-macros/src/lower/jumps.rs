@@ -5,9 +5,9 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime, Stmt, Token};
 
 use super::{Dest, Lowerer, allowing_unreachable};
-use crate::body::shape;
-use crate::hygiene::{Enclosing, jump_target};
-use crate::tokens::generated_at;
+use crate::util::hygiene::{Enclosing, jump_target};
+use crate::util::syntax;
+use crate::util::tokens::generated_at;
 
 /// A loop or labelled block that yields.
 #[derive(Clone)]
@@ -63,7 +63,7 @@ impl Redirect<'_> {
         };
         let send = self.lowerer.sending(value, target.dest);
         let exit = allowing_unreachable(vec![Stmt::Expr(exit, Some(Token![;](span)))], span);
-        shape::block(vec![send, exit], span)
+        syntax::block(vec![send, exit], span)
     }
 }
 

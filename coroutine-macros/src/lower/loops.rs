@@ -11,9 +11,9 @@ use syn::{Expr, Lifetime, Pat, Stmt, parse_quote, parse_quote_spanned};
 use super::ir::{Arm, Scope, Step};
 use super::jumps::Target;
 use super::{Dest, Lowerer, first_span};
-use crate::body::shape;
 use crate::body::{LocalId, MacroKind, Remake};
-use crate::tokens::generated_at;
+use crate::util::syntax;
+use crate::util::tokens::generated_at;
 
 /// A `for` head that borrows a local, and so is walked by position.
 struct Borrowed {
@@ -100,12 +100,12 @@ impl Lowerer {
 
     /// Makes a local of the array or `vec![..]` in a head like `[a, b].iter().rev()`, to walk it by position.
     fn name_literal_collection(&mut self, head: &mut Expr) {
-        let Expr::MethodCall(call) = shape::bare_mut(head) else { return };
+        let Expr::MethodCall(call) = syntax::bare_mut(head) else { return };
         if is_adaptor(call) {
             return self.name_literal_collection(&mut call.receiver);
         }
         let is_mut = call.method == "iter_mut";
-        let is_literal = match shape::bare(&call.receiver) {
+        let is_literal = match syntax::bare(&call.receiver) {
             // Only a shared borrow can be promoted to a constant.
             array @ (Expr::Array(_) | Expr::Repeat(_)) => is_mut || !self.may_be_promoted(array),
             Expr::Call(inner) => self
@@ -135,7 +135,7 @@ impl Lowerer {
         }
         let body = self.block(body, Dest::Discard)?;
         self.steps.push(Step::Labelled(next, body));
-        let touch = shape::call(self.support("release", span), [self.table.use_of(held)], span);
+        let touch = syntax::call(self.support("release", span), [self.table.use_of(held)], span);
         self.steps.push(Step::Plain(super::allowing_unreachable(vec![Stmt::Expr(touch, None)], span)));
         Ok(())
     }
@@ -158,7 +158,7 @@ impl Lowerer {
         }
         self.watch_temporaries(&mut head, false);
         let into_iter = quote_spanned!(span=> ::core::iter::IntoIterator::into_iter);
-        self.declare(iterator, Some(shape::call(into_iter, [head], span)));
+        self.declare(iterator, Some(syntax::call(into_iter, [head], span)));
         let iterator = self.table.use_of(iterator);
         let mut next = parse_quote_spanned!(span=> ::core::iter::Iterator::next(&mut #iterator));
         if owns_items {
@@ -175,7 +175,7 @@ impl Lowerer {
             }
             Expr::MethodCall(call) if is_adaptor(call) => self.swap_base(&mut call.receiver, span),
             base => {
-                let (probe, value) = (self.support("probe_base", span), shape::take(base));
+                let (probe, value) = (self.support("probe_base", span), syntax::take(base));
                 *base = parse_quote_spanned! {span=>
                     (match #value { __co_base => (&#probe(&__co_base)).__co_cursor().start(__co_base) })
                 };
@@ -195,7 +195,7 @@ impl Lowerer {
         }
         self.table[cursor].keep = true;
         self.table[cursor].walks = Some((root, fields.clone()));
-        self.table[cursor].mutable_head = self.table.mention_in(shape::field_path(&place).0).filter(|_| is_mut);
+        self.table[cursor].mutable_head = self.table.mention_in(syntax::field_path(&place).0).filter(|_| is_mut);
         self.declare(cursor, Some(start));
         if !is_text {
             let item = match pat {
@@ -233,13 +233,13 @@ impl Lowerer {
 
     /// Whether `body` assigns to the collection, as it may if that is a reference. The loop must not follow it.
     fn reassigns(&self, body: &syn::Block, head: &Borrowed) -> bool {
-        let targets = shape::assignment_targets(|finder| finder.visit_block(body));
+        let targets = syntax::assignment_targets(|finder| finder.visit_block(body));
         let mut places = targets.into_iter().filter_map(|target| self.own_place(target));
         places.any(|(root, fields)| root == head.root && head.fields.starts_with(&fields))
     }
 
     fn as_borrowed(&self, head: &Expr) -> Option<Borrowed> {
-        let (place, source, is_mut, is_text) = match shape::bare(head) {
+        let (place, source, is_mut, is_text) = match syntax::bare(head) {
             Expr::Reference(borrow) => {
                 let span = generated_at(borrow.and_token.span);
                 let source = parse_quote_spanned!(span=> ::core::iter::IntoIterator::into_iter(#borrow));
@@ -252,7 +252,7 @@ impl Lowerer {
                 _ if is_adaptor(call) => {
                     let mut inner = self
                         .as_borrowed(&call.receiver)
-                        .filter(|_| matches!(shape::bare(&call.receiver), Expr::MethodCall(_)))?;
+                        .filter(|_| matches!(syntax::bare(&call.receiver), Expr::MethodCall(_)))?;
                     inner.adaptors.push(call.clone());
                     return Some(inner);
                 }
@@ -278,7 +278,7 @@ fn is_adaptor(call: &syn::ExprMethodCall) -> bool {
 
 /// Whether the items of `head` are plainly numbers.
 fn counts(head: &Expr) -> bool {
-    match shape::bare(head) {
+    match syntax::bare(head) {
         Expr::MethodCall(call) => (call.method == "rev" || call.method == "step_by") && counts(&call.receiver),
         other => matches!(other, Expr::Range(_)),
     }

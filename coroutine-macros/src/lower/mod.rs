@@ -12,7 +12,6 @@ mod arms;
 mod asserts;
 mod bindings;
 mod branches;
-mod evidence;
 mod guards;
 mod inference;
 pub mod ir;
@@ -21,6 +20,7 @@ mod jumps;
 mod loops;
 mod operands;
 mod patterns;
+mod syntax_facts;
 mod wildcards;
 
 use proc_macro2::{Span, TokenStream};
@@ -28,11 +28,11 @@ use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Expr, Lifetime, Stmt, parse_quote};
 
-use crate::body::shape::{self, Yields};
 use crate::body::{Body, LocalId, Table};
-use crate::options::Options;
-use crate::signature::Param;
-use crate::tokens::{generated_at, lint_levels};
+use crate::input::options::Options;
+use crate::input::signature::Param;
+use crate::util::syntax::{self, Yields};
+use crate::util::tokens::{generated_at, lint_levels};
 use ir::{Scope, Step, YieldSite};
 pub use jumps::return_label;
 
@@ -123,7 +123,7 @@ impl Lowerer {
 
     /// The path of a support item, shown at `location` in errors.
     fn support(&self, item: &str, location: Span) -> TokenStream {
-        crate::tokens::path_at(&self.support, item, location)
+        crate::util::tokens::path_at(&self.support, item, location)
     }
 
     fn block(&mut self, block: syn::Block, dest: Dest) -> syn::Result<Scope> {
@@ -143,7 +143,7 @@ impl Lowerer {
                     this.deliver_unit(dest, end);
                     Ok(())
                 }
-                _ => this.deliver(shape::block(rest, generated_at(end)), dest),
+                _ => this.deliver(syntax::block(rest, generated_at(end)), dest),
             }
         })?;
         Ok(Scope { items, ..scope })
@@ -167,7 +167,7 @@ impl Lowerer {
             self.finish(expr, dest);
             return Ok(());
         }
-        let lints = shape::attrs_mut(&mut expr).map_or(Vec::new(), |attrs| {
+        let lints = syntax::attrs_mut(&mut expr).map_or(Vec::new(), |attrs| {
             let lints = lint_levels(attrs);
             attrs.retain(|attr| attr.path().is_ident("label"));
             lints
@@ -196,7 +196,7 @@ impl Lowerer {
             Expr::ForLoop(each) if each.body.yields() => self.for_loop(each, dest),
             Expr::If(branch) if branches::yields_conditionally(&branch) => self.branch(branch, dest),
             Expr::Match(choice) if choice.arms.iter().any(Yields::yields) => self.choice(choice, dest),
-            Expr::Binary(lazy) if shape::is_lazy(&lazy.op) && lazy.right.yields() => self.short_circuit(lazy, dest),
+            Expr::Binary(lazy) if syntax::is_lazy(&lazy.op) && lazy.right.yields() => self.short_circuit(lazy, dest),
             Expr::Call(call) if self.is_conditional_assert(&call) => self.assert(call, dest),
             mut expr => {
                 self.lift(&mut expr)?;
@@ -216,11 +216,11 @@ impl Lowerer {
             Expr::ForLoop(each) => each.body.yields(),
             Expr::If(branch) => branches::yields_conditionally(branch),
             Expr::Match(choice) => choice.arms.iter().any(Yields::yields),
-            Expr::Binary(lazy) => shape::is_lazy(&lazy.op) && lazy.right.yields(),
+            Expr::Binary(lazy) => syntax::is_lazy(&lazy.op) && lazy.right.yields(),
             Expr::Call(call) => self.is_conditional_assert(call),
             _ => false,
         };
-        match shape::take(expr) {
+        match syntax::take(expr) {
             Expr::Yield(point) => {
                 let result = self.table.hidden("result", point.yield_token.span);
                 self.suspend(point, Some(result))?;
@@ -252,7 +252,7 @@ impl Lowerer {
             }
             _ => None,
         });
-        let has_child = operand.as_ref().is_some_and(|operand| !evidence::is_plain_wait(operand));
+        let has_child = operand.as_ref().is_some_and(|operand| !syntax_facts::is_plain_wait(operand));
         self.yields.push(YieldSite { span: point.yield_token.span, label, has_child });
         self.steps.push(Step::Yield(ir::Yield { index: self.yields.len() - 1, operand, result }));
         Ok(())
@@ -268,7 +268,7 @@ impl Lowerer {
     /// `({local})`: a value and not a place, so that it drops as the temporary it stands for would.
     fn moved(&mut self, local: LocalId) -> Expr {
         let span = self.table[local].ident.span();
-        let expr = Box::new(shape::block(vec![Stmt::Expr(self.table.use_of(local), None)], span));
+        let expr = Box::new(syntax::block(vec![Stmt::Expr(self.table.use_of(local), None)], span));
         Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token: syn::token::Paren(span), expr })
     }
 
@@ -301,7 +301,7 @@ impl Lowerer {
                 Expr::Assign(syn::ExprAssign { attrs, left, eq_token: syn::Token![=](span), right: value })
             }
             Dest::Return => jumps::jump(return_label(), Some(value), span),
-            Dest::Diverge => shape::call(self.support("diverge", span), [*value], span),
+            Dest::Diverge => syntax::call(self.support("diverge", span), [*value], span),
         };
         allowing_unreachable(vec![Stmt::Expr(sending, semi)], span)
     }
@@ -319,7 +319,7 @@ fn jump_step(label: &Lifetime) -> Step {
 
 /// For generated statements that follow, or wrap, user code that may diverge.
 fn allowing_unreachable(stmts: Vec<Stmt>, span: Span) -> Stmt {
-    let mut block = shape::block(stmts, span);
+    let mut block = syntax::block(stmts, span);
     if let Expr::Block(block) = &mut block {
         block.attrs.push(parse_quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]));
     }

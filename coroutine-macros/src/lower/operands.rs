@@ -5,9 +5,9 @@ use syn::visit::{self, Visit};
 use syn::{Expr, UnOp};
 
 use super::{Lowerer, first_span};
-use crate::body::shape::{self, Yields};
 use crate::body::{LocalId, MacroKind, Origin, Role, Table};
-use crate::signature::Lent;
+use crate::input::signature::Lent;
+use crate::util::syntax::{self, Yields};
 
 /// How an expression uses one of its operands.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,9 +46,10 @@ impl Lowerer {
 
     /// Whether one of `later` assigns to the local or field that `operand` is, or to the reference it reborrows.
     fn is_assigned_in(&self, operand: &Expr, later: &[(&mut Expr, Use)]) -> bool {
-        let targets = || shape::assignment_targets(|finder| later.iter().for_each(|(expr, _)| finder.visit_expr(expr)));
-        if let Expr::Reference(borrow) = shape::bare(operand) {
-            let root = self.table.local_in(shape::place_root(&borrow.expr));
+        let targets =
+            || syntax::assignment_targets(|finder| later.iter().for_each(|(expr, _)| finder.visit_expr(expr)));
+        if let Expr::Reference(borrow) = syntax::bare(operand) {
+            let root = self.table.local_in(syntax::place_root(&borrow.expr));
             return root.is_some() && targets().into_iter().any(|target| self.table.local_in(target) == root);
         }
         self.own_place(operand).is_some_and(|(root, path)| {
@@ -78,8 +79,8 @@ impl Lowerer {
             }
             Expr::Assign(e) => vec![value(&mut e.right), (&mut e.left, Use::Place)],
             Expr::Binary(syn::ExprBinary { left, op, right, .. }) => match op {
-                _ if shape::is_compound_assignment(op) => vec![value(right), (left, Use::Place)],
-                _ if shape::is_comparison(op) => vec![(left, Use::Read), (right, Use::Read)],
+                _ if syntax::is_compound_assignment(op) => vec![value(right), (left, Use::Place)],
+                _ if syntax::is_comparison(op) => vec![(left, Use::Read), (right, Use::Read)],
                 _ => vec![value(left), value(right)],
             },
             Expr::Index(e) => vec![(&mut e.expr, Use::Place), value(&mut e.index)],
@@ -107,14 +108,14 @@ impl Lowerer {
 
     /// Does now whatever `operand` does, so that evaluating it after the yield has no further effect.
     fn settle(&mut self, operand: &mut Expr, usage: Use, later: &[LocalId]) {
-        let operand = shape::bare_mut(operand);
+        let operand = syntax::bare_mut(operand);
         if usage != Use::Place && self.may_read_static_mut(operand) {
             return self.spill(operand);
         }
         if self.is_constant(operand) || self.is_settled(operand) {
             return;
         }
-        let root = self.table.local_in(shape::place_root(operand));
+        let root = self.table.local_in(syntax::place_root(operand));
         let is_lent = root.is_some_and(|root| matches!(self.table[root].origin, Origin::Lent(_)));
         match (usage, &mut *operand) {
             (_, Expr::Reference(borrow)) => self.settle(&mut borrow.expr, Use::Place, later),
@@ -167,11 +168,11 @@ impl Lowerer {
 
     /// Makes `expr` a place that can be read again, and is the same after a yield.
     pub(super) fn fix_place(&mut self, expr: &mut Expr, purpose: &str) {
-        let place = match shape::bare(expr) {
+        let place = match syntax::bare(expr) {
             Expr::Reference(borrow) => &*borrow.expr,
             other => other,
         };
-        if self.own_place(shape::field_path(place).0).is_some() {
+        if self.own_place(syntax::field_path(place).0).is_some() {
             return;
         }
         let local = self.table.hidden(purpose, first_span(expr));
@@ -184,7 +185,7 @@ impl Lowerer {
 
     /// Evaluates the indices of a place, and its root if that is no variable.
     fn settle_place(&mut self, place: &mut Expr) {
-        match shape::bare_mut(place) {
+        match syntax::bare_mut(place) {
             Expr::Field(field) => self.settle_place(&mut field.base),
             Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.settle_place(expr),
             Expr::Index(index) => {
@@ -199,7 +200,7 @@ impl Lowerer {
 
     fn spill(&mut self, operand: &mut Expr) {
         let local = self.table.hidden("operand", first_span(operand));
-        let mut value = shape::take(operand);
+        let mut value = syntax::take(operand);
         self.redirect_jumps(&mut value);
         self.trace_to_world(&value, &[local]);
         self.watch_temporaries(&mut value, false);
@@ -209,7 +210,7 @@ impl Lowerer {
 
     /// Whether `expr` is what [`Self::moved`] made.
     pub(super) fn is_settled(&self, expr: &Expr) -> bool {
-        let Expr::Block(block) = shape::bare(expr) else { return false };
+        let Expr::Block(block) = syntax::bare(expr) else { return false };
         let [syn::Stmt::Expr(only, None)] = block.block.stmts.as_slice() else { return false };
         self.table.local_in(only).is_some_and(|local| self.table[local].origin == Origin::Hidden)
     }
@@ -217,7 +218,7 @@ impl Lowerer {
     /// Whether `local` is a reference that a call would only reborrow, where a `let` would move it.
     fn is_reborrowed(&self, local: LocalId, later: &[LocalId]) -> bool {
         let info = &self.table[local];
-        let is_reference = matches!(info.ty.as_ref().map(shape::bare_type), Some(syn::Type::Reference(_)));
+        let is_reference = matches!(info.ty.as_ref().map(syntax::bare_type), Some(syn::Type::Reference(_)));
         matches!(info.origin, Origin::Lent(Lent::World | Lent::Scheduler))
             || (is_reference || info.remake.is_some()) && !(info.is_mut && later.contains(&local))
     }
@@ -247,7 +248,7 @@ struct Parts<'a> {
 impl Visit<'_> for Parts<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         if let Expr::Field(field) = expr {
-            self.roots.extend(self.table.local_in(shape::place_root(&field.base)));
+            self.roots.extend(self.table.local_in(syntax::place_root(&field.base)));
         } else if let Some(call) = self.table.macro_in(expr) {
             self.roots.extend(call.mentions.iter().map(|mention| self.table[*mention].local));
         }

@@ -6,8 +6,9 @@ use syn::{Expr, Ident, Pat};
 
 use super::Lowerer;
 use super::patterns::without_bindings;
-use crate::body::{SKIPPED, Table, Temporary, shape};
-use crate::tokens::generated_at;
+use crate::body::{SKIPPED, Table, Temporary};
+use crate::util::syntax;
+use crate::util::tokens::generated_at;
 
 impl Lowerer {
     /// Names each `_` of a parameter or loop pattern, where that is sure to compile, so that its value is kept.
@@ -17,7 +18,7 @@ impl Lowerer {
 
     /// Has `value` warn if a part that `pat` skips has a destructor. Tells whether any part is skipped.
     pub(super) fn watch_wildcards(&mut self, value: &mut Expr, pat: &Pat, by_reference: bool) -> bool {
-        let (mut pat, mut namer) = (shape::split_guard(pat.clone()).0, Namer(Vec::new()));
+        let (mut pat, mut namer) = (syntax::split_guard(pat.clone()).0, Namer(Vec::new()));
         // The whole value is watched already.
         if !matches!(pat, Pat::Wild(_)) {
             namer.visit_pat_mut(&mut pat);
@@ -28,7 +29,7 @@ impl Lowerer {
         let pat = without_bindings(pat, &self.table);
         let pat = if by_reference { syn::parse_quote!(&(#pat)) } else { pat };
         let (watched, span) = (self.table.watch(Temporary::Parts(Box::new(pat), namer.0)), super::first_span(value));
-        *value = shape::call(watched, [shape::take(value)], generated_at(span));
+        *value = syntax::call(watched, [syntax::take(value)], generated_at(span));
         true
     }
 }
@@ -58,7 +59,7 @@ impl VisitMut for Namer {
         match pat {
             Pat::Wild(wild) => {
                 let name = format_ident!("__co_part{}", self.0.len(), span = generated_at(wild.underscore_token.span));
-                *pat = shape::binding(name.clone(), None);
+                *pat = syntax::binding(name.clone(), None);
                 self.0.push(name);
             }
             Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}

@@ -4,9 +4,10 @@ use proc_macro2::TokenStream;
 use syn::{Error, Expr};
 
 use super::{Analysis, Plan};
-use crate::body::{Origin, Remake, Table, shape};
+use crate::body::{Origin, Remake, Table};
 use crate::flow::{self, Event, Graph, LocalSet, Usage};
-use crate::tokens::{generated_at, path_at};
+use crate::util::syntax;
+use crate::util::tokens::{generated_at, path_at};
 
 /// Withdraws or guards each re-make that could give another borrow than the first, and gives the liveness.
 ///
@@ -29,7 +30,7 @@ pub(super) fn settle(graph: &Graph, table: &mut Table, support: &TokenStream) ->
         }
         for borrow in live[id].iter() {
             let Some(Remake::Borrow { expr, from, fields }) = &table[borrow].remake else { continue };
-            let Expr::Reference(reference) = shape::bare(expr) else { continue };
+            let Expr::Reference(reference) = syntax::bare(expr) else { continue };
             if from.last() == Some(&changed) && fields.len() > path.len() && fields.starts_with(path) {
                 if is_assignment {
                     withdrawn.push(borrow);
@@ -53,11 +54,11 @@ pub(super) fn settle(graph: &Graph, table: &mut Table, support: &TokenStream) ->
 
 /// `&x.a.b` as a borrow that also holds `x.a`, so that changing that is a compile error.
 fn tied(borrow: &Expr, support: &TokenStream) -> Expr {
-    let Expr::Reference(reference) = shape::bare(borrow) else { return borrow.clone() };
-    let Expr::Field(field) = shape::bare(&reference.expr) else { return borrow.clone() };
+    let Expr::Reference(reference) = syntax::bare(borrow) else { return borrow.clone() };
+    let Expr::Field(field) = syntax::bare(&reference.expr) else { return borrow.clone() };
     let span = generated_at(reference.and_token.span);
     let owner = Expr::Reference(syn::ExprReference { expr: field.base.clone(), ..reference.clone() });
-    shape::call(path_at(support, "tied", span), [owner, borrow.clone()], span)
+    syntax::call(path_at(support, "tied", span), [owner, borrow.clone()], span)
 }
 
 /// rustc would reject these too, but in terms of the generated code.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use proc_macro2::{TokenStream, TokenTree};
 
-use crate::tokens::{find_ident, regroup};
+use crate::util::tokens::{find_ident, regroup};
 
 /// In each form, `E` stands for an expression, `B` a block, `P` a pattern and `S` a statement.
 const EXPRESSIONS: &[&str] = &[

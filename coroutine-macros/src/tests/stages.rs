@@ -1,11 +1,11 @@
 use quote::ToTokens;
 
 use crate::body::Body;
+use crate::input::options::Options;
+use crate::input::signature::Signature;
 use crate::lower::ir::Step;
 use crate::lower::{Lowered, lower};
-use crate::options::Options;
 use crate::plan::{Plan, Storage};
-use crate::signature::Signature;
 
 fn signature_and_body(function: &str) -> (Signature, syn::Block) {
     let function: syn::ItemFn = syn::parse_str(function).unwrap();
@@ -16,7 +16,7 @@ fn signature_and_body(function: &str) -> (Signature, syn::Block) {
 
 fn lowered(body: &str) -> Lowered {
     let (signature, block) = signature_and_body(&format!("fn f(#[world] w: &mut W) {{ {body} }}"));
-    lower(Body::check(&signature, block).unwrap(), &Options::parse(quote::quote!()).0).unwrap()
+    lower(Body::resolve(&signature, &block).unwrap(), &Options::parse(quote::quote!()).0).unwrap()
 }
 
 /// For each yield, the names that it keeps: `[name]` in a slot, `name?` as an `Option`, `&name` made again.
@@ -42,7 +42,7 @@ fn the_signature_names_what_the_arguments_leave_anonymous() {
 #[test]
 fn a_shadowed_name_is_a_local_of_its_own() {
     let (signature, block) = signature_and_body(r#"fn f(x: u8) { let x = x + 1; println!("{x}"); y(); }"#);
-    let Body { block, table, .. } = Body::check(&signature, block).unwrap();
+    let Body { block, table, .. } = Body::resolve(&signature, &block).unwrap();
     let locals: Vec<_> = table.mentions_within(block.to_token_stream()).iter().map(|id| table[*id].local.0).collect();
     assert_eq!(locals, [1, 0, 1]);
     assert!(table.free_names.contains("y"));

@@ -6,6 +6,8 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Type, parse_quote};
 
+use crate::util::syntax;
+
 /// What a marked parameter is lent at every resume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lent {
@@ -111,7 +113,7 @@ fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
                 ReceiverKind::Typed(_, ty) => (**ty).clone(),
                 _ => parse_quote!(#this),
             };
-            let pat = crate::body::shape::binding(Ident::new("self", receiver.self_token.span), receiver.mutability);
+            let pat = syntax::binding(Ident::new("self", receiver.self_token.span), receiver.mutability);
             (receiver.attrs.clone(), pat, ty)
         }
     };
@@ -145,7 +147,7 @@ fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) 
             let message = format!("a coroutine has one `#[{name}]` parameter: remove this one");
             faults.push(Error::new_spanned(&second.pat, message));
         }
-        first.map(|param| crate::body::shape::bare_type(&param.ty))
+        first.map(|param| syntax::bare_type(&param.ty))
     };
     let (world, scheduler) = (find(Lent::World, "world"), find(Lent::Scheduler, "scheduler"));
     find(Lent::Time, "time");
@@ -190,7 +192,7 @@ fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::Retur
     }
     let mut output = match output {
         syn::ReturnType::Default => return parse_quote!(()),
-        syn::ReturnType::Type(_, ty) if matches!(crate::body::shape::bare_type(ty), Type::Never(_)) => {
+        syn::ReturnType::Type(_, ty) if matches!(syntax::bare_type(ty), Type::Never(_)) => {
             return parse_quote!(#support::Never);
         }
         syn::ReturnType::Type(_, ty) => (**ty).clone(),

@@ -13,7 +13,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use crate::tokens::{is_punct, is_word};
+use crate::util::tokens::{is_punct, is_word};
 
 /// The marks of the statements before the first yield, of that yield, of the statements after it, and so on.
 pub fn places(body: TokenStream) -> Vec<String> {

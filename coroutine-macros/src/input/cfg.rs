@@ -10,14 +10,17 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, ItemFn, Meta, Path, Token};
 
-use crate::tokens::{find_ident, is_punct};
+use crate::util::syntax;
+
+use crate::util::tokens::{find_ident, is_punct};
 
 /// Both copies, if `function` has a `#[cfg]` inside.
 pub fn split(function: &ItemFn, runtime: &Path, args: &TokenStream) -> Option<TokenStream> {
-    let (mut with, mut without) = (function.clone(), function.clone());
+    let mut with = function.clone();
     let mut decider = Decider { predicate: None, holds: true };
     decider.visit_item_fn_mut(&mut with);
     let predicate = decider.predicate.clone()?;
+    let mut without = function.clone();
     decider.holds = false;
     decider.visit_item_fn_mut(&mut without);
     Some(quote! {
@@ -70,7 +73,7 @@ impl Decider {
     }
 
     fn keeps_expr(&mut self, expr: &mut syn::Expr) -> bool {
-        crate::body::shape::attrs_mut(expr).is_none_or(|attrs| self.keeps(attrs))
+        syntax::attrs_mut(expr).is_none_or(|attrs| self.keeps(attrs))
     }
 
     fn filter<T, P: Default>(&mut self, list: &mut Punctuated<T, P>, keeps: fn(&mut Self, &mut T) -> bool) {

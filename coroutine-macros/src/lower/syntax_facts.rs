@@ -4,9 +4,9 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Type, UnOp};
 
 use super::{Lowerer, first_span};
-use crate::body::shape;
 use crate::body::{LocalId, MacroKind, Origin, Size, Temporary};
-use crate::signature::Lent;
+use crate::input::signature::Lent;
+use crate::util::syntax;
 
 const SMALL_TYPES: &[&str] = &[
     "bool",
@@ -39,7 +39,7 @@ const SMALL_TYPES: &[&str] = &[
 impl Lowerer {
     /// Whether `expr` gives the same value, with no effect, whenever it is evaluated.
     pub(super) fn is_constant(&self, expr: &Expr) -> bool {
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Lit(_) | Expr::Const(_) | Expr::Infer(_) | Expr::Macro(_) => true,
             Expr::Path(_) => self.table.local_in(expr).is_none() && self.table.macro_in(expr).is_none(),
             Expr::Unary(e) => !matches!(e.op, UnOp::Deref(_)) && matches!(*e.expr, Expr::Lit(_)),
@@ -54,7 +54,7 @@ impl Lowerer {
 
     /// Whether `expr` looks constant, but may copy from a static that changes.
     pub(super) fn may_read_static_mut(&self, expr: &Expr) -> bool {
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             _ if !self.is_unsafe => false,
             Expr::Path(path) => {
                 let name = path.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
@@ -71,7 +71,7 @@ impl Lowerer {
 
     pub(super) fn size_of(&self, ty: Option<&Type>, init: Option<&Expr>) -> Size {
         let is_small = |segment: &syn::PathSegment| SMALL_TYPES.iter().any(|name| segment.ident == name);
-        match (ty.map(shape::bare_type), init.map(shape::bare)) {
+        match (ty.map(syntax::bare_type), init.map(syntax::bare)) {
             (Some(Type::Array(_)), _) | (None, Some(Expr::Repeat(_))) => Size::Array,
             (Some(Type::Reference(_) | Type::FnPtr(_)), _) => Size::Small,
             (Some(Type::Path(ty)), _) if ty.path.segments.last().is_some_and(is_small) => Size::Small,
@@ -96,7 +96,7 @@ impl Lowerer {
     pub(super) fn borrowed_place<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
         const BORROWING: &[&str] = &["iter", "iter_mut", "keys", "values", "values_mut", "chars", "windows", "chunks"];
         const ADAPTORS: &[&str] = &["enumerate", "rev", "skip", "take", "step_by", "zip", "filter", "map", "copied"];
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Reference(borrow) => Some(&borrow.expr),
             Expr::MethodCall(call) if BORROWING.iter().any(|name| call.method == name) => Some(&call.receiver),
             Expr::MethodCall(call) if ADAPTORS.iter().any(|name| call.method == name) => {
@@ -109,10 +109,10 @@ impl Lowerer {
     /// Whether `expr` is sure to borrow the world. A method named `iter` nearly is, but may return an owner.
     pub(super) fn borrows_world(&self, expr: &Expr) -> bool {
         let is_world = |place: &Expr| {
-            let root = self.table.local_in(shape::place_root(place));
+            let root = self.table.local_in(syntax::place_root(place));
             root.is_some_and(|root| self.table[root].origin == Origin::Lent(Lent::World))
         };
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Reference(borrow) => is_world(&borrow.expr),
             Expr::MethodCall(call) if call.method == "iter_mut" => is_world(&call.receiver),
             other => matches!(other, Expr::Path(_)) && is_world(other),
@@ -121,26 +121,26 @@ impl Lowerer {
 
     /// Notes of each local in `bound` that it comes from the world, if `value` is a chain of calls on that.
     pub(super) fn trace_to_world(&mut self, value: &Expr, bound: &[LocalId]) {
-        if self.leads_to_world(value) && !matches!(shape::bare(value), Expr::Field(_) | Expr::Index(_)) {
+        if self.leads_to_world(value) && !matches!(syntax::bare(value), Expr::Field(_) | Expr::Index(_)) {
             bound.iter().for_each(|local| self.table[*local].comes_from_world = true);
         }
     }
 
     /// Whether `place` is `world.field`. A longer path may lead through a `'static` reference.
     pub(super) fn is_world_field(&self, place: &Expr) -> bool {
-        let (root, fields) = shape::field_path(place);
+        let (root, fields) = syntax::field_path(place);
         let is_world = |root: LocalId| self.table[root].origin == Origin::Lent(Lent::World);
         fields.len() == 1 && self.table.local_in(root).is_some_and(is_world)
     }
 
     fn leads_to_world(&self, expr: &Expr) -> bool {
-        match shape::place_root(expr) {
+        match syntax::place_root(expr) {
             Expr::MethodCall(call) => self.leads_to_world(&call.receiver),
             Expr::Try(syn::ExprTry { expr, .. }) | Expr::Reference(syn::ExprReference { expr, .. }) => {
                 self.leads_to_world(expr)
             }
             Expr::Call(call) if self.table.macro_in(&call.func).is_none() => {
-                let is_lent = |arg: &&Expr| matches!(shape::bare(arg), Expr::Path(_) | Expr::Reference(_));
+                let is_lent = |arg: &&Expr| matches!(syntax::bare(arg), Expr::Path(_) | Expr::Reference(_));
                 call.args.iter().filter(is_lent).any(|arg| self.leads_to_world(arg))
             }
             root => self.table.local_in(root).map(|local| &self.table[local]).is_some_and(|info| {
@@ -164,8 +164,8 @@ impl Lowerer {
 /// Whether `expr` spells out a variant of `Wait`.
 pub(super) fn is_plain_wait(expr: &Expr) -> bool {
     const VARIANTS: &[&str] = &["NextFrame", "Frames", "Secs", "RealSecs", "Interval", "FixedUpdate", "EndOfFrame"];
-    let path = match shape::bare(expr) {
-        Expr::Call(call) => shape::bare(&call.func),
+    let path = match syntax::bare(expr) {
+        Expr::Call(call) => syntax::bare(&call.func),
         other => other,
     };
     let Expr::Path(path) = path else { return false };
@@ -181,7 +181,7 @@ impl Watcher<'_> {
         if self.0.is_fresh(expr) {
             let span = first_span(expr);
             let watched = self.0.table.watch(Temporary::Whole(span));
-            *expr = shape::call(watched, [shape::take(expr)], crate::tokens::generated_at(span));
+            *expr = syntax::call(watched, [syntax::take(expr)], crate::util::tokens::generated_at(span));
         }
     }
 }
@@ -191,7 +191,7 @@ impl VisitMut for Watcher<'_> {
         // These end the temporaries inside them.
         if matches!(expr, Expr::Block(_) | Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::Async(_))
             || matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Const(_) | Expr::Unsafe(_))
-            || matches!(expr, Expr::Binary(lazy) if shape::is_lazy(&lazy.op))
+            || matches!(expr, Expr::Binary(lazy) if syntax::is_lazy(&lazy.op))
             || matches!(expr, Expr::Call(call) if self.0.table.macro_in(&call.func).is_some())
         {
             return;
@@ -211,7 +211,7 @@ impl VisitMut for Watcher<'_> {
 impl Lowerer {
     /// Whether `expr` makes a new value that may have a destructor, and is no place.
     pub(super) fn is_fresh(&self, expr: &Expr) -> bool {
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Call(call) => self.table.macro_in(&call.func).is_none() && !matches!(*call.func, Expr::Verbatim(_)),
             other => matches!(other, Expr::MethodCall(_) | Expr::Struct(_) | Expr::Try(_)) || self.is_settled(other),
         }
@@ -219,7 +219,7 @@ impl Lowerer {
 
     /// Whether `&expr` may be a `'static` reference, as `&Some(1)` is.
     pub(super) fn may_be_promoted(&self, expr: &Expr) -> bool {
-        match shape::bare(expr) {
+        match syntax::bare(expr) {
             Expr::Call(call) => {
                 let Expr::Path(function) = &*call.func else { return false };
                 let name = function.path.segments.last().map(|segment| segment.ident.to_string());

@@ -3,18 +3,24 @@
 use syn::visit::{self, Visit};
 use syn::{Error, Expr, Ident};
 
-use crate::body::{Body, shape};
+use super::Body;
+use crate::input::Function;
+use crate::util::syntax;
 
-pub fn check(body: &Body, name: &Ident, is_method: bool) -> syn::Result<()> {
-    let mut finder = Finder { body, name, is_method, found: None };
-    finder.visit_block(&body.block);
-    finder.found.map_or(Ok(()), |call| {
-        let message = format!(
-            "`{name}` yields itself, so its state would have no finite size: put the child on the heap with \
+impl Body {
+    /// Fails if a yield's operand is a plain call of `function` itself.
+    pub fn reject_recursion(&self, function: &Function) -> syn::Result<()> {
+        let name = &function.signature.name;
+        let mut finder = Finder { body: self, name, is_method: function.is_method, found: None };
+        finder.visit_block(&self.block);
+        finder.found.map_or(Ok(()), |call| {
+            let message = format!(
+                "`{name}` yields itself, so its state would have no finite size: put the child on the heap with \
              `yield_!({name}(..).boxed())`"
-        );
-        Err(Error::new(call.span(), message))
-    })
+            );
+            Err(Error::new(call.span(), message))
+        })
+    }
 }
 
 struct Finder<'a> {
@@ -27,13 +33,13 @@ struct Finder<'a> {
 impl<'a> Finder<'a> {
     /// The name of the function that `operand` calls, if that is a sibling of this one.
     fn callee(&self, operand: &'a Expr) -> Option<&'a Ident> {
-        match shape::bare(operand) {
+        match syntax::bare(operand) {
             Expr::MethodCall(call) => {
                 let receiver = self.body.table.local_in(&call.receiver)?;
                 (self.body.table[receiver].ident == "self").then_some(&call.method)
             }
             Expr::Call(call) => {
-                let Expr::Path(function) = shape::bare(&call.func) else { return None };
+                let Expr::Path(function) = syntax::bare(&call.func) else { return None };
                 match function.path.segments.iter().collect::<Vec<_>>()[..] {
                     [only] if !self.is_method && function.qself.is_none() => Some(&only.ident),
                     [owner, method] if owner.ident == "Self" => Some(&method.ident),

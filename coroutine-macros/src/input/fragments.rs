@@ -6,8 +6,8 @@
 use proc_macro2::{Delimiter, Group, Punct, Spacing, TokenStream, TokenTree};
 use syn::{Expr, Stmt};
 
-use crate::limits;
-use crate::tokens::{generated_at, is_punct, is_word, regroup};
+use super::limits;
+use crate::util::tokens::{generated_at, is_punct, is_word, regroup};
 
 /// Adds the parentheses and semicolons that the invisible groups stand for. Input too deep for that is refused later.
 pub fn spell_out(item: TokenStream) -> TokenStream {

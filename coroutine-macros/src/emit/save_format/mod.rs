@@ -1,0 +1,3 @@
+//! What the macro contributes to a save.
+
+pub mod fingerprint;

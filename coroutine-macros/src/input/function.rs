@@ -1,0 +1,108 @@
+//! A coroutine function with its body left unparsed, which is all that a stub needs.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{AttrStyle, Attribute, Error, Generics, ItemFn, Visibility};
+
+use super::limits;
+use super::options::Options;
+use super::signature::Signature;
+use crate::util::tokens::{find_ident, first_token, is_punct, is_word};
+
+/// A coroutine function, with its body as raw tokens.
+pub struct Function {
+    pub attrs: Vec<Attribute>,
+    /// The `#![..]` attributes at the top of the body, rewritten as outer ones. Empty until the body has parsed.
+    pub inner_attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub safety: syn::Safety,
+    pub signature: Signature,
+    pub options: Options,
+    /// Whether it is in an `impl`, where its machine must be built by a sibling: a nested function cannot name `Self`.
+    pub is_method: bool,
+    /// The body as it was written, or nothing if that is too large to walk.
+    pub code: TokenStream,
+    pub braces: Span,
+}
+
+impl Function {
+    pub(super) fn new(
+        header: ItemFn,
+        body: &Group,
+        is_within_limits: bool,
+        signature: Signature,
+        options: Options,
+    ) -> Self {
+        let has_receiver = header.sig.receiver().is_some();
+        let is_method = options.owner.is_some() || has_receiver || is_within_limits && names_self(&header, body);
+        Self {
+            attrs: header.attrs,
+            inner_attrs: Vec::new(),
+            vis: header.vis,
+            safety: header.sig.safety,
+            signature,
+            options,
+            is_method,
+            code: if is_within_limits { body.stream() } else { TokenStream::new() },
+            braces: body.span(),
+        }
+    }
+
+    /// The generics of the `impl` around the function, followed by its own.
+    pub fn all_generics(&self) -> Generics {
+        let mut generics = self.options.owner.as_ref().map(|owner| owner.generics.clone()).unwrap_or_default();
+        let own = self.signature.generics.clone();
+        generics.params.extend(own.params);
+        let predicates = own.where_clause.into_iter().flat_map(|bounds| bounds.predicates);
+        generics.make_where_clause().predicates.extend(predicates);
+        generics
+    }
+}
+
+/// The function with an empty body, which parses even when its real body does not, and that body.
+pub(super) fn split_off_body(item: &TokenStream) -> syn::Result<(ItemFn, Group)> {
+    let mut tokens: Vec<TokenTree> = item.clone().into_iter().collect();
+    // `macro_rules!` wraps an `$item` or a `$block` in an invisible group.
+    while let Some(TokenTree::Group(group)) =
+        tokens.pop_if(|last| matches!(last, TokenTree::Group(g) if g.delimiter() == Delimiter::None))
+    {
+        tokens.extend(group.stream());
+    }
+    let is_function = tokens.iter().any(|token| is_word(Some(token), "fn"));
+    match tokens.pop() {
+        Some(TokenTree::Group(body)) if is_function && body.delimiter() == Delimiter::Brace => {
+            let header = quote!(#(#tokens)*);
+            limits::check(&header)?;
+            Ok((syn::parse2(quote!(#header {}))?, body))
+        }
+        _ => {
+            let span = first_token(item).map_or(Span::call_site(), |token| token.span());
+            let message = "`#[coroutine]` goes on a function with a body; on a `mod` or an `impl`, use `#[coroutines]`";
+            Err(Error::new(span, message))
+        }
+    }
+}
+
+/// Whether the function names `Self`, apart from the `Self` of an item declared inside it.
+fn names_self(header: &ItemFn, body: &Group) -> bool {
+    fn outside_items(tokens: TokenStream) -> bool {
+        let mut in_item = false;
+        tokens.into_iter().any(|token| {
+            let was_in_item = in_item;
+            in_item |= ["impl", "trait", "struct", "enum"].iter().any(|keyword| is_word(Some(&token), keyword));
+            in_item &= !is_punct(Some(&token), ';');
+            match &token {
+                TokenTree::Group(group) => {
+                    in_item &= group.delimiter() != Delimiter::Brace;
+                    !was_in_item && outside_items(group.stream())
+                }
+                _ => !was_in_item && is_word(Some(&token), "Self"),
+            }
+        })
+    }
+    find_ident(header.sig.to_token_stream(), &mut |ident| ident == "Self").is_some() || outside_items(body.stream())
+}
+
+pub(super) fn inner_as_outer(attr: Attribute) -> Option<Attribute> {
+    matches!(attr.style, AttrStyle::Inner(_)).then_some(Attribute { style: AttrStyle::Outer, ..attr })
+}

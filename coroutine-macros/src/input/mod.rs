@@ -1,0 +1,65 @@
+//! Reads and checks the attribute's input, without looking at what the body means.
+
+mod cfg;
+pub mod fragments;
+mod function;
+mod limits;
+pub mod options;
+mod save_check;
+pub mod signature;
+
+use proc_macro2::TokenStream;
+use syn::{Block, Error, ItemFn};
+
+pub use function::Function;
+use options::Options;
+use signature::Signature;
+
+/// What the input turned out to be.
+pub enum Input {
+    /// A function and its parsed body, for the later stages.
+    Valid(Function, Block),
+    /// A function with an error. It can still be emitted as a stub, so that its callers compile.
+    Invalid(Function, Error),
+    /// Output that needs no later stage: two copies for rustc to choose from by `#[cfg]`, or an error with no stub.
+    Finished(TokenStream),
+}
+
+/// Reads the arguments of `#[coroutine]` and the item under it.
+pub fn read(args: &TokenStream, item: TokenStream) -> Input {
+    let mut item = fragments::spell_out(item);
+    let (options, options_read) = Options::parse(args.clone());
+    let (header, body) = match function::split_off_body(&item) {
+        Ok(parts) => parts,
+        Err(error) => {
+            item.extend(error.into_compile_error());
+            return Input::Finished(item);
+        }
+    };
+    if let Some((path, _)) = options.owner.as_ref().and_then(|owner| owner.trait_.as_ref()) {
+        let message = "a trait's method cannot be a coroutine, since its type cannot be named: make the coroutine an \
+                       inherent method, and return `call.erased()` from this one";
+        return Input::Finished(Error::new_spanned(path, message).into_compile_error());
+    }
+    let (signature, signature_read) = Signature::read(&header.sig, &options.support());
+    let within_limits = limits::check(&body.stream());
+    let mut function = Function::new(header, &body, within_limits.is_ok(), signature, options);
+    if let Err(error) = save_check::check(&function) {
+        // A stub that kept the option would draw further errors from rustc.
+        function.options.save = false;
+        return Input::Invalid(function, error);
+    }
+    let source: ItemFn = match options_read.and(within_limits).and_then(|()| syn::parse2(item)) {
+        Ok(source) => source,
+        Err(error) => return Input::Invalid(function, error),
+    };
+    // This comes before an error in the signature, which may lie in a parameter that a `#[cfg]` removes.
+    if let Some(copies) = cfg::split(&source, &function.options.runtime, args) {
+        return Input::Finished(copies);
+    }
+    if let Err(error) = signature_read {
+        return Input::Invalid(function, error);
+    }
+    function.inner_attrs = source.attrs.into_iter().filter_map(function::inner_as_outer).collect();
+    Input::Valid(function, *source.block)
+}

@@ -1,0 +1,38 @@
+//! Refuses the `save` option on a function whose machine a load could not name or build.
+
+use quote::ToTokens;
+use syn::Error;
+
+use super::Function;
+
+/// Passes any function that does not have the option.
+pub fn check(function: &Function) -> syn::Result<()> {
+    if !function.options.save {
+        return Ok(());
+    }
+    if !cfg!(feature = "serde") {
+        let message = "the `save` option needs the `serde` feature of `coroutine-runtime`";
+        return Err(Error::new(function.signature.name.span(), message));
+    }
+    if function.is_method && function.options.owner.is_none() {
+        let message = "a load needs to know this method's type: put `#[coroutines]` on its `impl`, and \
+                           `#[coroutine(save)]` on the method";
+        return Err(Error::new(function.signature.name.span(), message));
+    }
+    let mentions = |ty: &syn::Type, sign: &str| ty.to_token_stream().to_string().contains(sign);
+    for param in function.signature.passed() {
+        // Each elided lifetime has been given a name that starts so.
+        let message = if mentions(&param.ty, "'__arg") {
+            "a borrow cannot be saved: take an owned value, or a `&'static str` for text"
+        } else if mentions(&param.ty, "impl ") {
+            "a load needs to name this type: write it as a type parameter"
+        } else {
+            continue;
+        };
+        return Err(Error::new_spanned(&param.pat, message));
+    }
+    match function.all_generics().lifetimes().next() {
+        Some(lifetime) => Err(Error::new_spanned(lifetime, "a borrow cannot be saved: use owned values")),
+        None => Ok(()),
+    }
+}
