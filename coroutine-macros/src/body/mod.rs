@@ -14,10 +14,12 @@ mod open;
 mod recursion;
 mod resolve;
 mod table;
+mod yields;
 
 pub use table::{
     Local, LocalId, MacroCall, MacroKind, Mention, MentionId, Origin, Remake, Role, SKIPPED, Size, Table, Temporary,
 };
+pub use yields::Yields;
 
 use crate::input::signature::{Param, Signature};
 

@@ -4,13 +4,13 @@ use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Expr, Ident, LitStr, Macro, Stmt, Token, parse_quote};
+use syn::{Error, Expr, Ident, Macro, Stmt, Token, parse_quote};
 
 use super::{MacroCall, MacroKind, Table};
 use crate::util::tokens::find_ident;
+use crate::util::yield_args;
 
 /// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders.
 pub fn open_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<()> {
@@ -92,7 +92,7 @@ impl Opener<'_> {
         if let Some(place) = self.barrier {
             self.reject_yield_in(&mac.path, place);
         }
-        let (mut operand, label) = mac.parse_body_with(yield_arguments).unwrap_or_else(|error| {
+        let (mut operand, label) = mac.parse_body_with(yield_args::parse).unwrap_or_else(|error| {
             self.fail(error);
             (None, None)
         });
@@ -196,8 +196,12 @@ fn known_kind(mac: &Macro) -> Option<MacroKind> {
         "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" => MacroKind::Format,
         "panic" | "unreachable" | "todo" | "unimplemented" => MacroKind::Panic,
         "write" | "writeln" => MacroKind::Write,
-        "assert" | "debug_assert" => MacroKind::Assert,
-        "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => MacroKind::AssertPair,
+        "assert" => MacroKind::Assert { is_debug: false },
+        "assert_eq" => MacroKind::AssertPair { is_debug: false, is_eq: true },
+        "assert_ne" => MacroKind::AssertPair { is_debug: false, is_eq: false },
+        "debug_assert" => MacroKind::Assert { is_debug: true },
+        "debug_assert_eq" => MacroKind::AssertPair { is_debug: true, is_eq: true },
+        "debug_assert_ne" => MacroKind::AssertPair { is_debug: true, is_eq: false },
         "vec" => MacroKind::Vec,
         _ => return None,
     })
@@ -222,27 +226,4 @@ fn arguments(input: ParseStream<'_>, mut kind: MacroKind) -> syn::Result<(MacroK
         }
     }
     Ok((kind, args))
-}
-
-fn yield_arguments(input: ParseStream<'_>) -> syn::Result<(Option<Expr>, Option<LitStr>)> {
-    mod keyword {
-        syn::custom_keyword!(label);
-    }
-    let at_label = |input: ParseStream<'_>| input.peek(keyword::label) && input.peek2(Token![=]);
-    let operand: Option<Expr> = (!input.is_empty() && !at_label(input)).then(|| input.parse()).transpose()?;
-    input.parse::<Option<Token![,]>>()?;
-    let mut label = None;
-    if at_label(input) {
-        input.parse::<keyword::label>()?;
-        input.parse::<Token![=]>()?;
-        label = Some(input.parse()?);
-        input.parse::<Option<Token![,]>>()?;
-    }
-    if input.is_empty() {
-        return Ok((operand, label));
-    }
-    let rest: proc_macro2::TokenStream = input.parse()?;
-    let message = "`yield_!` takes one wait or call, and an optional `label = \"name\"`: to wait for several, yield \
-                   `co::all((a, b))` or `co::race((a, b))`";
-    Err(Error::new(rest.span(), message))
 }

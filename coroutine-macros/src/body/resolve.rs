@@ -13,8 +13,8 @@ use super::macro_bindings::{self, Bound};
 use super::{Local, LocalId, MacroKind, Mention, MentionId, Origin, Role, Table, format};
 use crate::input::signature::Param;
 use crate::util::hygiene::is_alike;
-use crate::util::syntax;
 use crate::util::tokens::{find_ident, is_punct, lint_levels, regroup};
+use crate::util::{build, syntax};
 
 pub fn resolve_names(params: &mut [Param], block: &mut syn::Block, table: &mut Table) {
     let mut resolver =
@@ -140,11 +140,7 @@ impl Resolver<'_> {
     }
 
     fn known_macro(&mut self, call: &mut syn::ExprCall, kind: MacroKind) {
-        let named = call.args.iter().filter_map(|arg| match arg {
-            Expr::Assign(assign) => Some(assign.left.to_token_stream().to_string()),
-            _ => None,
-        });
-        let named: Vec<String> = named.collect();
+        let named: Vec<String> = call.args.iter().filter_map(argument_name).map(|name| name.to_string()).collect();
         let format = kind.format_position().and_then(|position| call.args.get(position));
         if let Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. })) = format.map(syntax::bare) {
             let captures = self.captures(&text.token(), &named);
@@ -193,7 +189,7 @@ impl VisitMut for Resolver<'_> {
         }
         if let Some((_, placeholder)) = syntax::as_name(&field.expr).and_then(|ident| self.resolve(ident, true)) {
             field.colon_token = Some(Token![:](placeholder.span()));
-            field.expr = syntax::name(placeholder);
+            field.expr = build::name(placeholder);
         }
     }
 
@@ -261,6 +257,13 @@ impl VisitMut for Resolver<'_> {
     fn visit_attribute_mut(&mut self, _: &mut Attribute) {}
 }
 
+/// The `name` of a format argument `name = value`.
+fn argument_name(argument: &Expr) -> Option<Ident> {
+    let Expr::Assign(assign) = argument else { return None };
+    let Expr::Verbatim(name) = &*assign.left else { return None };
+    find_ident(name.clone(), &mut |_| true)
+}
+
 fn unnamed() -> Ident {
     Ident::new("_", proc_macro2::Span::call_site())
 }
@@ -295,7 +298,7 @@ impl Binder<'_> {
 impl VisitMut for Binder<'_> {
     fn visit_pat_ident_mut(&mut self, pat: &mut syn::PatIdent) {
         let is_plain = pat.by_ref.is_none() && pat.mutability.is_none() && pat.subpat.is_none();
-        let is_constant = is_plain && pat.ident.unraw().to_string().starts_with(char::is_uppercase);
+        let is_constant = is_plain && syntax::is_capitalised(&pat.ident);
         if !is_constant {
             self.bind(pat, false);
         }

@@ -9,8 +9,9 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Expr, Ident, Pat, Type};
 
 use crate::input::signature::Lent;
-use crate::util::syntax;
+use crate::util::place::Projection;
 use crate::util::tokens::generated_at;
+use crate::util::{build, syntax};
 
 const MENTION: &str = "__co_m";
 const MACRO: &str = "__co_x";
@@ -48,7 +49,7 @@ pub struct Local {
     /// The field of the world that this iterator runs over.
     pub iterates_world: Option<Expr>,
     /// It is the cursor of a loop over these fields of that local.
-    pub walks: Option<(LocalId, Vec<String>)>,
+    pub walks: Option<(LocalId, Vec<Projection>)>,
     /// The mention by which that loop borrows its collection, if it does so mutably.
     pub mutable_head: Option<MentionId>,
 }
@@ -78,7 +79,7 @@ pub enum Size {
 #[derive(Clone)]
 pub enum Remake {
     /// By evaluating `expr`, which borrows `fields` of the last of `from`.
-    Borrow { expr: Expr, from: Vec<LocalId>, fields: Vec<String> },
+    Borrow { expr: Expr, from: Vec<LocalId>, fields: Vec<Projection> },
     /// By matching `pat` against the current item of a `for` loop over `source`.
     Item { cursor: LocalId, root: LocalId, source: Expr, pat: Box<Pat>, is_mut: bool },
 }
@@ -133,17 +134,18 @@ pub enum MacroKind {
     Format,
     Panic,
     Write,
-    Assert,
-    AssertPair,
+    /// `assert!` or `debug_assert!`.
+    Assert {
+        is_debug: bool,
+    },
+    /// `assert_eq!`, `assert_ne!` or their `debug_` forms.
+    AssertPair {
+        is_debug: bool,
+        is_eq: bool,
+    },
     Vec,
     VecRepeat,
     Unknown,
-}
-
-impl MacroCall {
-    pub fn name(&self) -> String {
-        self.mac.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
-    }
 }
 
 impl MacroKind {
@@ -151,15 +153,19 @@ impl MacroKind {
     pub fn format_position(self) -> Option<usize> {
         match self {
             Self::Format | Self::Panic => Some(0),
-            Self::Write | Self::Assert => Some(1),
-            Self::AssertPair => Some(2),
+            Self::Write | Self::Assert { .. } => Some(1),
+            Self::AssertPair { .. } => Some(2),
             Self::Vec | Self::VecRepeat | Self::Unknown => None,
         }
     }
 
     /// Whether it takes the argument at `position` by reference.
     pub fn borrows(self, position: usize) -> bool {
-        self == Self::AssertPair || self.format_position().is_some_and(|format| position >= format)
+        matches!(self, Self::AssertPair { .. }) || self.format_position().is_some_and(|format| position >= format)
+    }
+
+    pub fn is_assertion(self) -> bool {
+        matches!(self, Self::Assert { .. } | Self::AssertPair { .. })
     }
 }
 
@@ -243,12 +249,12 @@ impl Table {
     }
 
     pub fn use_of(&mut self, local: LocalId) -> Expr {
-        syntax::name(self.generated_mention(local, Role::Use))
+        build::name(self.generated_mention(local, Role::Use))
     }
 
     pub fn binding_of(&mut self, local: LocalId) -> Pat {
         let mutability = self[local].is_mut.then(Default::default);
-        syntax::binding(self.generated_mention(local, Role::Binding), mutability)
+        build::binding(self.generated_mention(local, Role::Binding), mutability)
     }
 
     /// Records a macro call, and gives its placeholder.
@@ -256,7 +262,7 @@ impl Table {
         let span = call.mac.bang_token.span;
         let span = call.mac.path.segments.first().map_or(span, |segment| segment.ident.span());
         self.macros.push(call);
-        syntax::name(format_ident!("{MACRO}{}", self.macros.len() - 1, span = span))
+        build::name(format_ident!("{MACRO}{}", self.macros.len() - 1, span = span))
     }
 
     /// Records a temporary to be watched, and gives the placeholder function that wraps it.

@@ -6,7 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::Emitter;
 use crate::body::{MacroCall, MacroKind, MentionId, Role, Temporary};
 use crate::plan::Form;
-use crate::util::tokens::{generated_at, is_punct, is_word, regroup};
+use crate::util::tokens::{generated_at, is_punct, is_word, regroup, same_tokens};
 
 impl Emitter<'_> {
     pub(super) fn close(&self, tokens: TokenStream) -> TokenStream {
@@ -89,8 +89,10 @@ impl Emitter<'_> {
         let mut mac = call.mac.clone();
         let original = std::mem::replace(&mut mac.tokens, quote!(#args #(, #names = #values)*));
         // The message of a bare `assert!` quotes its condition, which has to stay as it was written.
-        let text = |tokens: &TokenStream| tokens.to_string().replace([' ', '\n'], "");
-        if call.kind == MacroKind::Assert && text(&original) != text(&args) && is_one_expression(&original) {
+        if matches!(call.kind, MacroKind::Assert { .. })
+            && !same_tokens(&original, &args)
+            && is_one_expression(&original)
+        {
             mac.tokens.extend(quote!(, "{}", ::core::concat!("assertion failed: ", ::core::stringify!(#original))));
         }
         mac.into_token_stream()

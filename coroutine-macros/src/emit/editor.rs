@@ -10,6 +10,7 @@ use super::function::needs;
 use crate::input::Function;
 use crate::input::signature::Param;
 use crate::util::tokens::{is_punct, is_word, regroup};
+use crate::util::yield_args::without_label;
 
 /// Statements that give each of the user's tokens its type. They take the arguments from `__co_args`.
 pub(super) fn editor_view(function: &Function) -> TokenStream {
@@ -60,14 +61,4 @@ fn begins_path(next: Option<&TokenTree>) -> bool {
 
 fn is_keep(attribute: TokenStream) -> bool {
     is_word(attribute.into_iter().next().as_ref(), "keep")
-}
-
-fn without_label(arguments: TokenStream) -> TokenStream {
-    let mut tokens: Vec<TokenTree> = arguments.into_iter().collect();
-    let is_label = |pair: &[TokenTree]| is_word(pair.first(), "label") && is_punct(pair.get(1), '=');
-    let starts_argument = |index: &usize| *index == 0 || is_punct(tokens.get(index - 1), ',');
-    if let Some(label) = (0..tokens.len()).filter(starts_argument).find(|&index| is_label(&tokens[index..])) {
-        tokens.truncate(label);
-    }
-    tokens.into_iter().collect()
 }

@@ -1,7 +1,7 @@
 //! Writes the function that the user calls, around the code that builds its machine.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Pat};
 
@@ -134,6 +134,14 @@ fn info(function: &Function, yields: &TokenStream) -> TokenStream {
     }
 }
 
+fn is_self(ty: &syn::Type) -> bool {
+    match ty {
+        syn::Type::Group(group) => is_self(&group.elem),
+        syn::Type::Path(ty) => ty.qself.is_none() && ty.path.is_ident("Self"),
+        _ => false,
+    }
+}
+
 /// The name of a parameter of the outer function, and its declaration. A simple name stays, for the docs.
 fn outer_param((position, param): (usize, &Param)) -> (Ident, TokenStream) {
     let name = match &param.pat {
@@ -141,7 +149,7 @@ fn outer_param((position, param): (usize, &Param)) -> (Ident, TokenStream) {
         _ => format_ident!("arg{position}", span = Span::mixed_site()),
     };
     let ty = &param.ty;
-    let is_self = |ty: &syn::Type| ty.to_token_stream().to_string() == "Self";
+
     let declaration = match ty {
         _ if param.is_receiver && is_self(ty) => quote!(#name),
         syn::Type::Reference(syn::TypeReference { lifetime, mutability, elem, .. })

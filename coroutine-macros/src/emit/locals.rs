@@ -118,7 +118,7 @@ impl Emitter<'_> {
     pub(super) fn borrow_slot(&self, local: LocalId, index: usize) -> TokenStream {
         let (info, guard, reference) = (&self.table[local], self.companion(local, "slot"), self.reference(local));
         let (span, slot) = (generated_at(info.ident.span()), Self::slot(index));
-        let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows();
+        let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows;
         let (held, get) = (self.support_at("Held::new", span), if is_shared { "get" } else { "get_mut" });
         let get = self.support_at(get, span);
         quiet(&quote_spanned!(span=> #guard = #held(&mut #slot); #reference = #get(#guard.slot);))
@@ -163,7 +163,7 @@ impl Emitter<'_> {
         if info.is_watched && self.plan.released.contains(local) && info.remake.is_none() {
             code = self.warn_of_destructor(&place, info.origin == Origin::Hidden, location, lints);
         }
-        if info.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows() {
+        if info.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
             let span = generated_at(location);
             let require = self.support_at("require_own", span);
             let (place, verdict) = match &info.iterates_world {

@@ -8,7 +8,7 @@ use syn::{Expr, Stmt};
 use super::Emitter;
 use crate::body::{LocalId, MentionId};
 use crate::plan::Form;
-use crate::util::syntax;
+use crate::util::{build, syntax};
 
 impl Emitter<'_> {
     pub(super) fn expr(&self, expr: &Expr) -> TokenStream {
@@ -53,7 +53,7 @@ impl VisitMut for Rewriter<'_> {
                 if table.mention_in(&assign.left).is_some_and(|mention| self.has_form(mention, Form::Assigned)) {
                     let some = quote!(::core::option::Option::Some);
                     *assign.right =
-                        syntax::call(some, [syntax::take(&mut assign.right)], proc_macro2::Span::call_site());
+                        build::call(some, [syntax::take(&mut assign.right)], proc_macro2::Span::call_site());
                 }
             }
             _ => visit_mut::visit_expr_mut(self, expr),

@@ -5,13 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Emitter;
 use super::state::Point;
 use crate::body::{LocalId, Origin};
 use crate::plan::Storage;
+use crate::util::place;
 use crate::util::tokens::generated_at;
 
 fn codec(local: LocalId) -> Ident {
@@ -154,7 +155,11 @@ impl Emitter<'_> {
         let (root, fields) = self.table[cursor].walks.as_ref()?;
         let is_plain = |local: &LocalId| matches!(self.plan.storage(*local), Storage::Moved | Storage::Slot { .. });
         (self.plan.stops[index].kept.contains(root) && is_plain(root) && is_plain(&cursor)).then_some(())?;
-        let fields = fields.iter().flat_map(|field| field.parse::<TokenStream>());
+        // These are copies, so they must not draw errors or editor hints at the user's own tokens.
+        let fields = place::members(fields).flat_map(ToTokens::to_token_stream).map(|mut token| {
+            token.set_span(Span::call_site());
+            token
+        });
         let (cursor, root) = (self.companion(cursor, "kept"), self.companion(*root, "kept"));
         Some(quote!(__co_frame.check_loop(#cursor.is_within(&#root #(.#fields)*))?;))
     }

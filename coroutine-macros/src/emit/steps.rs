@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Item, Lifetime, Stmt};
+use syn::{Item, Lifetime, Stmt, UseTree};
 
 use super::layout::{Piece, Split};
 use super::{Emitter, quiet};
@@ -203,5 +203,13 @@ impl Emitter<'_> {
 }
 
 fn is_glob_import(item: &Item) -> bool {
-    matches!(item, Item::Use(import) if import.to_token_stream().to_string().contains('*'))
+    fn has_glob(tree: &UseTree) -> bool {
+        match tree {
+            UseTree::Glob(_) => true,
+            UseTree::Path(path) => has_glob(&path.tree),
+            UseTree::Group(group) => group.items.iter().any(has_glob),
+            UseTree::Name(_) | UseTree::Rename(_) => false,
+        }
+    }
+    matches!(item, Item::Use(import) if has_glob(&import.tree))
 }

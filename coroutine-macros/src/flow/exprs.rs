@@ -6,6 +6,7 @@ use super::build::Builder;
 use super::{Event, NodeId, Usage, Use};
 use crate::body::{MacroCall, MacroKind, MentionId};
 use crate::util::hygiene::{Enclosing, jump_target};
+use crate::util::place::Projection;
 use crate::util::syntax;
 
 /// By a convention that no crate breaks, these take `&self` and return no borrow.
@@ -231,7 +232,6 @@ impl Builder<'_> {
     }
 
     fn known_macro(&mut self, call: &MacroCall, args: &syn::ExprCall) {
-        let is_assertion = matches!(call.kind, MacroKind::Assert | MacroKind::AssertPair);
         let evaluate = |this: &mut Self| {
             for (position, arg) in args.args.iter().enumerate() {
                 let usage = match call.kind {
@@ -243,7 +243,7 @@ impl Builder<'_> {
             }
             call.captures.iter().for_each(|capture| this.mention(*capture, Usage::Read, Vec::new()));
         };
-        if is_assertion {
+        if call.kind.is_assertion() {
             let evaluated = self.fork(evaluate);
             self.open.extend(evaluated);
         } else {
@@ -270,21 +270,21 @@ impl Builder<'_> {
     }
 
     /// `fields` is the path outside `place`, outermost first.
-    fn place(&mut self, place: &Expr, usage: Usage, mut fields: Vec<String>) {
+    fn place(&mut self, place: &Expr, usage: Usage, mut fields: Vec<Projection>) {
         let of_part = if usage == Usage::Move { Usage::Unclear } else { usage };
         match syntax::bare(place) {
             Expr::Field(e) => {
-                fields.push(quote::ToTokens::to_token_stream(&e.member).to_string());
+                fields.push(Projection::Field(e.member.clone()));
                 self.place(&e.base, of_part, fields);
             }
             Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => {
-                fields.push("*".to_owned());
+                fields.push(Projection::Deref);
                 self.place(expr, of_part, fields);
             }
             // Nothing can be moved out through an index.
             Expr::Index(e) => {
                 let borrows = matches!(usage, Usage::Borrow | Usage::Call);
-                self.place(&e.expr, if borrows { Usage::Borrow } else { Usage::Read }, vec!["[]".to_owned()]);
+                self.place(&e.expr, if borrows { Usage::Borrow } else { Usage::Read }, vec![Projection::Index]);
                 self.expr(&e.index, Usage::Move);
             }
             Expr::Path(_) => {
@@ -300,7 +300,7 @@ impl Builder<'_> {
         }
     }
 
-    fn mention(&mut self, mention: MentionId, usage: Usage, fields: Vec<String>) {
+    fn mention(&mut self, mention: MentionId, usage: Usage, fields: Vec<Projection>) {
         let local = self.table[mention].local;
         let usage = match (self.closure, usage) {
             (Some(true), _) | (Some(false), Usage::Move) => Usage::Capture,

@@ -13,6 +13,7 @@ pub use build::build;
 pub use solve::{Facts, backward, liveness};
 
 use crate::body::{LocalId, MentionId};
+use crate::util::place::Projection;
 
 /// Nodes are numbered in the order of the source, so a range of them is a stretch of code.
 pub type NodeId = usize;
@@ -35,8 +36,8 @@ pub struct Use {
     pub local: LocalId,
     pub mention: MentionId,
     pub usage: Usage,
-    /// The path from the local to the part used. A dereference is the field `*`.
-    pub fields: Vec<String>,
+    /// The path from the local to the part that is used.
+    pub fields: Vec<Projection>,
 }
 
 /// All that syntax tells of a use. The macro sees no types, so it often cannot tell a move from a borrow.

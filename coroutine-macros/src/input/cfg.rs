@@ -11,8 +11,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, ItemFn, Meta, Path, Token};
 
 use crate::util::syntax;
-
-use crate::util::tokens::{find_ident, is_punct};
+use crate::util::tokens::{find_ident, is_punct, same_tokens};
 
 /// Both copies, if `function` has a `#[cfg]` inside.
 pub fn split(function: &ItemFn, runtime: &Path, args: &TokenStream) -> Option<TokenStream> {
@@ -52,7 +51,7 @@ struct Decider {
 
 impl Decider {
     fn decides(&mut self, predicate: &TokenStream) -> bool {
-        self.predicate.get_or_insert_with(|| predicate.clone()).to_string() == predicate.to_string()
+        same_tokens(self.predicate.get_or_insert_with(|| predicate.clone()), predicate)
     }
 
     /// Whether the node with these attributes stays.

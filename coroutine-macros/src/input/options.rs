@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
-use syn::{ItemImpl, LitStr, Path, parse_quote};
+use syn::{Ident, ItemImpl, LitStr, Path, parse_quote};
 
 pub struct Options {
     pub clone: bool,
@@ -26,7 +26,7 @@ impl Options {
     }
 
     fn read(&mut self, meta: &syn::meta::ParseNestedMeta<'_>) -> syn::Result<()> {
-        let name = meta.path.to_token_stream().to_string();
+        let name = meta.path.get_ident().map(Ident::to_string).unwrap_or_default();
         let has_value = !meta.input.is_empty() && !meta.input.peek(syn::Token![,]);
         match name.as_str() {
             "clone" | "debug" if has_value => return Err(meta.error(format!("`{name}` takes no value"))),
@@ -42,6 +42,7 @@ impl Options {
             "crate" => return Err(meta.error("`crate` needs the path of the runtime: `crate = my_runtime`")),
             "__owner" => self.owner = Some(meta.value()?.parse()?),
             _ => {
+                let name = meta.path.to_token_stream();
                 return Err(meta.error(format!(
                     "unknown option `{name}`: the options are `clone`, `save`, `save = \"name\"`, `debug` and \
                      `crate = path`"

@@ -1,9 +1,9 @@
 //! Refuses the `save` option on a function whose machine a load could not name or build.
 
-use quote::ToTokens;
 use syn::Error;
 
 use super::Function;
+use crate::util::markers::Markers;
 
 /// Passes any function that does not have the option.
 pub fn check(function: &Function) -> syn::Result<()> {
@@ -19,12 +19,10 @@ pub fn check(function: &Function) -> syn::Result<()> {
                            `#[coroutine(save)]` on the method";
         return Err(Error::new(function.signature.name.span(), message));
     }
-    let mentions = |ty: &syn::Type, sign: &str| ty.to_token_stream().to_string().contains(sign);
     for param in function.signature.passed() {
-        // Each elided lifetime has been given a name that starts so.
-        let message = if mentions(&param.ty, "'__arg") {
+        let message = if param.has_elided_lifetime {
             "a borrow cannot be saved: take an owned value, or a `&'static str` for text"
-        } else if mentions(&param.ty, "impl ") {
+        } else if Markers::of_type(&param.ty).has_impl_trait {
             "a load needs to name this type: write it as a type parameter"
         } else {
             continue;

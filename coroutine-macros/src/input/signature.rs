@@ -6,7 +6,8 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Type, parse_quote};
 
-use crate::util::syntax;
+use crate::util::markers::Markers;
+use crate::util::{build, syntax};
 
 /// What a marked parameter is lent at every resume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub struct Param {
     pub ty: Type,
     pub lent: Option<Lent>,
     pub is_receiver: bool,
+    /// Whether `ty` has a lifetime that the user left out, and that we have named.
+    pub has_elided_lifetime: bool,
 }
 
 /// A signature whose argument types can all be written again in the return type.
@@ -36,6 +39,8 @@ pub struct Signature {
     pub output: Type,
     /// The type of the world, if a parameter names one.
     pub world: Option<TokenStream>,
+    /// Whether a kept value could hold a `&mut` that came in as an argument.
+    pub may_hold_mutable_borrows: bool,
 }
 
 impl Signature {
@@ -46,8 +51,10 @@ impl Signature {
         let world = world_type(&params, support, &mut faults);
         let mut generics = source.generics.clone();
         let output = name_types(&mut generics, &mut params, &source.output, support);
-        let signature =
-            Self { keyword: source.fn_token.span, name: source.ident.clone(), generics, params, output, world };
+        let may_hold_mutable_borrows = source.generics.lifetimes().next().is_some()
+            || params.iter().any(|param| param.lent.is_none() && may_hold_mutable_borrow(&param.ty));
+        let (keyword, name) = (source.fn_token.span, source.ident.clone());
+        let signature = Self { keyword, name, generics, params, output, world, may_hold_mutable_borrows };
         (signature, faults.into_iter().next().map_or(Ok(()), Err))
     }
 
@@ -56,19 +63,16 @@ impl Signature {
         self.params.iter().filter(|param| param.lent.is_none())
     }
 
-    /// Whether a kept value could hold a `&mut` that came in as an argument.
-    pub fn may_hold_mutable_borrows(&self) -> bool {
-        self.generics.lifetimes().any(|param| !param.lifetime.ident.to_string().starts_with("__"))
-            || self.passed().any(|param| {
-                let ty = param.ty.to_token_stream().to_string();
-                ty.contains("mut ") || ty.matches('\'').count() > ty.matches('&').count()
-            })
-    }
-
     /// The return type as the body can write it, with `_` for each `impl Trait`.
     pub fn inferred_output(&self) -> Type {
         with_inferred_impls(&self.output)
     }
+}
+
+/// Whether `ty` has a `mut`, or more lifetimes than its references account for: `Frame<'a>` may hide a `&'a mut`.
+fn may_hold_mutable_borrow(ty: &Type) -> bool {
+    let markers = Markers::of_type(ty);
+    markers.has_mut || markers.lifetimes > markers.references
 }
 
 fn with_inferred_impls(ty: &Type) -> Type {
@@ -113,7 +117,7 @@ fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
                 ReceiverKind::Typed(_, ty) => (**ty).clone(),
                 _ => parse_quote!(#this),
             };
-            let pat = syntax::binding(Ident::new("self", receiver.self_token.span), receiver.mutability);
+            let pat = build::binding(Ident::new("self", receiver.self_token.span), receiver.mutability);
             (receiver.attrs.clone(), pat, ty)
         }
     };
@@ -136,7 +140,7 @@ fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
         let message = "a lent parameter is given afresh at every resume, so it must be a plain name, without `mut`";
         faults.push(Error::new_spanned(&pat, message));
     }
-    Param { attrs, pat, ty, lent, is_receiver: matches!(input, FnArg::Receiver(_)) }
+    Param { attrs, pat, ty, lent, is_receiver: matches!(input, FnArg::Receiver(_)), has_elided_lifetime: false }
 }
 
 fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) -> Option<TokenStream> {
@@ -182,10 +186,11 @@ fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) 
 fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::ReturnType, support: &TokenStream) -> Type {
     // A new type parameter would break the caller's turbofish, so `impl Trait` stays where one is possible.
     let names_impls = generics.type_params().next().is_none() && generics.const_params().next().is_none();
-    let mut namer = Namer { generics, names_impls, elided: None, seen: Vec::new() };
+    let mut namer = Namer { generics, names_impls, elided: None, seen: Vec::new(), named_a_lifetime: false };
     let mut receiver_lifetime = None;
     for param in params.iter_mut().filter(|param| param.lent.is_none()) {
         namer.visit_type_mut(&mut param.ty);
+        param.has_elided_lifetime = std::mem::take(&mut namer.named_a_lifetime);
         if param.is_receiver {
             receiver_lifetime = namer.seen.first().cloned();
         }
@@ -212,6 +217,8 @@ struct Namer<'a> {
     /// What an elided lifetime means. With none, each is a new parameter.
     elided: Option<Lifetime>,
     seen: Vec<Lifetime>,
+    /// Whether the type being visited now has a lifetime that was added to `generics`.
+    named_a_lifetime: bool,
 }
 
 impl VisitMut for Namer<'_> {
@@ -223,6 +230,7 @@ impl VisitMut for Namer<'_> {
             }
             _ => {}
         }
+        let named_before = self.named_a_lifetime;
         visit_mut::visit_type_mut(self, ty);
         if let Type::ImplTrait(anonymous) = ty
             && self.names_impls
@@ -230,6 +238,8 @@ impl VisitMut for Namer<'_> {
             let (name, bounds) = (format_ident!("__Impl{}", self.generics.params.len()), &anonymous.bounds);
             self.generics.params.push(parse_quote!(#name: #bounds));
             *ty = parse_quote!(#name);
+            // Any lifetime in the bounds has left the type along with them.
+            self.named_a_lifetime = named_before;
         }
     }
 
@@ -239,6 +249,7 @@ impl VisitMut for Namer<'_> {
                 let count = self.generics.lifetimes().count();
                 let fresh = Lifetime::new(&format!("'__arg{count}"), Span::call_site());
                 self.generics.params.insert(count, parse_quote!(#fresh));
+                self.named_a_lifetime = true;
                 fresh
             });
         }

@@ -3,12 +3,11 @@
 use quote::ToTokens;
 use syn::{Expr, Lifetime, Pat, parse_quote};
 
-use super::branches::binds_whole;
 use super::ir::{Arm, Scope, Step};
 use super::patterns::without_bindings;
 use super::{Dest, Lowerer};
-use crate::body::Role;
-use crate::util::syntax::{self, Yields};
+use crate::body::{Role, Yields};
+use crate::util::syntax;
 
 impl Lowerer {
     pub(super) fn choice(&mut self, choice: syn::ExprMatch, dest: Dest) -> syn::Result<()> {
@@ -22,7 +21,7 @@ impl Lowerer {
                 this.split_choice(&scrutinee, &choice.arms, dest, done)
             });
         }
-        let is_left_behind = choice.arms.iter().any(|arm| arm.yields() && !binds_whole(&arm.pat));
+        let is_left_behind = choice.arms.iter().any(|arm| arm.yields() && !self.binds_whole(&arm.pat));
         let is_fresh = self.is_fresh(&scrutinee);
         let held: Vec<Pat> =
             choice.arms.iter().filter(|arm| is_fresh && arm.yields()).map(|arm| arm.pat.clone()).collect();

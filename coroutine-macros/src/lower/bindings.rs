@@ -5,9 +5,10 @@ use syn::{Expr, Pat, Type};
 
 use super::ir::{Let, Step};
 use super::{Dest, Lowerer, first_span};
-use crate::body::{LocalId, Origin, Remake};
+use crate::body::{LocalId, Origin, Remake, Yields};
 use crate::input::signature::Param;
-use crate::util::syntax::{self, Yields};
+use crate::util::place::Projection;
+use crate::util::{place, syntax};
 
 impl Lowerer {
     /// Brings one argument into scope, and gives the local that receives it.
@@ -124,7 +125,7 @@ impl Lowerer {
     /// Whether `place` is reached through a reference that came in as an argument, and a borrow of it can simply be
     /// kept. Then it lasts as long as the argument, and so may be lent to a child or returned.
     pub(super) fn lies_beyond_an_argument(&self, place: &Expr) -> bool {
-        let Some(mention) = self.table.mention_in(syntax::field_path(place).0) else { return false };
+        let Some(mention) = self.table.mention_in(place::split_fields(place).0) else { return false };
         let root = self.table[mention].local;
         let Some(Type::Reference(reference)) = &self.table[root].ty else { return false };
         // A `&mut` cannot be kept beside a borrow through it.
@@ -138,8 +139,8 @@ impl Lowerer {
     }
 
     /// `place` as a local that is not lent, and a path of fields.
-    pub(super) fn own_place(&self, place: &Expr) -> Option<(LocalId, Vec<String>)> {
-        let (root, fields) = syntax::field_path(place);
+    pub(super) fn own_place(&self, place: &Expr) -> Option<(LocalId, Vec<Projection>)> {
+        let (root, fields) = place::split_fields(place);
         let root = self.table.local_in(root)?;
         let info = &self.table[root];
         (!matches!(info.origin, Origin::Lent(_)) && !info.borrows_world).then_some((root, fields))

@@ -1,14 +1,14 @@
 //! Lowers `if`, `&&`, `||` and labelled blocks that yield on some paths only.
 
-use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{BinOp, Expr, Lifetime, Pat, parse_quote};
 
 use super::ir::{Scope, Step};
 use super::jumps::Target;
 use super::{Dest, Lowerer, jump_step, quiet_parens};
-use crate::body::LocalId;
-use crate::util::syntax::{self, Yields};
+use crate::body::{LocalId, Yields};
+use crate::util::markers::Markers;
+use crate::util::syntax;
 
 /// Whether an `if` may skip one of its yields.
 pub(super) fn yields_conditionally(branch: &syn::ExprIf) -> bool {
@@ -193,7 +193,7 @@ impl Lowerer {
                 self.mark_world_borrows(&test.expr, &test.pat);
                 if outlives_a_yield {
                     let is_fresh = self.is_fresh(&test.expr);
-                    self.watch_temporaries(&mut test.expr, !binds_whole(&test.pat));
+                    self.watch_temporaries(&mut test.expr, !self.binds_whole(&test.pat));
                     if is_fresh {
                         self.watch_wildcards(&mut test.expr, &test.pat, false);
                     }
@@ -203,11 +203,20 @@ impl Lowerer {
         }
     }
 
+    /// Whether `pat` moves the whole of the matched value into one binding.
+    pub(super) fn binds_whole(&self, pat: &Pat) -> bool {
+        match pat {
+            Pat::Guard(guarded) => self.binds_whole(&guarded.pat),
+            Pat::Ident(binding) => binding.by_ref.is_none() && self.table.mention_id(&binding.ident).is_some(),
+            _ => false,
+        }
+    }
+
     /// Under `match &world.place`, a pattern without `&` or `mut` binds references.
     pub(super) fn mark_world_borrows(&mut self, scrutinee: &Expr, pat: &Pat) {
         self.trace_to_world(scrutinee, &self.table.bound_by(pat));
-        let text = pat.to_token_stream().to_string();
-        if self.borrows_world(scrutinee) && !text.contains('&') && !text.contains("mut ") {
+        let markers = Markers::of_pattern(pat);
+        if self.borrows_world(scrutinee) && markers.references == 0 && !markers.has_mut {
             for local in self.table.bound_by(pat) {
                 self.table[local].borrows_world = true;
             }
@@ -229,13 +238,4 @@ fn assigns(expr: &Expr) -> bool {
 
 fn and(left: Expr, right: Expr) -> Expr {
     Expr::Binary(syn::ExprBinary { attrs: Vec::new(), left: left.into(), op: parse_quote!(&&), right: right.into() })
-}
-
-/// Whether `pat` moves the whole of the matched value into one binding.
-pub(super) fn binds_whole(pat: &Pat) -> bool {
-    match pat {
-        Pat::Guard(guarded) => binds_whole(&guarded.pat),
-        Pat::Ident(binding) => binding.by_ref.is_none() && binding.ident.to_string().starts_with("__co_"),
-        _ => false,
-    }
 }

@@ -4,8 +4,7 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Block, Error, Ident, Item, Stmt};
 
-use crate::body::Table;
-use crate::util::syntax::Yields;
+use crate::body::{Table, Yields};
 use crate::util::tokens::find_ident;
 
 /// The items that move, and the statements that stay. A macro defined after the last yield stays.
@@ -34,17 +33,26 @@ pub fn check(body: &Block, table: &Table) -> syn::Result<()> {
     })
 }
 
+/// A name in one of two namespaces: a macro and another item may share a name without a clash.
+#[derive(Clone, PartialEq)]
+enum Name {
+    Item(Ident),
+    Macro(Ident),
+}
+
 struct Checker<'a> {
     table: &'a Table,
-    /// The names that earlier code uses and does not itself declare. A macro's ends with `!`.
-    earlier: Vec<String>,
+    /// The names that earlier code uses and does not itself declare.
+    earlier: Vec<Name>,
     clash: Option<Ident>,
 }
 
 impl Checker<'_> {
-    fn claim(&mut self, name: &Ident, key: &str) {
-        if self.earlier.iter().any(|earlier| earlier == key) {
-            self.clash.get_or_insert(name.clone());
+    /// Records a clash if earlier code uses `name`, which an item that moves up declares.
+    fn claim(&mut self, name: &Name) {
+        if self.earlier.contains(name) {
+            let (Name::Item(ident) | Name::Macro(ident)) = name;
+            self.clash.get_or_insert(ident.clone());
         }
     }
 }
@@ -55,19 +63,19 @@ impl Visit<'_> for Checker<'_> {
         let last_yield = has_items.then(|| block.stmts.iter().rposition(Yields::yields)).flatten();
         let mut declared = Declared::default();
         block.stmts.iter().for_each(|stmt| declared.add(stmt));
+        let mut own: Vec<Name> = declared.0.into_iter().map(Name::Item).collect();
         if last_yield.is_some() {
-            declared.0.iter().for_each(|name| self.claim(name, &name.to_string()));
+            own.iter().for_each(|name| self.claim(name));
         }
-        let mut own: Vec<String> = declared.0.iter().map(Ident::to_string).collect();
         let start = self.earlier.len();
         for (index, stmt) in block.stmts.iter().enumerate() {
             if let Stmt::Item(Item::Macro(syn::ItemMacro { ident: Some(name), .. })) = stmt {
-                let key = format!("{name}!");
+                let name = Name::Macro(name.clone());
                 if last_yield.is_some_and(|last| index < last) {
-                    self.claim(name, &key);
+                    self.claim(&name);
                 }
-                self.earlier.push(key.clone());
-                own.push(key);
+                self.earlier.push(name.clone());
+                own.push(name);
             }
             self.visit_stmt(stmt);
         }
@@ -79,20 +87,20 @@ impl Visit<'_> for Checker<'_> {
         if let Some(first) = path.segments.first() {
             match self.table.macro_named(&first.ident) {
                 Some(call) => {
-                    self.earlier.push(format!("{}!", call.name()));
+                    self.earlier.extend(call.mac.path.segments.last().map(|last| Name::Macro(last.ident.clone())));
                     find_ident(call.mac.tokens.to_token_stream(), &mut |ident| {
-                        self.earlier.push(ident.to_string());
+                        self.earlier.push(Name::Item(ident.clone()));
                         false
                     });
                 }
-                None => self.earlier.push(first.ident.to_string()),
+                None => self.earlier.push(Name::Item(first.ident.clone())),
             }
         }
         visit::visit_path(self, path);
     }
 
     fn visit_pat_ident(&mut self, pat: &syn::PatIdent) {
-        self.earlier.push(pat.ident.to_string());
+        self.earlier.push(Name::Item(pat.ident.clone()));
         visit::visit_pat_ident(self, pat);
     }
 

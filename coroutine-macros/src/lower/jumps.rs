@@ -5,8 +5,8 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime, Stmt, Token};
 
 use super::{Dest, Lowerer, allowing_unreachable};
+use crate::util::build;
 use crate::util::hygiene::{Enclosing, jump_target};
-use crate::util::syntax;
 use crate::util::tokens::generated_at;
 
 /// A loop or labelled block that yields.
@@ -63,7 +63,7 @@ impl Redirect<'_> {
         };
         let send = self.lowerer.sending(value, target.dest);
         let exit = allowing_unreachable(vec![Stmt::Expr(exit, Some(Token![;](span)))], span);
-        syntax::block(vec![send, exit], span)
+        build::block(vec![send, exit], span)
     }
 }
 

@@ -5,22 +5,24 @@
 //! ```
 
 use proc_macro2::Span;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::{Expr, Lifetime, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::ir::{Arm, Scope, Step};
 use super::jumps::Target;
 use super::{Dest, Lowerer, first_span};
 use crate::body::{LocalId, MacroKind, Remake};
-use crate::util::syntax;
+use crate::util::markers::Markers;
+use crate::util::place::Projection;
 use crate::util::tokens::generated_at;
+use crate::util::{build, place, syntax};
 
 /// A `for` head that borrows a local, and so is walked by position.
 struct Borrowed {
     /// The collection, which is `fields` of `root`.
     place: Expr,
     root: LocalId,
-    fields: Vec<String>,
+    fields: Vec<Projection>,
     /// Makes the iterator afresh.
     source: Expr,
     adaptors: Vec<syn::ExprMethodCall>,
@@ -135,7 +137,7 @@ impl Lowerer {
         }
         let body = self.block(body, Dest::Discard)?;
         self.steps.push(Step::Labelled(next, body));
-        let touch = syntax::call(self.support("release", span), [self.table.use_of(held)], span);
+        let touch = build::call(self.support("release", span), [self.table.use_of(held)], span);
         self.steps.push(Step::Plain(super::allowing_unreachable(vec![Stmt::Expr(touch, None)], span)));
         Ok(())
     }
@@ -158,7 +160,7 @@ impl Lowerer {
         }
         self.watch_temporaries(&mut head, false);
         let into_iter = quote_spanned!(span=> ::core::iter::IntoIterator::into_iter);
-        self.declare(iterator, Some(syntax::call(into_iter, [head], span)));
+        self.declare(iterator, Some(build::call(into_iter, [head], span)));
         let iterator = self.table.use_of(iterator);
         let mut next = parse_quote_spanned!(span=> ::core::iter::Iterator::next(&mut #iterator));
         if owns_items {
@@ -195,7 +197,7 @@ impl Lowerer {
         }
         self.table[cursor].keep = true;
         self.table[cursor].walks = Some((root, fields.clone()));
-        self.table[cursor].mutable_head = self.table.mention_in(syntax::field_path(&place).0).filter(|_| is_mut);
+        self.table[cursor].mutable_head = self.table.mention_in(place::split_fields(&place).0).filter(|_| is_mut);
         self.declare(cursor, Some(start));
         if !is_text {
             let item = match pat {
@@ -218,7 +220,7 @@ impl Lowerer {
         struct Copied(Vec<Pat>);
         impl syn::visit::Visit<'_> for Copied {
             fn visit_pat_reference(&mut self, reference: &syn::PatReference) {
-                if !reference.pat.to_token_stream().to_string().contains("ref ") {
+                if !Markers::of_pattern(&reference.pat).has_ref_binding {
                     self.0.push((*reference.pat).clone());
                 }
             }

@@ -28,12 +28,13 @@ use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Expr, Lifetime, Stmt, parse_quote};
 
-use crate::body::{Body, LocalId, Table};
+use crate::body::{Body, LocalId, Table, Yields};
 use crate::input::options::Options;
 use crate::input::signature::Param;
-use crate::util::syntax::{self, Yields};
 use crate::util::tokens::{generated_at, lint_levels};
 use ir::{Scope, Step, YieldSite};
+
+use crate::util::{build, syntax};
 pub use jumps::return_label;
 
 pub struct Lowered {
@@ -143,7 +144,7 @@ impl Lowerer {
                     this.deliver_unit(dest, end);
                     Ok(())
                 }
-                _ => this.deliver(syntax::block(rest, generated_at(end)), dest),
+                _ => this.deliver(build::block(rest, generated_at(end)), dest),
             }
         })?;
         Ok(Scope { items, ..scope })
@@ -183,21 +184,7 @@ impl Lowerer {
             }
             Expr::Yield(point) if dest == Dest::Discard => self.suspend(point, None),
             Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => self.deliver(*value, Dest::Return),
-            Expr::Block(block) => self.labelled_block(block, dest),
-            Expr::Unsafe(block) => {
-                let was_unsafe = std::mem::replace(&mut self.is_unsafe, true);
-                let scope = self.block(block.block, dest)?;
-                self.is_unsafe = was_unsafe;
-                self.steps.push(Step::Scope(Scope { unsafety: Some(block.unsafe_token), ..scope }));
-                Ok(())
-            }
-            Expr::Loop(repeat) => self.plain_loop(repeat, dest),
-            Expr::While(repeat) => self.while_loop(repeat, dest),
-            Expr::ForLoop(each) if each.body.yields() => self.for_loop(each, dest),
-            Expr::If(branch) if branches::yields_conditionally(&branch) => self.branch(branch, dest),
-            Expr::Match(choice) if choice.arms.iter().any(Yields::yields) => self.choice(choice, dest),
-            Expr::Binary(lazy) if syntax::is_lazy(&lazy.op) && lazy.right.yields() => self.short_circuit(lazy, dest),
-            Expr::Call(call) if self.is_conditional_assert(&call) => self.assert(call, dest),
+            expr if self.is_yielding_control_flow(&expr) => self.control_flow(expr, dest),
             mut expr => {
                 self.lift(&mut expr)?;
                 self.finish(expr, dest);
@@ -206,12 +193,11 @@ impl Lowerer {
         }
     }
 
-    /// Adds the steps that run the yields in `expr`, and leaves in it what remains to be evaluated.
-    fn lift(&mut self, expr: &mut Expr) -> syn::Result<()> {
-        if !expr.yields() {
-            return Ok(());
-        }
-        let is_control_flow = match &*expr {
+    /// Whether `expr`, which yields, may skip or repeat a yield, or has one in a scope of its own.
+    ///
+    /// Any other expression runs each of its yields exactly once, so they can be lifted out in front of it.
+    fn is_yielding_control_flow(&self, expr: &Expr) -> bool {
+        match expr {
             Expr::Block(_) | Expr::Unsafe(_) | Expr::Loop(_) | Expr::While(_) => true,
             Expr::ForLoop(each) => each.body.yields(),
             Expr::If(branch) => branches::yields_conditionally(branch),
@@ -219,14 +205,49 @@ impl Lowerer {
             Expr::Binary(lazy) => syntax::is_lazy(&lazy.op) && lazy.right.yields(),
             Expr::Call(call) => self.is_conditional_assert(call),
             _ => false,
-        };
+        }
+    }
+
+    /// Lowers an expression that [`Self::is_yielding_control_flow`] accepts.
+    fn control_flow(&mut self, expr: Expr, dest: Dest) -> syn::Result<()> {
+        match expr {
+            Expr::Block(block) => self.labelled_block(block, dest),
+            Expr::Unsafe(block) => self.unsafe_block(block, dest),
+            Expr::Loop(repeat) => self.plain_loop(repeat, dest),
+            Expr::While(repeat) => self.while_loop(repeat, dest),
+            Expr::ForLoop(each) => self.for_loop(each, dest),
+            Expr::If(branch) => self.branch(branch, dest),
+            Expr::Match(choice) => self.choice(choice, dest),
+            Expr::Binary(lazy) => self.short_circuit(lazy, dest),
+            Expr::Call(call) => self.assert(call, dest),
+            other => Err(syn::Error::new_spanned(
+                other,
+                "this expression cannot be lowered, which is a bug in coroutine-macros",
+            )),
+        }
+    }
+
+    fn unsafe_block(&mut self, block: syn::ExprUnsafe, dest: Dest) -> syn::Result<()> {
+        let was_unsafe = std::mem::replace(&mut self.is_unsafe, true);
+        let scope = self.block(block.block, dest)?;
+        self.is_unsafe = was_unsafe;
+        self.steps.push(Step::Scope(Scope { unsafety: Some(block.unsafe_token), ..scope }));
+        Ok(())
+    }
+
+    /// Adds the steps that run the yields in `expr`, and leaves in it what remains to be evaluated.
+    fn lift(&mut self, expr: &mut Expr) -> syn::Result<()> {
+        if !expr.yields() {
+            return Ok(());
+        }
+
         match syntax::take(expr) {
             Expr::Yield(point) => {
                 let result = self.table.hidden("result", point.yield_token.span);
                 self.suspend(point, Some(result))?;
                 *expr = self.moved(result);
             }
-            other if is_control_flow => *expr = self.through_local(other, None)?,
+            other if self.is_yielding_control_flow(&other) => *expr = self.through_local(other, None)?,
             mut other => {
                 self.lift_operands(&mut other)?;
                 *expr = quiet_parens(other);
@@ -268,7 +289,7 @@ impl Lowerer {
     /// `({local})`: a value and not a place, so that it drops as the temporary it stands for would.
     fn moved(&mut self, local: LocalId) -> Expr {
         let span = self.table[local].ident.span();
-        let expr = Box::new(syntax::block(vec![Stmt::Expr(self.table.use_of(local), None)], span));
+        let expr = Box::new(build::block(vec![Stmt::Expr(self.table.use_of(local), None)], span));
         Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token: syn::token::Paren(span), expr })
     }
 
@@ -301,7 +322,7 @@ impl Lowerer {
                 Expr::Assign(syn::ExprAssign { attrs, left, eq_token: syn::Token![=](span), right: value })
             }
             Dest::Return => jumps::jump(return_label(), Some(value), span),
-            Dest::Diverge => syntax::call(self.support("diverge", span), [*value], span),
+            Dest::Diverge => build::call(self.support("diverge", span), [*value], span),
         };
         allowing_unreachable(vec![Stmt::Expr(sending, semi)], span)
     }
@@ -319,7 +340,7 @@ fn jump_step(label: &Lifetime) -> Step {
 
 /// For generated statements that follow, or wrap, user code that may diverge.
 fn allowing_unreachable(stmts: Vec<Stmt>, span: Span) -> Stmt {
-    let mut block = syntax::block(stmts, span);
+    let mut block = build::block(stmts, span);
     if let Expr::Block(block) = &mut block {
         block.attrs.push(parse_quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]));
     }

@@ -5,9 +5,9 @@ use syn::visit::{self, Visit};
 use syn::{Expr, UnOp};
 
 use super::{Lowerer, first_span};
-use crate::body::{LocalId, MacroKind, Origin, Role, Table};
+use crate::body::{LocalId, MacroKind, Origin, Role, Table, Yields};
 use crate::input::signature::Lent;
-use crate::util::syntax::{self, Yields};
+use crate::util::{place, syntax};
 
 /// How an expression uses one of its operands.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,12 +49,12 @@ impl Lowerer {
         let targets =
             || syntax::assignment_targets(|finder| later.iter().for_each(|(expr, _)| finder.visit_expr(expr)));
         if let Expr::Reference(borrow) = syntax::bare(operand) {
-            let root = self.table.local_in(syntax::place_root(&borrow.expr));
+            let root = self.table.local_in(place::root(&borrow.expr));
             return root.is_some() && targets().into_iter().any(|target| self.table.local_in(target) == root);
         }
         self.own_place(operand).is_some_and(|(root, path)| {
             let mut places = targets().into_iter().filter_map(|target| self.own_place(target));
-            places.any(|(other, fields)| other == root && (fields.starts_with(&path) || path.starts_with(&fields)))
+            places.any(|(other, fields)| other == root && place::overlap(&fields, &path))
         })
     }
 
@@ -115,7 +115,7 @@ impl Lowerer {
         if self.is_constant(operand) || self.is_settled(operand) {
             return;
         }
-        let root = self.table.local_in(syntax::place_root(operand));
+        let root = self.table.local_in(place::root(operand));
         let is_lent = root.is_some_and(|root| matches!(self.table[root].origin, Origin::Lent(_)));
         match (usage, &mut *operand) {
             (_, Expr::Reference(borrow)) => self.settle(&mut borrow.expr, Use::Place, later),
@@ -172,7 +172,7 @@ impl Lowerer {
             Expr::Reference(borrow) => &*borrow.expr,
             other => other,
         };
-        if self.own_place(syntax::field_path(place).0).is_some() {
+        if self.own_place(place::split_fields(place).0).is_some() {
             return;
         }
         let local = self.table.hidden(purpose, first_span(expr));
@@ -248,7 +248,7 @@ struct Parts<'a> {
 impl Visit<'_> for Parts<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         if let Expr::Field(field) = expr {
-            self.roots.extend(self.table.local_in(syntax::place_root(&field.base)));
+            self.roots.extend(self.table.local_in(place::root(&field.base)));
         } else if let Some(call) = self.table.macro_in(expr) {
             self.roots.extend(call.mentions.iter().map(|mention| self.table[*mention].local));
         }

@@ -6,6 +6,8 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 
 use crate::body::{Role, Table};
+use crate::util::syntax;
+use crate::util::tokens::same_tokens;
 
 /// `pat` with a `_` for each local that it binds.
 pub(super) fn without_bindings(mut pat: Pat, table: &Table) -> Pat {
@@ -45,24 +47,43 @@ fn exclude_each_other(a: &Pat, b: &Pat) -> bool {
     let (Some((first, first_parts)), Some((second, second_parts))) = (constructor(a), constructor(b)) else {
         return false;
     };
-    first != second
+    !first.is_same_as(&second)
         || !has_rest(&first_parts)
             && !has_rest(&second_parts)
             && first_parts.iter().zip(&second_parts).any(|(a, b)| exclude_each_other(a, b))
 }
 
-/// The literal, variant or constant that `pat` tests for, and the patterns of its unnamed fields.
-fn constructor(pat: &Pat) -> Option<(String, Vec<&Pat>)> {
-    let name = |path: &syn::Path| path.segments.last().map(|segment| segment.ident.to_string());
+/// What a pattern tests for at its top level.
+enum Constructor<'a> {
+    /// A variant, struct or constant, by the last segment of its path.
+    Named(&'a syn::Ident),
+    Literal(&'a syn::Lit),
+    Tuple,
+}
+
+impl Constructor<'_> {
+    fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Named(a), Self::Named(b)) => a == b,
+            (Self::Literal(a), Self::Literal(b)) => same_tokens(&a.to_token_stream(), &b.to_token_stream()),
+            (Self::Tuple, Self::Tuple) => true,
+            _ => false,
+        }
+    }
+}
+
+/// What `pat` tests for, and the patterns of its unnamed fields.
+fn constructor<'a>(pat: &'a Pat) -> Option<(Constructor<'a>, Vec<&'a Pat>)> {
+    let name = |path: &'a syn::Path| path.segments.last().map(|segment| Constructor::Named(&segment.ident));
     Some(match pat {
         Pat::Paren(syn::PatParen { pat, .. }) | Pat::Reference(syn::PatReference { pat, .. }) => constructor(pat)?,
         Pat::Ident(syn::PatIdent { subpat: Some((_, pat)), .. }) => constructor(pat)?,
-        Pat::Ident(pat) if pat.ident.to_string().starts_with(char::is_uppercase) => (pat.ident.to_string(), Vec::new()),
-        Pat::Lit(literal) => (literal.to_token_stream().to_string(), Vec::new()),
+        Pat::Ident(pat) if syntax::is_capitalised(&pat.ident) => (Constructor::Named(&pat.ident), Vec::new()),
+        Pat::Lit(literal) => (Constructor::Literal(&literal.lit), Vec::new()),
         Pat::Path(pat) => (name(&pat.path)?, Vec::new()),
         Pat::Struct(pat) => (name(&pat.path)?, Vec::new()),
         Pat::TupleStruct(pat) => (name(&pat.path)?, pat.elems.iter().collect()),
-        Pat::Tuple(pat) => (String::new(), pat.elems.iter().collect()),
+        Pat::Tuple(pat) => (Constructor::Tuple, pat.elems.iter().collect()),
         _ => return None,
     })
 }

@@ -6,7 +6,7 @@ use syn::{Expr, Type, UnOp};
 use super::{Lowerer, first_span};
 use crate::body::{LocalId, MacroKind, Origin, Size, Temporary};
 use crate::input::signature::Lent;
-use crate::util::syntax;
+use crate::util::{build, place, syntax};
 
 const SMALL_TYPES: &[&str] = &[
     "bool",
@@ -109,7 +109,7 @@ impl Lowerer {
     /// Whether `expr` is sure to borrow the world. A method named `iter` nearly is, but may return an owner.
     pub(super) fn borrows_world(&self, expr: &Expr) -> bool {
         let is_world = |place: &Expr| {
-            let root = self.table.local_in(syntax::place_root(place));
+            let root = self.table.local_in(place::root(place));
             root.is_some_and(|root| self.table[root].origin == Origin::Lent(Lent::World))
         };
         match syntax::bare(expr) {
@@ -128,13 +128,13 @@ impl Lowerer {
 
     /// Whether `place` is `world.field`. A longer path may lead through a `'static` reference.
     pub(super) fn is_world_field(&self, place: &Expr) -> bool {
-        let (root, fields) = syntax::field_path(place);
+        let (root, fields) = place::split_fields(place);
         let is_world = |root: LocalId| self.table[root].origin == Origin::Lent(Lent::World);
         fields.len() == 1 && self.table.local_in(root).is_some_and(is_world)
     }
 
     fn leads_to_world(&self, expr: &Expr) -> bool {
-        match syntax::place_root(expr) {
+        match place::root(expr) {
             Expr::MethodCall(call) => self.leads_to_world(&call.receiver),
             Expr::Try(syn::ExprTry { expr, .. }) | Expr::Reference(syn::ExprReference { expr, .. }) => {
                 self.leads_to_world(expr)
@@ -181,7 +181,7 @@ impl Watcher<'_> {
         if self.0.is_fresh(expr) {
             let span = first_span(expr);
             let watched = self.0.table.watch(Temporary::Whole(span));
-            *expr = syntax::call(watched, [syntax::take(expr)], crate::util::tokens::generated_at(span));
+            *expr = build::call(watched, [syntax::take(expr)], crate::util::tokens::generated_at(span));
         }
     }
 }
@@ -222,8 +222,7 @@ impl Lowerer {
         match syntax::bare(expr) {
             Expr::Call(call) => {
                 let Expr::Path(function) = &*call.func else { return false };
-                let name = function.path.segments.last().map(|segment| segment.ident.to_string());
-                name.is_some_and(|name| name.starts_with(char::is_uppercase))
+                function.path.segments.last().is_some_and(|last| syntax::is_capitalised(&last.ident))
                     && call.args.iter().all(|arg| self.may_be_promoted(arg))
             }
             Expr::Struct(e) => e.fields.iter().all(|field| self.may_be_promoted(&field.expr)),

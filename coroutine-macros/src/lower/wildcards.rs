@@ -7,8 +7,8 @@ use syn::{Expr, Ident, Pat};
 use super::Lowerer;
 use super::patterns::without_bindings;
 use crate::body::{SKIPPED, Table, Temporary};
-use crate::util::syntax;
 use crate::util::tokens::generated_at;
+use crate::util::{build, syntax};
 
 impl Lowerer {
     /// Names each `_` of a parameter or loop pattern, where that is sure to compile, so that its value is kept.
@@ -29,7 +29,7 @@ impl Lowerer {
         let pat = without_bindings(pat, &self.table);
         let pat = if by_reference { syn::parse_quote!(&(#pat)) } else { pat };
         let (watched, span) = (self.table.watch(Temporary::Parts(Box::new(pat), namer.0)), super::first_span(value));
-        *value = syntax::call(watched, [syntax::take(value)], generated_at(span));
+        *value = build::call(watched, [syntax::take(value)], generated_at(span));
         true
     }
 }
@@ -59,7 +59,7 @@ impl VisitMut for Namer {
         match pat {
             Pat::Wild(wild) => {
                 let name = format_ident!("__co_part{}", self.0.len(), span = generated_at(wild.underscore_token.span));
-                *pat = syntax::binding(name.clone(), None);
+                *pat = build::binding(name.clone(), None);
                 self.0.push(name);
             }
             Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}

@@ -1,13 +1,14 @@
 //! Checks the borrows that cross a yield: which can safely be made again, and which are of the world.
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::{Error, Expr};
 
 use super::{Analysis, Plan};
 use crate::body::{Origin, Remake, Table};
 use crate::flow::{self, Event, Graph, LocalSet, Usage};
-use crate::util::syntax;
 use crate::util::tokens::{generated_at, path_at};
+use crate::util::{build, place, syntax};
 
 /// Withdraws or guards each re-make that could give another borrow than the first, and gives the liveness.
 ///
@@ -58,7 +59,7 @@ fn tied(borrow: &Expr, support: &TokenStream) -> Expr {
     let Expr::Field(field) = syntax::bare(&reference.expr) else { return borrow.clone() };
     let span = generated_at(reference.and_token.span);
     let owner = Expr::Reference(syn::ExprReference { expr: field.base.clone(), ..reference.clone() });
-    syntax::call(path_at(support, "tied", span), [owner, borrow.clone()], span)
+    build::call(path_at(support, "tied", span), [owner, borrow.clone()], span)
 }
 
 /// rustc would reject these too, but in terms of the generated code.
@@ -92,11 +93,12 @@ pub(super) fn reject_uses_under_a_mutable_loop(analysis: &Analysis<'_>) -> syn::
         let conflict = analysis.uses_of(*root).iter().find(|(node, used)| {
             // A macro or a closure may reach only another field.
             let is_sure = !matches!(used.usage, Usage::Macro | Usage::Capture);
-            let overlaps = used.fields.starts_with(walked) || walked.starts_with(&used.fields);
+            let overlaps = place::overlap(&used.fields, walked);
             used.mention != head && is_sure && overlaps && facts.live[*node].contains(cursor)
         });
         if let Some((_, used)) = conflict {
-            let name = [&[table[*root].name()], &walked[..]].concat().join(".");
+            let fields = place::members(walked).map(|member| member.to_token_stream().to_string());
+            let name = std::iter::once(table[*root].name()).chain(fields).collect::<Vec<_>>().join(".");
             let message = format!(
                 "cannot use `{name}` here, since the `for` loop around it has borrowed it mutably: loop over indices, \
                  or do this after the loop"

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::{Analysis, Form, Plan, Storage};
 use crate::body::{LocalId, MentionId, Remake, Size};
 use crate::flow::{self, Event, LocalSet, NodeId, Usage};
+use crate::util::place;
 
 pub(super) fn choose(plan: &mut Plan, analysis: &Analysis<'_>, may_hold_mutable_borrows: bool) {
     let graph = analysis.graph;
@@ -115,10 +116,9 @@ impl Candidate<'_> {
         let mut forms = Vec::new();
         for &(node, used) in uses.iter().filter(|(node, _)| *node < exit) {
             let is_kept_again = self.kept_again[node].contains(self.local);
-            let is_refilled = uses.iter().any(|(_, write)| {
-                write.usage == Usage::Write
-                    && (write.fields.starts_with(&used.fields) || used.fields.starts_with(&write.fields))
-            });
+            let is_refilled = uses
+                .iter()
+                .any(|(_, write)| write.usage == Usage::Write && place::overlap(&write.fields, &used.fields));
             let form = match used.usage {
                 Usage::Macro | Usage::Capture => return None,
                 Usage::Move if facts.ends(node, used) && !self.may_be_borrowed_at(plan, node) => Form::Taken,

@@ -1,28 +1,11 @@
-//! Questions that syntax alone can answer, and builders for small nodes.
+//! Questions about expressions, patterns and types that syntax alone can answer.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Expr, Ident, Pat, Stmt, Token, Type, UnOp};
-
-pub fn name(ident: Ident) -> Expr {
-    Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: ident.into() })
-}
-
-pub fn binding(ident: Ident, mutability: Option<Token![mut]>) -> Pat {
-    Pat::Ident(syn::PatIdent { attrs: Vec::new(), by_ref: None, mutability, ident, subpat: None })
-}
-
-pub fn block(stmts: Vec<Stmt>, span: Span) -> Expr {
-    let block = syn::Block { brace_token: syn::token::Brace(span), stmts };
-    Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block })
-}
-
-pub fn call(function: TokenStream, args: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
-    let (func, args) = (Box::new(Expr::Verbatim(function)), args.into_iter().collect());
-    Expr::Call(syn::ExprCall { attrs: Vec::new(), func, paren_token: syn::token::Paren(span), args })
-}
+use syn::{Attribute, BinOp, Expr, Ident, Pat, Type};
 
 /// Takes `expr`, leaving an empty node.
 pub fn take(expr: &mut Expr) -> Expr {
@@ -66,26 +49,9 @@ pub fn as_simple_binding(pat: &Pat) -> Option<&Ident> {
     }
 }
 
-/// `a.b.c` as `a` and the names `b` and `c`.
-pub fn field_path(expr: &Expr) -> (&Expr, Vec<String>) {
-    match bare(expr) {
-        Expr::Field(field) => {
-            let (root, mut fields) = field_path(&field.base);
-            fields.push(quote::ToTokens::to_token_stream(&field.member).to_string());
-            (root, fields)
-        }
-        root => (root, Vec::new()),
-    }
-}
-
-/// What `expr` is a field, element or referent of: `a` for `*a.b[i]`.
-pub fn place_root(expr: &Expr) -> &Expr {
-    match bare(expr) {
-        Expr::Field(field) => place_root(&field.base),
-        Expr::Index(index) => place_root(&index.expr),
-        Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => place_root(expr),
-        root => root,
-    }
+/// Whether a name is capitalised. By convention it then means a constant or a variant, not a local or a function.
+pub fn is_capitalised(name: &Ident) -> bool {
+    name.unraw().to_string().starts_with(char::is_uppercase)
 }
 
 pub fn is_comparison(op: &BinOp) -> bool {
@@ -97,7 +63,19 @@ pub fn is_lazy(op: &BinOp) -> bool {
 }
 
 pub fn is_compound_assignment(op: &BinOp) -> bool {
-    !is_comparison(op) && quote::ToTokens::to_token_stream(op).to_string().ends_with('=')
+    matches!(
+        op,
+        BinOp::AddAssign(_)
+            | BinOp::SubAssign(_)
+            | BinOp::MulAssign(_)
+            | BinOp::DivAssign(_)
+            | BinOp::RemAssign(_)
+            | BinOp::BitXorAssign(_)
+            | BinOp::BitAndAssign(_)
+            | BinOp::BitOrAssign(_)
+            | BinOp::ShlAssign(_)
+            | BinOp::ShrAssign(_)
+    )
 }
 
 /// The left side of each `=`, `+=` and the like among the nodes that `visit` walks.
@@ -159,39 +137,6 @@ pub fn split_guard(pat: Pat) -> (Pat, Option<Expr>) {
         pat => (pat, None),
     }
 }
-
-#[derive(Default)]
-struct YieldFinder(bool);
-
-impl Visit<'_> for YieldFinder {
-    fn visit_expr(&mut self, expr: &Expr) {
-        self.0 |= matches!(expr, Expr::Yield(_));
-        if !self.0 {
-            visit::visit_expr(self, expr);
-        }
-    }
-
-    fn visit_item(&mut self, _: &syn::Item) {}
-}
-
-/// Syntax that may have a yield inside.
-pub trait Yields {
-    fn yields(&self) -> bool;
-}
-
-macro_rules! yields_by {
-    ($($node:ty => $visit:ident),*) => {$(
-        impl Yields for $node {
-            fn yields(&self) -> bool {
-                let mut finder = YieldFinder::default();
-                finder.$visit(self);
-                finder.0
-            }
-        }
-    )*};
-}
-
-yields_by!(Expr => visit_expr, Stmt => visit_stmt, syn::Block => visit_block, syn::Arm => visit_arm, Pat => visit_pat);
 
 pub fn attrs_mut(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
     macro_rules! own_attrs {

@@ -1,6 +1,6 @@
 //! Small tools for spans and raw tokens.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::Attribute;
 
 /// A span that lints treat as generated code, and that errors show at `location`.
@@ -61,6 +61,29 @@ pub fn path_at(base: &TokenStream, item: &str, location: Span) -> TokenStream {
     });
     let item = item.split("::").map(|segment| Ident::new(segment, span));
     quote::quote_spanned!(span=> #(#base)* #(::#item)*)
+}
+
+/// Whether two streams have the same tokens, apart from spans, spacing and invisible groups.
+pub fn same_tokens(a: &TokenStream, b: &TokenStream) -> bool {
+    fn visible(tokens: TokenStream) -> Vec<TokenTree> {
+        let open = |token| match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => visible(group.stream()),
+            token => vec![token],
+        };
+        tokens.into_iter().flat_map(open).collect()
+    }
+    let is_same = |pair: (&TokenTree, &TokenTree)| match pair {
+        (TokenTree::Group(a), TokenTree::Group(b)) => {
+            a.delimiter() == b.delimiter() && same_tokens(&a.stream(), &b.stream())
+        }
+        (TokenTree::Ident(a), TokenTree::Ident(b)) => a == b,
+        (TokenTree::Punct(a), TokenTree::Punct(b)) => a.as_char() == b.as_char(),
+        // A literal has no other way to be compared.
+        (TokenTree::Literal(a), TokenTree::Literal(b)) => a.to_string() == b.to_string(),
+        _ => false,
+    };
+    let (a, b) = (visible(a.clone()), visible(b.clone()));
+    a.len() == b.len() && a.iter().zip(&b).all(is_same)
 }
 
 /// The first token of `node`, to point an error at.
