@@ -20,6 +20,7 @@ mod flow;
 mod input;
 mod lower;
 mod plan;
+mod save_format;
 #[cfg(test)]
 mod tests;
 mod util;

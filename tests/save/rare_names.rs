@@ -286,7 +286,61 @@ fn a_call_with_public_types_as_arguments() {
     assert_written_as("call", &keep(values()));
 }
 
+#[derive(Serialize, Deserialize)]
+struct Link {
+    href: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Xref {
+    page: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Pref(u8);
+
+mod by_ref {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub struct Note(pub u8);
+}
+
+/// A save holds what a `&` pattern copies out of a loop's item, except under some names that end in `ref`.
+#[co::coroutine(save = "links")]
+fn links(#[world] log: &mut Log) {
+    let rows = [(Link { href: 1 }, Xref { page: 2 }, Pref(3), by_ref::Note(4), 5_u8)];
+    for &(Link { href }, ..) in &rows {
+        for &(_, Xref { page }, ..) in &rows {
+            for &(_, _, Pref(choice), ..) in &rows {
+                for &(.., by_ref::Note(note), _) in &rows {
+                    for &(.., last_ref) in &rows {
+                        yield_!();
+                        log.push(format!("{href} {page} {choice} {note} {last_ref}"));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn copied_items() -> Save {
+    let mut task = Task::new(links());
+    task.start(&mut Log::new());
+    task.save().unwrap()
+}
+
+#[test]
+fn values_copied_out_of_a_loop_s_item() {
+    for format in Format::BOTH {
+        let (mut task, mut log) = (Task::new(links()), Log::new());
+        task.load(&read("copied-items", format)).unwrap();
+        assert_eq!(task.tick(DT, &mut log), Some(()));
+        assert_eq!(log, ["1 2 3 4 5"]);
+    }
+    assert_written_as("copied-items", &copied_items());
+}
+
 pub fn write_missing_fixtures() {
+    write_missing("copied-items", &copied_items());
     write_missing("rare-scheduler", &rare_scheduler());
     write_missing("rare-tasks", &rare_tasks());
     write_missing("unstarted", &unstarted());

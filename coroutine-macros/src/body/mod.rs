@@ -9,16 +9,18 @@
 //! move and copy syntax freely, and `emit::close` puts the real tokens back at the very end.
 
 mod format;
+mod local;
 mod macro_bindings;
+mod macro_call;
 mod open;
 mod recursion;
 mod resolve;
 mod table;
 mod yields;
 
-pub use table::{
-    Local, LocalId, MacroCall, MacroKind, Mention, MentionId, Origin, Remake, Role, SKIPPED, Size, Table, Temporary,
-};
+pub use local::{Local, Origin, Purpose};
+pub use macro_call::{MacroCall, MacroKind};
+pub use table::{LocalId, Mention, MentionId, Role, Table};
 pub use yields::Yields;
 
 use crate::input::signature::{Param, Signature};

@@ -8,6 +8,7 @@ use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Error, Expr, Ident, Macro, Stmt, Token, parse_quote};
 
+use super::macro_call::{known_kind, std_name};
 use super::{MacroCall, MacroKind, Table};
 use crate::util::tokens::find_ident;
 use crate::util::yield_args;
@@ -178,33 +179,6 @@ impl VisitMut for Opener<'_> {
     fn visit_macro_mut(&mut self, mac: &mut Macro) {
         self.reject_yield_in(mac, "a pattern");
     }
-}
-
-/// The macro's name, if its path could lead into std.
-fn std_name(mac: &Macro) -> Option<String> {
-    let mut names: Vec<String> = mac.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
-    let name = names.pop()?;
-    match names.as_slice() {
-        [] => Some(name),
-        [library] if ["std", "core", "alloc"].contains(&library.as_str()) => Some(name),
-        _ => None,
-    }
-}
-
-fn known_kind(mac: &Macro) -> Option<MacroKind> {
-    Some(match std_name(mac)?.as_str() {
-        "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" => MacroKind::Format,
-        "panic" | "unreachable" | "todo" | "unimplemented" => MacroKind::Panic,
-        "write" | "writeln" => MacroKind::Write,
-        "assert" => MacroKind::Assert { is_debug: false },
-        "assert_eq" => MacroKind::AssertPair { is_debug: false, is_eq: true },
-        "assert_ne" => MacroKind::AssertPair { is_debug: false, is_eq: false },
-        "debug_assert" => MacroKind::Assert { is_debug: true },
-        "debug_assert_eq" => MacroKind::AssertPair { is_debug: true, is_eq: true },
-        "debug_assert_ne" => MacroKind::AssertPair { is_debug: true, is_eq: false },
-        "vec" => MacroKind::Vec,
-        _ => return None,
-    })
 }
 
 /// A named format argument comes back as an assignment to a verbatim name.

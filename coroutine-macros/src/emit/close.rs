@@ -4,7 +4,8 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Emitter;
-use crate::body::{MacroCall, MacroKind, MentionId, Role, Temporary};
+use crate::body::{MacroCall, MacroKind, MentionId, Role};
+use crate::lower::Temporary;
 use crate::plan::Form;
 use crate::util::tokens::{generated_at, is_punct, is_word, regroup, same_tokens};
 
@@ -27,8 +28,8 @@ impl Emitter<'_> {
                             MacroKind::Unknown => self.unknown_macro(call),
                             _ => self.known_macro(call, arguments()),
                         });
-                    } else if let Some(index) = self.table.temporary_named(ident) {
-                        out.extend(self.watched_temporary(&self.table.temporaries[index], &arguments()));
+                    } else if let Some(temporary) = self.lowered.temporaries.named(ident) {
+                        out.extend(self.watched_temporary(temporary, &arguments()));
                     } else {
                         out.push(token);
                     }

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 
 use super::Emitter;
 use super::state::Point;
-use crate::body::{LocalId, Origin};
+use crate::body::LocalId;
 use crate::plan::Storage;
 use crate::util::tokens::generated_at;
 
@@ -46,7 +46,7 @@ impl Emitter<'_> {
         let info = &self.table[local];
         let (name, field, span) = (info.name(), self.companion(local, "kept"), generated_at(info.ident.span()));
         match self.plan.storage(local) {
-            _ if info.origin == Origin::Hidden => None,
+            _ if info.is_hidden() => None,
             Storage::Remade => None,
             Storage::Moved => Some(quote_spanned!(span=> __co_report.local(#name, #field);)),
             Storage::Optional => Some(quote_spanned!(span=> __co_report.optional(#name, #field);)),

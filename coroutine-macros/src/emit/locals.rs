@@ -59,12 +59,12 @@ impl Emitter<'_> {
         let (info, name) = (&self.table[local], self.name(local));
         let (lints, span) = (&info.lints, generated_at(info.ident.span()));
         let allow = quote!(#[allow(unused, non_snake_case, clippy::similar_names, clippy::needless_late_init)]);
-        let ty = info.ty.as_ref().map(|ty| quote!(: #ty));
+        let ty = self.facts[local].ty.as_ref().map(|ty| quote!(: #ty));
         // As the user's own `mut`, so that rustc can still call it needless.
         let mutability = info.is_mut.then(|| syn::Token![mut](info.ident.span()));
         let declaration = match self.plan.storage(local) {
             Storage::Optional => {
-                let ty = info.ty.as_ref().map(|ty| quote!(: ::core::option::Option<#ty>));
+                let ty = self.facts[local].ty.as_ref().map(|ty| quote!(: ::core::option::Option<#ty>));
                 quote_spanned!(span=> #allow let mut #name #ty = ::core::option::Option::None;)
             }
             Storage::Slot { leaves_after, .. } => {
@@ -103,7 +103,8 @@ impl Emitter<'_> {
         match self.plan.storage(local) {
             Storage::Optional => quote_spanned!(span=> #name = ::core::option::Option::Some(#value);),
             Storage::Slot { index, .. } => {
-                let (ty, slot, borrow) = (info.ty.iter(), Self::slot(index), self.borrow_slot(local, index));
+                let (ty, slot, borrow) =
+                    (self.facts[local].ty.iter(), Self::slot(index), self.borrow_slot(local, index));
                 quote_spanned! {span=>
                     let __co_value #(: #ty)* = #value;
                     #slot = ::core::option::Option::Some(__co_value);
@@ -153,20 +154,21 @@ impl Emitter<'_> {
 
     /// Arranges the checks on the type of `local`: for a destructor that runs early, and for a borrow of the world.
     pub(super) fn watch(&self, local: LocalId) -> TokenStream {
-        let info = &self.table[local];
+        let (info, facts) = (&self.table[local], &self.facts[local]);
         let (lints, location) = (&info.lints, info.ident.span());
         let place = match self.plan.storage(local) {
             Storage::Slot { .. } | Storage::Optional => self.in_place(local, location),
             _ => quote::ToTokens::into_token_stream(self.name(local)),
         };
         let mut code = TokenStream::new();
-        if info.is_watched && self.plan.released.contains(local) && info.remake.is_none() {
-            code = self.warn_of_destructor(&place, info.origin == Origin::Hidden, location, lints);
+        let may_warn = info.origin == Origin::Named || facts.warns_of_early_drop;
+        if may_warn && self.plan.released.contains(local) && self.plan.remake(local).is_none() {
+            code = self.warn_of_destructor(&place, info.is_hidden(), location, lints);
         }
-        if info.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
+        if facts.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
             let span = generated_at(location);
             let require = self.support_at("require_own", span);
-            let (place, verdict) = match &info.iterates_world {
+            let (place, verdict) = match &facts.iterates_world {
                 Some(field) => (quote!(#field), quote!(__co_lender)),
                 None => (place, quote!(__co_owner)),
             };

@@ -22,7 +22,6 @@ mod locals;
 mod optional;
 mod resume;
 mod save;
-mod save_format;
 mod save_marker;
 mod state;
 mod steps;
@@ -37,20 +36,21 @@ use crate::body::Table;
 use crate::input::Function;
 use crate::input::options::Options;
 use crate::input::signature::Signature;
-use crate::lower::{Lowered, return_label};
+use crate::lower::{Facts, Lowered, return_label};
 use crate::plan::Plan;
 use crate::util::tokens::path_at;
 use function::needs;
 pub use function::stub;
 
-pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan) -> TokenStream {
+pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStream {
     let emitter = Emitter {
         options: &function.options,
         signature: &function.signature,
         lowered,
         table: &lowered.table,
+        facts: &lowered.facts,
         plan,
-        support: &lowered.support,
+        support: &function.options.support(),
         joins: Cell::new(0),
         carriers: RefCell::default(),
         witnesses: RefCell::default(),
@@ -70,7 +70,8 @@ struct Emitter<'a> {
     signature: &'a Signature,
     lowered: &'a Lowered,
     table: &'a Table,
-    plan: &'a Plan,
+    facts: &'a Facts,
+    plan: &'a Plan<'a>,
     support: &'a TokenStream,
     /// How many join labels have been made.
     joins: Cell<usize>,

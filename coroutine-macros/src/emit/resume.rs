@@ -5,15 +5,17 @@
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use syn::Lifetime;
+use syn::{Expr, Lifetime};
 
 use super::layout::Split;
 use super::state::Point;
 use super::{Emitter, quiet};
-use crate::body::{LocalId, Remake};
+use crate::body::LocalId;
+use crate::lower::Remake;
 use crate::lower::ir::{Scope, Step, Yield};
 use crate::plan::Storage;
 use crate::util::tokens::generated_at;
+use crate::util::{build, syntax};
 
 fn resume_label(index: usize) -> Lifetime {
     Lifetime::new(&format!("'__co_resume{index}"), Span::call_site())
@@ -64,7 +66,7 @@ impl Emitter<'_> {
         let prepare = kept.iter().rev().map(|&local| {
             let (name, field) = (self.name(local), self.companion(local, "kept"));
             let span = generated_at(self.table[local].ident.span());
-            match (self.plan.storage(local), &self.table[local].remake) {
+            match (self.plan.storage(local), self.plan.remake(local)) {
                 (Storage::Slot { .. }, _) => {
                     let guard = self.companion(local, "slot");
                     quote_spanned!(span=> #guard.is_kept = true;)
@@ -87,9 +89,9 @@ impl Emitter<'_> {
             _ => self.companion(local, "kept"),
         });
         // If a borrow of the world is among the fields, rustc blames this call. Point it at the one likely local.
-        let mut suspects = kept.iter().map(|local| &self.table[*local]).filter(|info| info.comes_from_world);
+        let mut suspects = kept.iter().filter(|local| self.facts[**local].comes_from_world);
         let span = match (suspects.next(), suspects.next()) {
-            (Some(only), None) => generated_at(only.ident.span()),
+            (Some(only), None) => generated_at(self.table[*only].ident.span()),
             _ => span,
         };
         let (put, state) = (self.support_at("put", span), self.state(span));
@@ -163,7 +165,7 @@ impl Emitter<'_> {
 
     /// The same, with what `field` says was stored for each.
     fn restore_from(&self, locals: &[LocalId], field: impl Fn(LocalId) -> TokenStream) -> TokenStream {
-        let cursor_of = |local: LocalId| match &self.table[local].remake {
+        let cursor_of = |local: LocalId| match self.plan.remake(local) {
             Some(Remake::Item { cursor, .. }) => Some(*cursor),
             _ => None,
         };
@@ -171,9 +173,13 @@ impl Emitter<'_> {
         let groups = locals.chunk_by(|a, b| cursor_of(*a).is_some() && cursor_of(*a) == cursor_of(*b));
         let restore = |group: &[LocalId]| {
             let (local, name) = (group[0], self.name(group[0]));
-            match (self.plan.storage(local), &self.table[local].remake) {
+            match (self.plan.storage(local), self.plan.remake(local)) {
                 (Storage::Slot { index, .. }, _) => self.borrow_slot(local, index),
-                (Storage::Remade, Some(Remake::Borrow { expr, .. })) => quote!(#name = #expr;),
+                (Storage::Remade, Some(Remake::Borrow { expr, .. })) => {
+                    let tied = self.plan.tied.contains(local).then(|| self.tied(expr)).flatten();
+                    let expr = tied.as_ref().unwrap_or(expr);
+                    quote!(#name = #expr;)
+                }
                 (Storage::Remade, Some(Remake::Item { cursor, source, pat, .. })) => {
                     let cursor = self.name(*cursor);
                     let names: Vec<Ident> = group.iter().map(|local| self.name(*local)).collect();
@@ -194,6 +200,15 @@ impl Emitter<'_> {
             }
         };
         groups.map(restore).collect()
+    }
+
+    /// `&x.a.b` as a borrow that also holds `x.a`, so that changing that is a compile error.
+    fn tied(&self, borrow: &Expr) -> Option<Expr> {
+        let Expr::Reference(reference) = syntax::bare(borrow) else { return None };
+        let Expr::Field(field) = syntax::bare(&reference.expr) else { return None };
+        let span = generated_at(reference.and_token.span);
+        let owner = Expr::Reference(syn::ExprReference { expr: field.base.clone(), ..reference.clone() });
+        Some(build::call(self.support_at("tied", span), [owner, borrow.clone()], span))
     }
 
     fn carrier(&self, purpose: &str, number: usize) -> Ident {
@@ -220,7 +235,7 @@ impl Emitter<'_> {
     /// Hands `local` to the head of a loop. A borrow is made again there, since its owner may move too.
     fn carry(&self, local: LocalId) -> TokenStream {
         let (support, name) = (self.support, self.name(local));
-        match &self.table[local].remake {
+        match self.plan.remake(local) {
             Some(Remake::Borrow { .. }) => quote!(#support::release(#name);),
             Some(Remake::Item { cursor, .. }) => {
                 let (cursor, stashed) = (self.name(*cursor), self.companion(local, "kept"));

@@ -10,7 +10,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Emitter;
 use super::state::Point;
-use crate::body::{LocalId, Origin};
+use crate::body::{LocalId, Origin, Purpose};
+use crate::lower::Collection;
 use crate::plan::Storage;
 use crate::util::place;
 use crate::util::tokens::generated_at;
@@ -73,15 +74,15 @@ impl Emitter<'_> {
     /// The values that are stored at `point`, in order of declaration, with their names in a save.
     fn saved(&self, point: Point) -> Vec<(LocalId, String)> {
         let is_stored = |local: &&LocalId| {
-            self.plan.has_field(self.table, **local) || matches!(self.plan.storage(**local), Storage::Slot { .. })
+            self.plan.has_field(**local) || matches!(self.plan.storage(**local), Storage::Slot { .. })
         };
         let mut counts = BTreeMap::new();
         let name = |&local: &LocalId| {
             let info = &self.table[local];
             let name = match info.origin {
-                Origin::Hidden if self.lowered.args.contains(&local) => "argument".into(),
-                Origin::Hidden if info.ident == "iterator" => "for".into(),
-                Origin::Hidden => "temporary".into(),
+                Origin::Hidden(Purpose::Argument) => "argument".into(),
+                Origin::Hidden(Purpose::Iterator) => "for".into(),
+                Origin::Hidden(_) => "temporary".into(),
                 _ => info.name(),
             };
             let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
@@ -152,7 +153,7 @@ impl Emitter<'_> {
 
     /// If `cursor` walks a collection that is loaded with it, checks that it stands inside that.
     fn check_position(&self, cursor: LocalId, index: usize) -> Option<TokenStream> {
-        let (root, fields) = self.table[cursor].walks.as_ref()?;
+        let Collection { root, fields, .. } = self.facts[cursor].walks.as_ref()?;
         let is_plain = |local: &LocalId| matches!(self.plan.storage(*local), Storage::Moved | Storage::Slot { .. });
         (self.plan.stops[index].kept.contains(root) && is_plain(root) && is_plain(&cursor)).then_some(())?;
         // These are copies, so they must not draw errors or editor hints at the user's own tokens.

@@ -5,8 +5,8 @@ use quote::{ToTokens, quote};
 use syn::GenericParam;
 
 use super::function::qualified_name;
-use super::save_format::fingerprint;
 use crate::input::Function;
+use crate::save_format::fingerprint;
 use crate::util::tokens::{is_punct, is_word, regroup};
 
 /// Defines the type that stands for this instance of the function in a load, and names it.

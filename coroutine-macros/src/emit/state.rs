@@ -41,7 +41,7 @@ impl Emitter<'_> {
 
     /// The locals in the variant of `point`.
     pub(super) fn fields(&self, point: Point) -> Vec<LocalId> {
-        self.kept(point).iter().copied().filter(|local| self.plan.has_field(self.table, *local)).collect()
+        self.kept(point).iter().copied().filter(|local| self.plan.has_field(*local)).collect()
     }
 
     /// The variant of `point` around `fields`, as an expression or a pattern.
@@ -200,7 +200,7 @@ impl Emitter<'_> {
                 }
                 _ => {
                     let field = self.companion(local, "kept");
-                    self.plan.has_field(self.table, local).then(|| quote!(#drop(#field);))
+                    self.plan.has_field(local).then(|| quote!(#drop(#field);))
                 }
             });
             let pattern = self.pattern(point);

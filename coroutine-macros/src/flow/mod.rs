@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub use bits::LocalSet;
 pub use build::build;
-pub use solve::{Facts, backward, liveness};
+pub use solve::{Dataflow, backward, liveness};
 
 use crate::body::{LocalId, MentionId};
 use crate::util::place::Projection;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Event, Graph, LocalSet, NodeId, Usage, Use};
-use crate::body::{LocalId, Origin, Table};
+use crate::body::{LocalId, Table};
+use crate::lower::Remakes;
 
 /// For each node, what holds just after it, given what each node adds on the way back.
 ///
@@ -34,19 +35,19 @@ pub fn backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> Vec<Loc
 }
 
 /// The locals that are used later, for each node. Using a re-made borrow uses what it is made from.
-pub fn liveness(graph: &Graph, table: &Table) -> Vec<LocalSet> {
-    fn need(local: LocalId, table: &Table, live: &mut LocalSet) {
+pub fn liveness(graph: &Graph, remakes: &Remakes<'_>) -> Vec<LocalSet> {
+    fn need(local: LocalId, remakes: &Remakes<'_>, live: &mut LocalSet) {
         live.insert(local);
-        table[local].remake.iter().flat_map(|remake| remake.sources()).for_each(|from| need(from, table, live));
+        remakes.get(&local).iter().flat_map(|remake| remake.sources()).for_each(|from| need(from, remakes, live));
     }
     backward(graph, |id, live| {
         if let Event::Use(used) = &graph.nodes[id].event {
-            need(used.local, table, live);
+            need(used.local, remakes, live);
         }
     })
 }
 
-pub struct Facts {
+pub struct Dataflow {
     /// The locals used after each node.
     pub live: Vec<LocalSet>,
     /// The locals that hold a value on some path to each node.
@@ -59,32 +60,32 @@ pub struct Facts {
     operands: BTreeMap<LocalId, NodeId>,
 }
 
-impl Facts {
-    pub fn solve(graph: &Graph, table: &Table, live: Vec<LocalSet>, guards: LocalSet) -> Self {
+impl Dataflow {
+    pub fn solve(graph: &Graph, table: &Table, remakes: &Remakes<'_>, live: Vec<LocalSet>, guards: LocalSet) -> Self {
         let count = graph.nodes.len();
         let (maybe_full, maybe_empty) = (vec![LocalSet::default(); count], vec![LocalSet::default(); count]);
         let consumes_operand = |(_, used): &(NodeId, &Use)| {
-            let info = &table[used.local];
-            info.origin == Origin::Hidden && info.remake.is_none() && matches!(used.usage, Usage::Move | Usage::Capture)
+            let is_operand = table[used.local].is_hidden() && !remakes.contains_key(&used.local);
+            is_operand && matches!(used.usage, Usage::Move | Usage::Capture)
         };
         let operands = graph.uses().filter(consumes_operand).map(|(id, used)| (used.local, id)).collect();
-        let mut facts = Self { live, maybe_full, maybe_empty, reachable: vec![false; count], guards, operands };
+        let mut dataflow = Self { live, maybe_full, maybe_empty, reachable: vec![false; count], guards, operands };
         let mut stale = vec![false; count];
-        (stale[0], facts.reachable[0]) = (true, true);
+        (stale[0], dataflow.reachable[0]) = (true, true);
         while stale.contains(&true) {
             for id in 0..count {
                 if !std::mem::take(&mut stale[id]) {
                     continue;
                 }
-                let (full, empty) = facts.after(graph, id);
+                let (full, empty) = dataflow.after(graph, id);
                 for &next in &graph.nodes[id].next {
-                    stale[next] |= !std::mem::replace(&mut facts.reachable[next], true)
-                        | facts.maybe_full[next].absorb(&full)
-                        | facts.maybe_empty[next].absorb(&empty);
+                    stale[next] |= !std::mem::replace(&mut dataflow.reachable[next], true)
+                        | dataflow.maybe_full[next].absorb(&full)
+                        | dataflow.maybe_empty[next].absorb(&empty);
                 }
             }
         }
-        facts
+        dataflow
     }
 
     fn after(&self, graph: &Graph, id: NodeId) -> (LocalSet, LocalSet) {

@@ -6,7 +6,7 @@ use syn::{Expr, Lifetime, Pat, parse_quote};
 use super::ir::{Arm, Scope, Step};
 use super::patterns::without_bindings;
 use super::{Dest, Lowerer};
-use crate::body::{Role, Yields};
+use crate::body::{Purpose, Role, Yields};
 use crate::util::syntax;
 
 impl Lowerer {
@@ -16,7 +16,7 @@ impl Lowerer {
         if has_yielding_guard || (0..choice.arms.len()).any(|at| self.splits_after(&scrutinee, &choice.arms[at..])) {
             return self.skippable(|this, done| {
                 if has_yielding_guard {
-                    this.fix_place(&mut scrutinee, "scrutinee");
+                    this.fix_place(&mut scrutinee, Purpose::Scrutinee);
                 }
                 this.split_choice(&scrutinee, &choice.arms, dest, done)
             });
@@ -87,9 +87,9 @@ impl Lowerer {
             self.scrutinise(guard, false, &mut bound);
             for mention in self.table.mentions_within(guard.to_token_stream()) {
                 if bound.contains(&self.table[mention].local) && self.table[mention].role == Role::Use {
-                    self.table[mention].role = Role::InGuard;
+                    self.table[mention].role = Role::InMatchGuard;
                     let local = self.table[mention].local;
-                    self.table[local].is_read_in_guard = true;
+                    self.facts[local].is_read_in_match_guard = true;
                 }
             }
         }

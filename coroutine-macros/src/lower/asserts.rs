@@ -7,7 +7,7 @@ use syn::{Expr, parse_quote, parse_quote_spanned};
 
 use super::ir::{Scope, Step};
 use super::{Dest, Lowerer};
-use crate::body::{MacroCall, MacroKind, Yields};
+use crate::body::{MacroCall, MacroKind, Purpose, Yields};
 use crate::util::syntax;
 use crate::util::tokens::generated_at;
 
@@ -43,7 +43,7 @@ impl Lowerer {
                 // Both sides are evaluated once, and the real macro then fails with its own message.
                 for side in &mut args[..2] {
                     *side = self.ready(syntax::take(side))?;
-                    self.fix_place(side, "operand");
+                    self.fix_place(side, Purpose::Operand);
                 }
                 let (left, right) = (&args[0], &args[1]);
                 let differs = if is_eq { quote!(!=) } else { quote!(==) };

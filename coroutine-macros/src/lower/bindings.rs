@@ -4,8 +4,8 @@ use syn::spanned::Spanned;
 use syn::{Expr, Pat, Type};
 
 use super::ir::{Let, Step};
-use super::{Dest, Lowerer, first_span};
-use crate::body::{LocalId, Origin, Remake, Yields};
+use super::{Dest, Lowerer, Remake, first_span};
+use crate::body::{LocalId, Origin, Purpose, Yields};
 use crate::input::signature::Param;
 use crate::util::place::Projection;
 use crate::util::{place, syntax};
@@ -16,19 +16,19 @@ impl Lowerer {
         let Param { attrs, mut pat, ty, .. } = param;
         let size = self.size_of(Some(&ty), None);
         let named = self.simple_local(&pat);
-        let local = named.unwrap_or_else(|| self.table.hidden("argument", pat.span()));
-        self.table[local].size = size;
+        let local = named.unwrap_or_else(|| self.table.hidden(Purpose::Argument, pat.span()));
+        self.facts[local].size = size;
         // Its type comes from the state. Only a reference's is worth recording, to know it for one.
         if let Type::Reference(reference) = syntax::bare_type(&ty) {
             let mutability = reference.mutability;
-            self.table[local].ty = Some(syn::parse_quote!(&#mutability _));
+            self.facts[local].ty = Some(syn::parse_quote!(&#mutability _));
         }
         self.steps.push(Step::Param(local));
         if matches!(pat, Pat::Wild(_)) {
             self.table[local].keep = true;
         } else if named.is_none() {
             self.table[local].is_mut = true;
-            self.table[local].is_watched = true;
+            self.facts[local].warns_of_early_drop = true;
             self.keep_wildcards(&mut pat);
             let (whole, span) = (self.table.use_of(local), crate::util::tokens::generated_at(pat.span()));
             let mut borrow = syn::parse_quote_spanned!(span=> &#whole);
@@ -43,7 +43,7 @@ impl Lowerer {
 
     /// Adds `let local = init;` for a hidden local.
     pub(super) fn declare(&mut self, local: LocalId, init: Option<Expr>) {
-        let (pat, ty) = (self.table.binding_of(local), self.table[local].ty.clone());
+        let (pat, ty) = (self.table.binding_of(local), self.facts[local].ty.clone());
         self.steps.push(Step::Let(Box::new(Let { attrs: Vec::new(), pat, ty, init, otherwise: None })));
     }
 
@@ -57,15 +57,15 @@ impl Lowerer {
         let otherwise = diverge.map(|(_, block)| self.scope(|this| this.deliver(*block, Dest::Diverge))).transpose()?;
         init.iter().for_each(|init| self.trace_to_world(init, &self.table.bound_by(&pat)));
         if let Some(local) = self.simple_local(&pat) {
-            self.table[local].ty.clone_from(&ty);
-            self.table[local].has_open_type =
+            self.facts[local].ty.clone_from(&ty);
+            self.facts[local].has_open_type =
                 ty.is_none() && init.as_ref().is_none_or(|init| self.leaves_type_open(init));
             if let Some(init) = &init {
-                self.table[local].size = self.size_of(ty.as_ref(), Some(init));
-                self.table[local].remake = self.remake(init);
+                self.facts[local].size = self.size_of(ty.as_ref(), Some(init));
+                self.facts[local].remake = self.remake(init);
                 // If what it is made from borrows the world, that is where the error belongs.
-                self.table[local].comes_from_world &= self.table[local].remake.is_none();
-                self.table[local].borrows_world = self.borrows_world(init);
+                self.facts[local].comes_from_world &= self.facts[local].remake.is_none();
+                self.facts[local].borrows_world = self.borrows_world(init);
             }
         }
         self.steps.push(Step::Let(Box::new(Let { attrs: local.attrs, pat, ty, init, otherwise })));
@@ -108,9 +108,9 @@ impl Lowerer {
     }
 
     pub(super) fn name_temporary(&mut self, temporary: &mut Expr, is_mut: bool, keep: bool) {
-        let owner = self.table.hidden("temporary", first_span(temporary));
-        let info = &mut self.table[owner];
-        (info.is_mut, info.keep, info.is_watched) = (is_mut, keep, true);
+        let owner = self.table.hidden(Purpose::Temporary, first_span(temporary));
+        (self.table[owner].is_mut, self.table[owner].keep) = (is_mut, keep);
+        self.facts[owner].warns_of_early_drop = true;
         let value = std::mem::replace(temporary, self.table.use_of(owner));
         self.declare(owner, Some(value));
     }
@@ -127,12 +127,11 @@ impl Lowerer {
     pub(super) fn lies_beyond_an_argument(&self, place: &Expr) -> bool {
         let Some(mention) = self.table.mention_in(place::split_fields(place).0) else { return false };
         let root = self.table[mention].local;
-        let Some(Type::Reference(reference)) = &self.table[root].ty else { return false };
+        let Some(Type::Reference(reference)) = &self.facts[root].ty else { return false };
         // A `&mut` cannot be kept beside a borrow through it.
         let is_given_up = || {
             let is_in_loop = self.targets.iter().any(|target| target.next.is_some());
-            let mut remakes = self.table.locals.iter().filter_map(|local| local.remake.as_ref());
-            let is_borrowed_again = remakes.any(|remake| remake.sources().contains(&root));
+            let is_borrowed_again = self.facts.remakes().values().any(|remake| remake.sources().contains(&root));
             self.table.is_last(mention) && !is_in_loop && !is_borrowed_again && !self.table[root].is_marked_as_guard()
         };
         !self.saves && self.args.contains(&root) && (reference.mutability.is_none() || is_given_up())
@@ -142,8 +141,8 @@ impl Lowerer {
     pub(super) fn own_place(&self, place: &Expr) -> Option<(LocalId, Vec<Projection>)> {
         let (root, fields) = place::split_fields(place);
         let root = self.table.local_in(root)?;
-        let info = &self.table[root];
-        (!matches!(info.origin, Origin::Lent(_)) && !info.borrows_world).then_some((root, fields))
+        let is_lent = matches!(self.table[root].origin, Origin::Lent(_));
+        (!is_lent && !self.facts[root].borrows_world).then_some((root, fields))
     }
 
     fn simple_local(&self, pat: &Pat) -> Option<LocalId> {

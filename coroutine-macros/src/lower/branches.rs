@@ -218,7 +218,7 @@ impl Lowerer {
         let markers = Markers::of_pattern(pat);
         if self.borrows_world(scrutinee) && markers.references == 0 && !markers.has_mut {
             for local in self.table.bound_by(pat) {
-                self.table[local].borrows_world = true;
+                self.facts[local].borrows_world = true;
             }
         }
     }

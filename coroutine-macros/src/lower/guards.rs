@@ -13,7 +13,7 @@ use syn::{Error, Expr, Lifetime, Pat, parse_quote};
 use super::arms::impossible;
 use super::ir::{Arm, Scope, Step};
 use super::{Dest, Lowerer};
-use crate::body::{Local, LocalId, Mention, Origin, Table};
+use crate::body::{Local, LocalId, Mention, Origin, Purpose, Table};
 use crate::util::syntax;
 
 impl Lowerer {
@@ -60,7 +60,7 @@ impl Lowerer {
     /// Initialises the locals of `pat`, which are already declared.
     fn assign_bindings(&mut self, scrutinee: &Expr, pat: &Pat) -> syn::Result<()> {
         self.mark_world_borrows(scrutinee, pat);
-        let (pat, copies) = self.with_new_locals(pat, Origin::Hidden);
+        let (pat, copies) = self.with_new_locals(pat, Origin::Hidden(Purpose::Binding));
         let body = self.scope(|this| {
             copies.iter().try_for_each(|&(local, copy)| {
                 let value = this.table.use_of(copy);
@@ -78,11 +78,11 @@ impl Lowerer {
 
     /// A copy of `pat` with locals of its own, which the mentions in `guard` now mean.
     fn view_for_guard(&mut self, pat: &Pat, guard: &Expr) -> (Pat, Vec<LocalId>) {
-        let (view, copies) = self.with_new_locals(pat, Origin::InGuard);
+        let (view, copies) = self.with_new_locals(pat, Origin::InMatchGuard);
         for mention in self.table.mentions_within(guard.to_token_stream()) {
             if let Some(&(local, copy)) = copies.iter().find(|(local, _)| *local == self.table[mention].local) {
                 self.table[mention].local = copy;
-                self.table[local].is_read_in_guard = true;
+                self.facts[local].is_read_in_match_guard = true;
             }
         }
         (view, copies.into_iter().map(|(_, copy)| copy).collect())

@@ -36,7 +36,7 @@ impl Lowerer {
     /// Whether one of `later` may need a type that `earlier` settles.
     pub(super) fn infers_from(&self, earlier: &impl ToTokens, later: &[impl ToTokens]) -> bool {
         let mut open = self.locals_in(earlier);
-        open.retain(|local| self.table[*local].has_open_type);
+        open.retain(|local| self.facts[*local].has_open_type);
         !open.is_empty() && later.iter().flat_map(|later| self.locals_in(later)).any(|local| open.contains(&local))
     }
 

@@ -10,9 +10,9 @@ use syn::{Expr, Lifetime, Pat, Stmt, parse_quote, parse_quote_spanned};
 
 use super::ir::{Arm, Scope, Step};
 use super::jumps::Target;
-use super::{Dest, Lowerer, first_span};
-use crate::body::{LocalId, MacroKind, Remake};
-use crate::util::markers::Markers;
+use super::{Collection, Dest, Lowerer, Remake, first_span};
+use crate::body::{LocalId, MacroKind, Purpose};
+use crate::save_format::loop_items;
 use crate::util::place::Projection;
 use crate::util::tokens::generated_at;
 use crate::util::{build, place, syntax};
@@ -74,7 +74,7 @@ impl Lowerer {
             let mut head = this.ready(*each.expr)?;
             let mut pat = *each.pat;
             let span = generated_at(first_span(&head));
-            let iterator = this.table.hidden("iterator", span);
+            let iterator = this.table.hidden(Purpose::Iterator, span);
             this.table[iterator].is_mut = true;
             this.name_extended_temporary(&mut head, false);
             this.name_literal_collection(&mut head);
@@ -128,9 +128,9 @@ impl Lowerer {
             self.steps.push(Step::Scope(body));
             return Ok(());
         };
-        let held = self.table.hidden("loop_borrow", span);
+        let held = self.table.hidden(Purpose::LoopBorrow, span);
         self.declare(held, Some(expr.clone()));
-        self.table[held].remake = hold;
+        self.facts[held].remake = hold;
         let next = self.label("turn");
         if let Some(target) = self.targets.last_mut() {
             target.next = Some(next.clone());
@@ -148,9 +148,9 @@ impl Lowerer {
         // A borrow has nothing to drop, so a loop that yields and then breaks need not keep it.
         self.table[iterator].keep = !is_borrow;
         self.trace_to_world(&head, &[iterator]);
-        self.table[iterator].iterates_world =
+        self.facts[iterator].iterates_world =
             self.borrowed_place(&head).filter(|place| self.is_world_field(place)).cloned();
-        self.table[iterator].borrows_world = self.borrows_world(&head);
+        self.facts[iterator].borrows_world = self.borrows_world(&head);
         let owns_items = !is_borrow && !counts(&head);
         if owns_items {
             self.keep_wildcards(pat);
@@ -196,8 +196,8 @@ impl Lowerer {
             start = Expr::MethodCall(adaptor);
         }
         self.table[cursor].keep = true;
-        self.table[cursor].walks = Some((root, fields.clone()));
-        self.table[cursor].mutable_head = self.table.mention_in(place::split_fields(&place).0).filter(|_| is_mut);
+        let mutable_borrow = self.table.mention_in(place::split_fields(&place).0).filter(|_| is_mut);
+        self.facts[cursor].walks = Some(Collection { root, fields: fields.clone(), mutable_borrow });
         self.declare(cursor, Some(start));
         if !is_text {
             let item = match pat {
@@ -206,7 +206,7 @@ impl Lowerer {
             };
             for local in self.references_bound_by(item) {
                 let remake = Remake::Item { cursor, root, source: source.clone(), pat: Box::new(pat.clone()), is_mut };
-                self.table[local].remake = Some(remake);
+                self.facts[local].remake = Some(remake);
             }
         }
         let cursor_use = self.table.use_of(cursor);
@@ -220,7 +220,7 @@ impl Lowerer {
         struct Copied(Vec<Pat>);
         impl syn::visit::Visit<'_> for Copied {
             fn visit_pat_reference(&mut self, reference: &syn::PatReference) {
-                if !Markers::of_pattern(&reference.pat).has_ref_binding {
+                if loop_items::stores_bindings_of(reference) {
                     self.0.push((*reference.pat).clone());
                 }
             }
@@ -262,7 +262,7 @@ impl Lowerer {
             },
             // A borrow that is itself made again, as `row` is in `for row in &grid { for cell in row { .. } }`.
             name => {
-                let is_mut = self.table[self.table.local_in(name)?].remake.as_ref()?.is_mut();
+                let is_mut = self.facts[self.table.local_in(name)?].remake.as_ref()?.is_mut();
                 let (span, reborrow) = (generated_at(first_span(name)), is_mut.then(|| quote!(&mut *)));
                 let source = parse_quote_spanned!(span=> ::core::iter::IntoIterator::into_iter(#reborrow #name));
                 (name, source, is_mut, false)

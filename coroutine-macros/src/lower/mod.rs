@@ -12,6 +12,7 @@ mod arms;
 mod asserts;
 mod bindings;
 mod branches;
+mod facts;
 mod guards;
 mod inference;
 pub mod ir;
@@ -21,6 +22,7 @@ mod loops;
 mod operands;
 mod patterns;
 mod syntax_facts;
+mod temporaries;
 mod wildcards;
 
 use proc_macro2::{Span, TokenStream};
@@ -28,14 +30,15 @@ use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Expr, Lifetime, Stmt, parse_quote};
 
-use crate::body::{Body, LocalId, Table, Yields};
+use crate::body::{Body, LocalId, Purpose, Table, Yields};
 use crate::input::options::Options;
 use crate::input::signature::Param;
 use crate::util::tokens::{generated_at, lint_levels};
-use ir::{Scope, Step, YieldSite};
-
 use crate::util::{build, syntax};
+pub use facts::{Collection, Facts, Remake, Remakes, Size};
+use ir::{Scope, Step, YieldSite};
 pub use jumps::return_label;
+pub use temporaries::{Temporaries, Temporary};
 
 pub struct Lowered {
     pub scope: Scope,
@@ -43,16 +46,18 @@ pub struct Lowered {
     pub args: Vec<LocalId>,
     pub lent: Vec<Param>,
     pub yields: Vec<YieldSite>,
+    /// The body's table, with the locals, mentions and macro calls that the lowering added.
     pub table: Table,
-    /// The path of the runtime's support module.
-    pub support: TokenStream,
+    pub facts: Facts,
+    pub temporaries: Temporaries,
 }
 
-pub fn lower(body: Body, options: &Options) -> syn::Result<Lowered> {
-    let Body { params, block, table } = body;
-    items::check(&block, &table)?;
+pub fn lower(body: &Body, options: &Options) -> syn::Result<Lowered> {
+    items::check(&body.block, &body.table)?;
     let mut lowerer = Lowerer {
-        table,
+        table: body.table.clone(),
+        facts: Facts::default(),
+        temporaries: Temporaries::default(),
         support: options.support(),
         args: Vec::new(),
         steps: Vec::new(),
@@ -64,22 +69,16 @@ pub fn lower(body: Body, options: &Options) -> syn::Result<Lowered> {
         is_unsafe: false,
         holds_temporaries: false,
     };
-    let (lent, passed): (Vec<Param>, Vec<Param>) = params.into_iter().partition(|param| param.lent.is_some());
+    let (lent, passed): (Vec<Param>, Vec<Param>) = body.params.iter().cloned().partition(|param| param.lent.is_some());
     let mut scope = lowerer.scope(|this| {
         this.args = passed.into_iter().map(|param| this.param(param)).collect();
         Ok(())
     })?;
-    let mut body = lowerer.block(block, Dest::Return)?;
-    scope.steps.append(&mut body.steps);
-    scope.items = body.items;
-    Ok(Lowered {
-        scope,
-        args: lowerer.args,
-        lent,
-        yields: lowerer.yields,
-        table: lowerer.table,
-        support: lowerer.support,
-    })
+    let mut block = lowerer.block(body.block.clone(), Dest::Return)?;
+    scope.steps.append(&mut block.steps);
+    scope.items = block.items;
+    let Lowerer { args, yields, table, facts, temporaries, .. } = lowerer;
+    Ok(Lowered { scope, args, lent, yields, table, facts, temporaries })
 }
 
 /// Where the value of an expression goes.
@@ -94,6 +93,9 @@ enum Dest {
 
 struct Lowerer {
     table: Table,
+    facts: Facts,
+    temporaries: Temporaries,
+    /// The path of the runtime's support module.
     support: TokenStream,
     args: Vec<LocalId>,
     /// The steps of the innermost open scope.
@@ -243,7 +245,7 @@ impl Lowerer {
 
         match syntax::take(expr) {
             Expr::Yield(point) => {
-                let result = self.table.hidden("result", point.yield_token.span);
+                let result = self.table.hidden(Purpose::Result, point.yield_token.span);
                 self.suspend(point, Some(result))?;
                 *expr = self.moved(result);
             }
@@ -258,8 +260,8 @@ impl Lowerer {
 
     /// Evaluates control flow into a hidden local, and gives that.
     fn through_local(&mut self, expr: Expr, ty: Option<syn::Type>) -> syn::Result<Expr> {
-        let value = self.table.hidden("value", first_span(&expr));
-        self.table[value].ty = ty;
+        let value = self.table.hidden(Purpose::Value, first_span(&expr));
+        self.facts[value].ty = ty;
         self.declare(value, None);
         self.deliver(expr, Dest::Assign(value))?;
         Ok(self.moved(value))

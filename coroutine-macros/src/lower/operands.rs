@@ -5,7 +5,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, UnOp};
 
 use super::{Lowerer, first_span};
-use crate::body::{LocalId, MacroKind, Origin, Role, Table, Yields};
+use crate::body::{LocalId, MacroKind, Origin, Purpose, Role, Table, Yields};
 use crate::input::signature::Lent;
 use crate::util::{place, syntax};
 
@@ -23,7 +23,7 @@ impl Lowerer {
     /// Lifts the yields out of the operands of `expr`, which evaluates each of them exactly once.
     pub(super) fn lift_operands(&mut self, expr: &mut Expr) -> syn::Result<()> {
         if let Expr::Assign(assign) = expr {
-            let declared = self.table.local_in(&assign.left).and_then(|local| self.table[local].ty.clone());
+            let declared = self.table.local_in(&assign.left).and_then(|local| self.facts[local].ty.clone());
             self.coerce_branches(&mut assign.right, declared)?;
         }
         let may_copy_first = !matches!(expr, Expr::Index(_));
@@ -153,7 +153,7 @@ impl Lowerer {
             return false;
         }
         for local in urgent {
-            let capture = self.table.hidden("capture", self.table[local].ident.span());
+            let capture = self.table.hidden(Purpose::Capture, self.table[local].ident.span());
             self.table[capture].is_mut = self.table[local].is_mut;
             let value = self.table.use_of(local);
             self.declare(capture, Some(value));
@@ -167,7 +167,7 @@ impl Lowerer {
     }
 
     /// Makes `expr` a place that can be read again, and is the same after a yield.
-    pub(super) fn fix_place(&mut self, expr: &mut Expr, purpose: &str) {
+    pub(super) fn fix_place(&mut self, expr: &mut Expr, purpose: Purpose) {
         let place = match syntax::bare(expr) {
             Expr::Reference(borrow) => &*borrow.expr,
             other => other,
@@ -176,9 +176,9 @@ impl Lowerer {
             return;
         }
         let local = self.table.hidden(purpose, first_span(expr));
-        let borrows_world = self.borrows_world(expr);
-        let info = &mut self.table[local];
-        (info.is_mut, info.is_watched, info.borrows_world) = (true, true, borrows_world);
+        self.table[local].is_mut = true;
+        self.facts[local].warns_of_early_drop = true;
+        self.facts[local].borrows_world = self.borrows_world(expr);
         let value = std::mem::replace(expr, self.table.use_of(local));
         self.declare(local, Some(value));
     }
@@ -199,7 +199,7 @@ impl Lowerer {
     }
 
     fn spill(&mut self, operand: &mut Expr) {
-        let local = self.table.hidden("operand", first_span(operand));
+        let local = self.table.hidden(Purpose::Operand, first_span(operand));
         let mut value = syntax::take(operand);
         self.redirect_jumps(&mut value);
         self.trace_to_world(&value, &[local]);
@@ -212,15 +212,15 @@ impl Lowerer {
     pub(super) fn is_settled(&self, expr: &Expr) -> bool {
         let Expr::Block(block) = syntax::bare(expr) else { return false };
         let [syn::Stmt::Expr(only, None)] = block.block.stmts.as_slice() else { return false };
-        self.table.local_in(only).is_some_and(|local| self.table[local].origin == Origin::Hidden)
+        self.table.local_in(only).is_some_and(|local| self.table[local].is_hidden())
     }
 
     /// Whether `local` is a reference that a call would only reborrow, where a `let` would move it.
     fn is_reborrowed(&self, local: LocalId, later: &[LocalId]) -> bool {
-        let info = &self.table[local];
-        let is_reference = matches!(info.ty.as_ref().map(syntax::bare_type), Some(syn::Type::Reference(_)));
+        let (info, facts) = (&self.table[local], &self.facts[local]);
+        let is_reference = matches!(facts.ty.as_ref().map(syntax::bare_type), Some(syn::Type::Reference(_)));
         matches!(info.origin, Origin::Lent(Lent::World | Lent::Scheduler))
-            || (is_reference || info.remake.is_some()) && !(info.is_mut && later.contains(&local))
+            || (is_reference || facts.remake.is_some()) && !(info.is_mut && later.contains(&local))
     }
 
     pub(super) fn locals_in(&self, node: &impl ToTokens) -> Vec<LocalId> {

@@ -1,12 +1,11 @@
-//! What the syntax of a value shows of it: that it is constant, small, a borrow, or leaves a temporary behind.
+//! What the syntax of a value shows of it: that it is constant, small, newly made, or a borrow of the world.
 
-use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Type, UnOp};
 
-use super::{Lowerer, first_span};
-use crate::body::{LocalId, MacroKind, Origin, Size, Temporary};
+use super::{Lowerer, Size};
+use crate::body::{LocalId, MacroKind, Origin};
 use crate::input::signature::Lent;
-use crate::util::{build, place, syntax};
+use crate::util::{place, syntax};
 
 const SMALL_TYPES: &[&str] = &[
     "bool",
@@ -85,7 +84,7 @@ impl Lowerer {
                 _ => Size::Unknown,
             },
             (None, Some(init)) => match self.table.local_in(init) {
-                Some(source) if self.table[source].size == Size::Small => Size::Small,
+                Some(source) if self.facts[source].size == Size::Small => Size::Small,
                 _ => Size::Unknown,
             },
             _ => Size::Unknown,
@@ -122,7 +121,7 @@ impl Lowerer {
     /// Notes of each local in `bound` that it comes from the world, if `value` is a chain of calls on that.
     pub(super) fn trace_to_world(&mut self, value: &Expr, bound: &[LocalId]) {
         if self.leads_to_world(value) && !matches!(syntax::bare(value), Expr::Field(_) | Expr::Index(_)) {
-            bound.iter().for_each(|local| self.table[*local].comes_from_world = true);
+            bound.iter().for_each(|local| self.facts[*local].comes_from_world = true);
         }
     }
 
@@ -143,72 +142,13 @@ impl Lowerer {
                 let is_lent = |arg: &&Expr| matches!(syntax::bare(arg), Expr::Path(_) | Expr::Reference(_));
                 call.args.iter().filter(is_lent).any(|arg| self.leads_to_world(arg))
             }
-            root => self.table.local_in(root).map(|local| &self.table[local]).is_some_and(|info| {
-                info.origin == Origin::Lent(Lent::World) || info.comes_from_world || info.borrows_world
+            root => self.table.local_in(root).is_some_and(|local| {
+                let facts = &self.facts[local];
+                self.table[local].origin == Origin::Lent(Lent::World) || facts.comes_from_world || facts.borrows_world
             }),
         }
     }
 
-    /// Marks the temporaries in `expr` that plain Rust would hold across the coming yield, and we cannot.
-    ///
-    /// Each is wrapped in a placeholder call, which warns if it has a destructor.
-    pub(super) fn watch_temporaries(&mut self, expr: &mut Expr, is_temporary: bool) {
-        let mut watcher = Watcher(self);
-        watcher.visit_expr_mut(expr);
-        if is_temporary {
-            watcher.watch(expr);
-        }
-    }
-}
-
-/// Whether `expr` spells out a variant of `Wait`.
-pub(super) fn is_plain_wait(expr: &Expr) -> bool {
-    const VARIANTS: &[&str] = &["NextFrame", "Frames", "Secs", "RealSecs", "Interval", "FixedUpdate", "EndOfFrame"];
-    let path = match syntax::bare(expr) {
-        Expr::Call(call) => syntax::bare(&call.func),
-        other => other,
-    };
-    let Expr::Path(path) = path else { return false };
-    let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
-    names.next().is_some_and(|name| VARIANTS.iter().any(|variant| name == variant))
-        && names.next().is_some_and(|name| name == "Wait")
-}
-
-struct Watcher<'a>(&'a mut Lowerer);
-
-impl Watcher<'_> {
-    fn watch(&mut self, expr: &mut Expr) {
-        if self.0.is_fresh(expr) {
-            let span = first_span(expr);
-            let watched = self.0.table.watch(Temporary::Whole(span));
-            *expr = build::call(watched, [syntax::take(expr)], crate::util::tokens::generated_at(span));
-        }
-    }
-}
-
-impl VisitMut for Watcher<'_> {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        // These end the temporaries inside them.
-        if matches!(expr, Expr::Block(_) | Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::Async(_))
-            || matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Const(_) | Expr::Unsafe(_))
-            || matches!(expr, Expr::Binary(lazy) if syntax::is_lazy(&lazy.op))
-            || matches!(expr, Expr::Call(call) if self.0.table.macro_in(&call.func).is_some())
-        {
-            return;
-        }
-        visit_mut::visit_expr_mut(self, expr);
-        match expr {
-            Expr::Field(e) => self.watch(&mut e.base),
-            Expr::Index(e) => self.watch(&mut e.expr),
-            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.watch(expr),
-            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.watch(&mut e.expr),
-            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => self.watch(&mut e.receiver),
-            _ => {}
-        }
-    }
-}
-
-impl Lowerer {
     /// Whether `expr` makes a new value that may have a destructor, and is no place.
     pub(super) fn is_fresh(&self, expr: &Expr) -> bool {
         match syntax::bare(expr) {
@@ -234,4 +174,17 @@ impl Lowerer {
             other => self.is_constant(other),
         }
     }
+}
+
+/// Whether `expr` spells out a variant of `Wait`.
+pub(super) fn is_plain_wait(expr: &Expr) -> bool {
+    const VARIANTS: &[&str] = &["NextFrame", "Frames", "Secs", "RealSecs", "Interval", "FixedUpdate", "EndOfFrame"];
+    let path = match syntax::bare(expr) {
+        Expr::Call(call) => syntax::bare(&call.func),
+        other => other,
+    };
+    let Expr::Path(path) = path else { return false };
+    let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
+    names.next().is_some_and(|name| VARIANTS.iter().any(|variant| name == variant))
+        && names.next().is_some_and(|name| name == "Wait")
 }

@@ -4,9 +4,9 @@ use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Pat};
 
-use super::Lowerer;
 use super::patterns::without_bindings;
-use crate::body::{SKIPPED, Table, Temporary};
+use super::{Lowerer, Temporary};
+use crate::body::{Purpose, Table};
 use crate::util::tokens::generated_at;
 use crate::util::{build, syntax};
 
@@ -28,8 +28,7 @@ impl Lowerer {
         }
         let pat = without_bindings(pat, &self.table);
         let pat = if by_reference { syn::parse_quote!(&(#pat)) } else { pat };
-        let (watched, span) = (self.table.watch(Temporary::Parts(Box::new(pat), namer.0)), super::first_span(value));
-        *value = build::call(watched, [syntax::take(value)], generated_at(span));
+        self.temporaries.wrap(value, Temporary::Parts(Box::new(pat), namer.0));
         true
     }
 }
@@ -40,7 +39,7 @@ impl VisitMut for Keeper<'_> {
     fn visit_pat_mut(&mut self, pat: &mut Pat) {
         match pat {
             Pat::Wild(wild) => {
-                let skipped = self.0.hidden(SKIPPED, wild.underscore_token.span);
+                let skipped = self.0.hidden(Purpose::Skipped, wild.underscore_token.span);
                 self.0[skipped].keep = true;
                 *pat = self.0.binding_of(skipped);
             }

@@ -7,8 +7,8 @@ use super::{Analysis, Plan};
 use crate::body::{LocalId, Origin};
 use crate::flow::{Event, LocalSet, NodeId};
 
-pub(super) fn choose(plan: &Plan, analysis: &Analysis<'_>) -> LocalSet {
-    let Analysis { table, graph, facts, .. } = *analysis;
+pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> LocalSet {
+    let Analysis { table, graph, dataflow, .. } = *analysis;
     let mut last_mention = vec![0; table.locals.len()];
     for (id, node) in graph.nodes.iter().enumerate() {
         match &node.event {
@@ -34,11 +34,11 @@ pub(super) fn choose(plan: &Plan, analysis: &Analysis<'_>) -> LocalSet {
             || own_step.is_some_and(|step| step.yields && !step.is_yield)
             || cut.is_some_and(|cut| {
                 let is_unused_by = |node: NodeId| last_mention[local.0] < node;
-                let is_gone = is_unused_by(cut.start) && !facts.maybe_full[cut.start].contains(local);
+                let is_gone = is_unused_by(cut.start) && !dataflow.maybe_full[cut.start].contains(local);
                 match table[local].origin {
                     // What a guard sees cannot be moved, and it owns nothing.
-                    Origin::InGuard => !is_unused_by(first_resume(analysis, cut.start)),
-                    Origin::Hidden if is_gone => false,
+                    Origin::InMatchGuard => !is_unused_by(first_resume(analysis, cut.start)),
+                    Origin::Hidden(_) if is_gone => false,
                     // Hoisted locals drop after the others, so all before one go with it.
                     _ => {
                         !cut.is_yield

@@ -14,14 +14,14 @@ pub struct LoopPlan {
     pub carried: Vec<LocalId>,
 }
 
-pub(super) fn plan(plan: &mut Plan, analysis: &Analysis<'_>) {
-    let Analysis { graph, facts, .. } = *analysis;
+pub(super) fn plan(plan: &mut Plan<'_>, analysis: &Analysis<'_>) {
+    let Analysis { graph, dataflow, .. } = *analysis;
     // Inner loops are numbered after the loops around them.
     for (&index, head) in graph.loops.iter().rev() {
         let yields: Vec<usize> = (0..plan.stops.len()).filter(|at| plan.stops[*at].loops.contains(&index)).collect();
         let inner = graph.loops.iter().filter(|(other, point)| **other != index && point.loops.contains(&index));
         let inner: Vec<&LoopPlan> = inner.map(|(other, _)| &plan.loops[other]).collect();
-        let mut needed = facts.held_at(graph, head.node).0;
+        let mut needed = dataflow.held_at(graph, head.node).0;
         needed.retain(|local| plan.storage(*local) != Storage::Optional);
         let (steady, carried): (Vec<LocalId>, Vec<LocalId>) = needed.into_iter().partition(|local| {
             yields.iter().all(|at| plan.stops[*at].kept.contains(local))
@@ -29,7 +29,7 @@ pub(super) fn plan(plan: &mut Plan, analysis: &Analysis<'_>) {
         });
         for &local in &carried {
             plan.reassigned.insert(local);
-            if analysis.table[local].remake.is_some() {
+            if plan.remake(local).is_some() {
                 plan.storage.insert(local, Storage::Remade);
             }
         }
@@ -44,7 +44,7 @@ pub(super) fn plan(plan: &mut Plan, analysis: &Analysis<'_>) {
     }
 }
 
-impl Plan {
+impl Plan<'_> {
     /// How many of the loops around `stop` are entered before `local` is restored.
     pub fn landing_depth(&self, stop: &Stop, local: LocalId) -> usize {
         let declared = self.depth.get(&local).copied().unwrap_or_default();

@@ -10,16 +10,21 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use syn::{Error, Ident};
 
-use crate::body::{LocalId, MentionId, Origin, Remake, Table};
-use crate::flow::{self, Event, Facts, Graph, LocalSet, NodeId, Usage, Use};
-use crate::lower::Lowered;
+use crate::body::{LocalId, MentionId, Origin, Table};
+use crate::flow::{self, Dataflow, Event, Graph, LocalSet, NodeId, Usage, Use};
+use crate::lower::{Facts, Lowered, Remake, Remakes};
+use borrows::ChosenRemakes;
 pub use loops::LoopPlan;
 
-pub struct Plan {
+pub struct Plan<'a> {
     /// By the index of the yield.
     pub stops: Vec<Stop>,
     pub loops: BTreeMap<usize, LoopPlan>,
     storage: BTreeMap<LocalId, Storage>,
+    /// The borrows that are made again after a resume.
+    remakes: Remakes<'a>,
+    /// Those among them that also have to borrow the owner of the field that they point to.
+    pub tied: LocalSet,
     /// The locals that live in slots, by slot.
     pub slots: Vec<LocalId>,
     /// Declared ahead of their `let`, since a resume point or a join lies in their scope.
@@ -81,25 +86,26 @@ pub enum Form {
     Assigned,
 }
 
-impl Plan {
-    pub fn make(lowered: &mut Lowered, may_hold_mutable_borrows: bool) -> syn::Result<Self> {
-        let graph = flow::build(&lowered.scope, &lowered.table);
-        let live = borrows::settle(&graph, &mut lowered.table, &lowered.support);
-        let table = &lowered.table;
+impl<'a> Plan<'a> {
+    pub fn make(lowered: &'a Lowered, may_hold_mutable_borrows: bool) -> syn::Result<Self> {
+        let Lowered { scope, table, facts, .. } = lowered;
+        let graph = flow::build(scope, table);
+        let ChosenRemakes { remakes, tied, live } = borrows::choose_remakes(&graph, facts.remakes());
         let mut uses: BTreeMap<LocalId, Vec<(NodeId, &Use)>> = BTreeMap::new();
         graph.uses().for_each(|(node, used)| uses.entry(used.local).or_default().push((node, used)));
         let unread: LocalSet = graph
             .locals
             .keys()
             .copied()
-            .filter(|local| !uses.contains_key(local) && !table[*local].is_read_in_guard)
+            .filter(|local| !uses.contains_key(local) && !facts[*local].is_read_in_match_guard)
             .collect();
-        let guards = graph.locals.keys().copied().filter(|local| is_guard(table, *local, &unread)).collect();
-        let facts = Facts::solve(&graph, table, live, guards);
-        let analysis = Analysis { table, graph: &graph, facts: &facts, uses: &uses };
+        let guards =
+            graph.locals.keys().copied().filter(|local| is_guard(lowered, &remakes, *local, &unread)).collect();
+        let dataflow = Dataflow::solve(&graph, table, &remakes, live, guards);
+        let analysis = Analysis { table, facts, graph: &graph, dataflow: &dataflow, uses: &uses };
 
-        let mut plan = Self::with_stops(&analysis, unread);
-        borrows::reject_world_borrows(&plan, table)?;
+        let mut plan = Self::with_stops(&analysis, remakes, tied, unread);
+        borrows::reject_world_borrows(&plan, &analysis)?;
         borrows::reject_uses_under_a_mutable_loop(&analysis)?;
         plan.choose_optional(&analysis)?;
         loops::plan(&mut plan, &analysis);
@@ -109,18 +115,18 @@ impl Plan {
         Ok(plan)
     }
 
-    fn with_stops(analysis: &Analysis<'_>, unread: LocalSet) -> Self {
-        let Analysis { table, graph, facts, .. } = *analysis;
+    fn with_stops(analysis: &Analysis<'_>, remakes: Remakes<'a>, tied: LocalSet, unread: LocalSet) -> Self {
+        let Analysis { graph, dataflow, .. } = *analysis;
         let (mut storage, mut released) = (BTreeMap::new(), LocalSet::default());
         let mut stops = Vec::new();
         for point in graph.yields.values() {
-            let (kept, dropped) = facts.held_at(graph, point.node);
+            let (kept, dropped) = dataflow.held_at(graph, point.node);
             dropped.into_iter().for_each(|local| released.insert(local));
             for &local in &kept {
-                storage.insert(local, if table[local].remake.is_some() { Storage::Remade } else { Storage::Moved });
+                storage.insert(local, if remakes.contains_key(&local) { Storage::Remade } else { Storage::Moved });
             }
             let is_gone = |local: &LocalId| {
-                facts.maybe_empty[point.node].contains(*local) && !facts.live[point.node].contains(*local)
+                dataflow.maybe_empty[point.node].contains(*local) && !dataflow.live[point.node].contains(*local)
             };
             let maybe_moved = kept.iter().copied().filter(is_gone).collect();
             stops.push(Stop { kept, maybe_moved, loops: point.loops.clone() });
@@ -130,26 +136,28 @@ impl Plan {
             _ => None,
         });
         let outlives_macro = graph.uses().filter(|(node, used)| {
-            let is_set = !facts.maybe_empty[*node].contains(used.local);
-            used.usage == Usage::Macro && is_set && facts.live[*node].contains(used.local)
+            let is_set = !dataflow.maybe_empty[*node].contains(used.local);
+            used.usage == Usage::Macro && is_set && dataflow.live[*node].contains(used.local)
         });
         Self {
             stops,
             loops: BTreeMap::new(),
             storage,
+            remakes,
+            tied,
             slots: Vec::new(),
             hoisted: LocalSet::default(),
             reassigned: LocalSet::default(),
             assigned: assigned.collect(),
             released,
-            guards: facts.guards.clone(),
+            guards: dataflow.guards.clone(),
             unread,
             forms: HashMap::new(),
             renamed: BTreeMap::new(),
             reachable_units: graph
                 .units
                 .iter()
-                .filter(|(_, node)| facts.reachable[**node])
+                .filter(|(_, node)| dataflow.reachable[**node])
                 .map(|(id, _)| *id)
                 .collect(),
             outlives_macro: outlives_macro.map(|(_, used)| used.mention).collect(),
@@ -159,10 +167,10 @@ impl Plan {
 
     /// A local that may have been moved cannot be moved again, so such a guard carries its own drop flag.
     fn choose_optional(&mut self, analysis: &Analysis<'_>) -> syn::Result<()> {
-        let Analysis { table, graph, facts, .. } = *analysis;
+        let Analysis { table, graph, dataflow, .. } = *analysis;
         for point in graph.yields.values().chain(graph.loops.values()) {
-            for local in facts.held_at(graph, point.node).0 {
-                if facts.maybe_empty[point.node].contains(local) && !facts.live[point.node].contains(local) {
+            for local in dataflow.held_at(graph, point.node).0 {
+                if dataflow.maybe_empty[point.node].contains(local) && !dataflow.live[point.node].contains(local) {
                     self.storage.insert(local, Storage::Optional);
                 }
             }
@@ -182,7 +190,7 @@ impl Plan {
                         return Err(Error::new(table[used.mention].ident.span(), message));
                     }
                     Usage::Capture => (used.mention, Form::Captured),
-                    _ if facts.ends(id, used) => (used.mention, Form::Taken),
+                    _ if dataflow.ends(id, used) => (used.mention, Form::Taken),
                     _ => (used.mention, Form::InPlace),
                 },
                 _ => continue,
@@ -196,15 +204,19 @@ impl Plan {
         self.storage.get(&local).copied().unwrap_or(Storage::Moved)
     }
 
+    pub fn remake(&self, local: LocalId) -> Option<&'a Remake> {
+        self.remakes.get(&local).copied()
+    }
+
     pub fn is_kept(&self, local: LocalId) -> bool {
         self.storage.contains_key(&local)
     }
 
     /// Whether `local` takes a field of the enum where it is kept. A loop's item does, in case it is no borrow.
-    pub fn has_field(&self, table: &Table, local: LocalId) -> bool {
+    pub fn has_field(&self, local: LocalId) -> bool {
         match self.storage(local) {
             Storage::Moved | Storage::Optional => true,
-            Storage::Remade => matches!(table[local].remake, Some(Remake::Item { .. })),
+            Storage::Remade => matches!(self.remake(local), Some(Remake::Item { .. })),
             Storage::Slot { .. } => false,
         }
     }
@@ -214,8 +226,9 @@ impl Plan {
 #[derive(Clone, Copy)]
 struct Analysis<'a> {
     table: &'a Table,
-    graph: &'a Graph,
     facts: &'a Facts,
+    graph: &'a Graph,
+    dataflow: &'a Dataflow,
     uses: &'a BTreeMap<LocalId, Vec<(NodeId, &'a Use)>>,
 }
 
@@ -226,8 +239,9 @@ impl<'a> Analysis<'a> {
 }
 
 /// Whether `local` is kept for its destructor's sake, used or not. A plain borrow has none.
-fn is_guard(table: &Table, local: LocalId, unread: &LocalSet) -> bool {
-    let info = &table[local];
+fn is_guard(lowered: &Lowered, remakes: &Remakes<'_>, local: LocalId, unread: &LocalSet) -> bool {
+    let info = &lowered.table[local];
+    let is_borrow = remakes.contains_key(&local) || lowered.facts[local].borrows_world;
     let is_unmentioned = info.origin == Origin::Named && unread.contains(local);
-    (info.is_marked_as_guard() || is_unmentioned) && info.remake.is_none() && !info.borrows_world
+    (info.is_marked_as_guard() || is_unmentioned) && !is_borrow
 }

@@ -19,7 +19,7 @@ enum Spelling {
     Suffixed,
 }
 
-pub(super) fn choose(plan: &Plan, analysis: &Analysis<'_>) -> syn::Result<BTreeMap<LocalId, Ident>> {
+pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> syn::Result<BTreeMap<LocalId, Ident>> {
     let Analysis { table, graph, .. } = *analysis;
     let mut renamed = BTreeMap::new();
     let mut by_name: BTreeMap<String, Vec<LocalId>> = BTreeMap::new();
@@ -28,14 +28,14 @@ pub(super) fn choose(plan: &Plan, analysis: &Analysis<'_>) -> syn::Result<BTreeM
         let span = Span::mixed_site().located_at(info.ident.span());
         match info.origin {
             _ if info.ident == "self" => drop(renamed.insert(LocalId(index), Ident::new("self_", span))),
-            Origin::Hidden => {
+            Origin::Hidden(_) => {
                 drop(renamed.insert(LocalId(index), format_ident!("{}_{index}", info.ident, span = span)))
             }
             Origin::Lent(_) => lent.push(info.name()),
-            Origin::Named | Origin::InGuard if graph.locals.contains_key(&LocalId(index)) => {
+            Origin::Named | Origin::InMatchGuard if graph.locals.contains_key(&LocalId(index)) => {
                 by_name.entry(info.name()).or_default().push(LocalId(index));
             }
-            Origin::Named | Origin::InGuard => {}
+            Origin::Named | Origin::InMatchGuard => {}
         }
     }
     for (name, mut locals) in by_name {

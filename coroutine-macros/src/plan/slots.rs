@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use super::{Analysis, Form, Plan, Storage};
-use crate::body::{LocalId, MentionId, Remake, Size};
+use crate::body::{LocalId, MentionId};
 use crate::flow::{self, Event, LocalSet, NodeId, Usage};
+use crate::lower::Size;
 use crate::util::place;
 
-pub(super) fn choose(plan: &mut Plan, analysis: &Analysis<'_>, may_hold_mutable_borrows: bool) {
+pub(super) fn choose(plan: &mut Plan<'_>, analysis: &Analysis<'_>, may_hold_mutable_borrows: bool) {
     let graph = analysis.graph;
     let mut keepers: BTreeMap<LocalId, Vec<usize>> = BTreeMap::new();
     let mut kept_at: BTreeMap<NodeId, &[LocalId]> = BTreeMap::new();
@@ -32,7 +33,7 @@ pub(super) fn choose(plan: &mut Plan, analysis: &Analysis<'_>, may_hold_mutable_
 
     for (local, stops) in keepers {
         let is_kept_often = stops.len() > 1 || !plan.stops[stops[0]].loops.is_empty();
-        let gains = match analysis.table[local].size {
+        let gains = match analysis.facts[local].size {
             Size::Irrelevant => false,
             Size::Small => lent.contains(local),
             Size::Unknown => is_kept_often || lent.contains(local),
@@ -64,8 +65,8 @@ type Forms = Vec<(MentionId, Form)>;
 
 impl Candidate<'_> {
     /// How each mention is written, and the step after which the local leaves its slot. `None` if it cannot be done.
-    fn rewrite(&self, plan: &Plan, may_hold_mutable_borrows: bool) -> Option<(Forms, Option<usize>)> {
-        let Analysis { graph, facts, .. } = *self.analysis;
+    fn rewrite(&self, plan: &Plan<'_>, may_hold_mutable_borrows: bool) -> Option<(Forms, Option<usize>)> {
+        let Analysis { graph, dataflow, .. } = *self.analysis;
         if let Some(forms) = self.forms_until(plan, NodeId::MAX, may_hold_mutable_borrows) {
             return Some((forms, None));
         }
@@ -77,18 +78,17 @@ impl Candidate<'_> {
             Some(storage) => *storage == Storage::Remade,
             None => !(steps[last_step].is_yield && graph.locals[&other].live_range.start > start),
         };
-        if facts.live[exit].iter().any(may_borrow) || facts.maybe_empty[exit].contains(self.local) {
+        if dataflow.live[exit].iter().any(may_borrow) || dataflow.maybe_empty[exit].contains(self.local) {
             return None;
         }
         Some((self.forms_until(plan, exit, may_hold_mutable_borrows)?, Some(last_step)))
     }
 
     /// A last use may be a copy, as in `f(&x, x)`, and emptying the slot would then break the borrow.
-    fn may_be_borrowed_at(&self, plan: &Plan, node: NodeId) -> bool {
-        let Analysis { table, graph, facts, .. } = *self.analysis;
+    fn may_be_borrowed_at(&self, plan: &Plan<'_>, node: NodeId) -> bool {
+        let Analysis { graph, dataflow, .. } = *self.analysis;
         // A borrow that is made again may be held, or copied, with no mention of the local.
-        let mut sources = table.locals.iter().filter_map(|info| info.remake.as_ref()).flat_map(Remake::sources);
-        if sources.any(|source| source == self.local) {
+        if plan.remakes.values().any(|remake| remake.sources().contains(&self.local)) {
             return true;
         }
         let previous = self.analysis.uses_of(self.local).iter().rfind(|(other, _)| *other < node);
@@ -98,11 +98,11 @@ impl Candidate<'_> {
         let is_lent_to = |other: LocalId| {
             graph.loans.iter().any(|(lent, borrower)| *lent == self.local && borrower.is_none_or(|by| by == other))
         };
-        is_in_same_step || facts.live[node].iter().any(|other| !plan.is_kept(other) && is_lent_to(other))
+        is_in_same_step || dataflow.live[node].iter().any(|other| !plan.is_kept(other) && is_lent_to(other))
     }
 
     /// rustc sees a path from each resume in a loop to the code after it. Only a steady local has its reference there.
-    fn is_lost_before(&self, plan: &Plan, node: NodeId) -> bool {
+    fn is_lost_before(&self, plan: &Plan<'_>, node: NodeId) -> bool {
         let graph = self.analysis.graph;
         let since_declared = graph.locals[&self.local].live_range.start..node;
         let mut loops = graph.loops.iter().filter(|(_, head)| since_declared.contains(&head.node));
@@ -110,8 +110,8 @@ impl Candidate<'_> {
     }
 
     /// The forms of the mentions before `exit`, if each can go through a reference.
-    fn forms_until(&self, plan: &Plan, exit: NodeId, may_hold_mutable_borrows: bool) -> Option<Forms> {
-        let facts = self.analysis.facts;
+    fn forms_until(&self, plan: &Plan<'_>, exit: NodeId, may_hold_mutable_borrows: bool) -> Option<Forms> {
+        let dataflow = self.analysis.dataflow;
         let uses = self.analysis.uses_of(self.local);
         let mut forms = Vec::new();
         for &(node, used) in uses.iter().filter(|(node, _)| *node < exit) {
@@ -121,7 +121,7 @@ impl Candidate<'_> {
                 .any(|(_, write)| write.usage == Usage::Write && place::overlap(&write.fields, &used.fields));
             let form = match used.usage {
                 Usage::Macro | Usage::Capture => return None,
-                Usage::Move if facts.ends(node, used) && !self.may_be_borrowed_at(plan, node) => Form::Taken,
+                Usage::Move if dataflow.ends(node, used) && !self.may_be_borrowed_at(plan, node) => Form::Taken,
                 // A part may be moved out and then put back.
                 Usage::Call | Usage::Unclear if !used.fields.is_empty() && is_refilled => return None,
                 _ if is_kept_again => Form::InPlace,
@@ -133,7 +133,7 @@ impl Candidate<'_> {
             forms.push((used.mention, form));
         }
         for &(node, mention) in self.assignments.iter().filter(|(node, _)| *node < exit) {
-            if facts.maybe_empty[node].contains(self.local) || self.is_lost_before(plan, node) {
+            if dataflow.maybe_empty[node].contains(self.local) || self.is_lost_before(plan, node) {
                 return None;
             }
             forms.push((mention, Form::InPlace));

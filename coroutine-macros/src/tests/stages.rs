@@ -16,13 +16,13 @@ fn signature_and_body(function: &str) -> (Signature, syn::Block) {
 
 fn lowered(body: &str) -> Lowered {
     let (signature, block) = signature_and_body(&format!("fn f(#[world] w: &mut W) {{ {body} }}"));
-    lower(Body::resolve(&signature, &block).unwrap(), &Options::parse(quote::quote!()).0).unwrap()
+    lower(&Body::resolve(&signature, &block).unwrap(), &Options::parse(quote::quote!()).0).unwrap()
 }
 
 /// For each yield, the names that it keeps: `[name]` in a slot, `name?` as an `Option`, `&name` made again.
 fn kept(body: &str) -> Vec<String> {
-    let mut lowered = lowered(body);
-    let plan = Plan::make(&mut lowered, false).unwrap();
+    let lowered = lowered(body);
+    let plan = Plan::make(&lowered, false).unwrap();
     let describe = |&local| match (plan.storage(local), lowered.table[local].name()) {
         (Storage::Moved, name) => name,
         (Storage::Optional, name) => format!("{name}?"),

@@ -11,8 +11,6 @@ pub struct Markers {
     pub references: usize,
     pub lifetimes: usize,
     pub has_mut: bool,
-    /// A `ref` or `ref mut` binding.
-    pub has_ref_binding: bool,
     pub has_impl_trait: bool,
 }
 
@@ -50,10 +48,7 @@ impl Visit<'_> for Markers {
                 self.references += 1;
                 self.has_mut |= reference.mutability.is_some();
             }
-            Pat::Ident(binding) => {
-                self.has_ref_binding |= binding.by_ref.is_some();
-                self.has_mut |= binding.mutability.is_some();
-            }
+            Pat::Ident(binding) => self.has_mut |= binding.mutability.is_some(),
             _ => {}
         }
         visit::visit_pat(self, pat);
@@ -74,7 +69,6 @@ impl Visit<'_> for Markers {
                 }
                 TokenTree::Ident(word) => {
                     self.has_mut |= word == "mut";
-                    self.has_ref_binding |= word == "ref";
                     self.has_impl_trait |= word == "impl";
                 }
                 TokenTree::Literal(_) => {}
@@ -101,7 +95,7 @@ mod tests {
     fn keywords_are_found_at_any_depth_and_inside_macros() {
         assert!(of_type("Option<&mut u8>").has_mut && of_type("alias!(&mut u8)").has_mut);
         assert!(of_type("Vec<impl Copy>").has_impl_trait);
-        assert!(of_pattern("Some((_, ref x))").has_ref_binding && of_pattern("pair!(ref x)").has_ref_binding);
+        assert!(of_pattern("Some((_, mut x))").has_mut && of_pattern("pair!(mut x)").has_mut);
         let markers = of_type("&'a Frame<'b>");
         assert_eq!((markers.references, markers.lifetimes), (1, 2));
     }
@@ -110,7 +104,7 @@ mod tests {
     fn names_and_literals_are_not_keywords() {
         let markers = of_type("door_impl::azimut::Door");
         assert!(!markers.has_mut && !markers.has_impl_trait);
-        let markers = of_pattern(r#"Link { href: url, text: "& ref mut x", sign: '&' }"#);
-        assert!(!markers.has_mut && !markers.has_ref_binding && markers.references == 0);
+        let markers = of_pattern(r#"Link { azimut: angle, text: "& mut x", sign: '&' }"#);
+        assert!(!markers.has_mut && markers.references == 0);
     }
 }

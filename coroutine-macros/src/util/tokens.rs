@@ -32,6 +32,11 @@ pub fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
     matches!(token, Some(TokenTree::Ident(ident)) if ident == wanted)
 }
 
+/// The `7` of a placeholder that is `prefix` followed by `7`.
+pub fn number_after(ident: &Ident, prefix: &str) -> Option<usize> {
+    ident.to_string().strip_prefix(prefix)?.parse().ok()
+}
+
 /// The lint levels among `attrs`, fit to be repeated: an `expect` would be unfulfilled in all places but one.
 pub fn lint_levels(attrs: &[Attribute]) -> Vec<Attribute> {
     let mut names_level = |name: &Ident| ["allow", "expect", "warn", "deny"].iter().any(|level| name == level);

@@ -1,3 +1,0 @@
-//! What the macro contributes to a save.
-
-pub mod fingerprint;

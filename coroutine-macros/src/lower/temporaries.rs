@@ -1,0 +1,82 @@
+//! Finds the temporaries that plain Rust would hold across a yield, and that a coroutine drops before it.
+//!
+//! Each is wrapped in a call of a placeholder, which `emit` turns into a warning if the value has a destructor.
+
+use proc_macro2::Span;
+use quote::{ToTokens, format_ident};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Ident, Pat, UnOp};
+
+use super::{Lowerer, first_span};
+use crate::util::tokens::{generated_at, number_after};
+use crate::util::{build, syntax};
+
+const PLACEHOLDER: &str = "__co_w";
+
+/// What to check for a destructor.
+pub enum Temporary {
+    /// The value that begins here.
+    Whole(Span),
+    /// The parts that these names bind, in a pattern for the value.
+    Parts(Box<Pat>, Vec<Ident>),
+}
+
+#[derive(Default)]
+pub struct Temporaries(Vec<Temporary>);
+
+impl Temporaries {
+    /// Records `temporary`, and wraps `value` in its placeholder.
+    pub(super) fn wrap(&mut self, value: &mut Expr, temporary: Temporary) {
+        let (placeholder, span) = (format_ident!("{PLACEHOLDER}{}", self.0.len()), generated_at(first_span(value)));
+        self.0.push(temporary);
+        *value = build::call(placeholder.into_token_stream(), [syntax::take(value)], span);
+    }
+
+    /// What `ident` stands for, if it is one of these placeholders.
+    pub fn named(&self, ident: &Ident) -> Option<&Temporary> {
+        self.0.get(number_after(ident, PLACEHOLDER)?)
+    }
+}
+
+impl Lowerer {
+    /// Wraps the temporaries that evaluating `expr` leaves and, if `is_temporary`, its own value too.
+    pub(super) fn watch_temporaries(&mut self, expr: &mut Expr, is_temporary: bool) {
+        let mut watcher = Watcher(self);
+        watcher.visit_expr_mut(expr);
+        if is_temporary {
+            watcher.watch(expr);
+        }
+    }
+}
+
+struct Watcher<'a>(&'a mut Lowerer);
+
+impl Watcher<'_> {
+    fn watch(&mut self, expr: &mut Expr) {
+        if self.0.is_fresh(expr) {
+            self.0.temporaries.wrap(expr, Temporary::Whole(first_span(expr)));
+        }
+    }
+}
+
+impl VisitMut for Watcher<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        // These end the temporaries inside them.
+        if matches!(expr, Expr::Block(_) | Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::Async(_))
+            || matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Const(_) | Expr::Unsafe(_))
+            || matches!(expr, Expr::Binary(lazy) if syntax::is_lazy(&lazy.op))
+            || matches!(expr, Expr::Call(call) if self.0.table.macro_in(&call.func).is_some())
+        {
+            return;
+        }
+        visit_mut::visit_expr_mut(self, expr);
+        match expr {
+            Expr::Field(e) => self.watch(&mut e.base),
+            Expr::Index(e) => self.watch(&mut e.expr),
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.watch(expr),
+            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.watch(&mut e.expr),
+            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => self.watch(&mut e.receiver),
+            _ => {}
+        }
+    }
+}
