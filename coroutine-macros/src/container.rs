@@ -5,7 +5,7 @@
 //! impl Door { #[::coroutine_runtime::coroutine(clone, __owner = impl Door {})] fn open() {..} }
 //! ```
 //!
-//! It works on raw tokens, so a fault in one body leaves the others alone.
+//! It works on raw tokens, so an error in one body leaves the others alone.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -16,7 +16,7 @@ use crate::input::options::Options;
 use crate::util::tokens::{is_punct, is_word, regroup};
 
 pub fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
-    let item = fragments::spell_out(item);
+    let item = fragments::make_explicit(item);
     let (options, parsed) = Options::parse(args.clone());
     let checked = parsed.and_then(|()| check(&options, &item));
     let shared = if checked.is_ok() { args } else { TokenStream::new() };

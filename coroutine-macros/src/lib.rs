@@ -1,15 +1,7 @@
 //! The attributes of `coroutine-runtime`. Depend on that crate, which re-exports and documents them.
 //!
-//! One function goes through these stages, one way only:
-//!
-//! | stage | makes |
-//! | --- | --- |
-//! | `fragments`, `options`, `limits`, `cfg`, `signature` | a function that can be handled |
-//! | `body` | syntax in which yields, macros and locals are picked out |
-//! | `lower` | a tree in which each yield is a statement |
-//! | `flow` | its control-flow graph, and what holds at each point |
-//! | `plan` | what each yield keeps, and where |
-//! | `emit` | tokens |
+//! A function passes through `input`, `body`, `lower`, `flow`, `plan` and `emit`, in that order. Each stage borrows
+//! what the earlier ones made, and returns a type of its own. `docs/architecture.md` describes them.
 #![forbid(unsafe_code)]
 
 mod body;

@@ -4,19 +4,20 @@ pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneabl
 pub use crate::generated::cursor::{probe_sequence, probe_text};
 pub use crate::generated::early_release::Witness;
 pub use crate::generated::locals::{
-    Held, address, assert_not_shadowed, diverge, get, get_mut, put, release, resumed_after_end, take, tied, unreachable,
+    Held, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
+    use_borrow,
 };
-pub use crate::generated::machine::{Blueprint, call};
+pub use crate::generated::machine::{MachineBuilder, call};
 pub use crate::generated::options::{Report, clone_child, clone_local, clone_optional};
-pub use crate::generated::returns::{Never, PlainExit, Run, returns};
+pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
 pub use crate::generated::world_borrow::require_own;
 pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
-pub use crate::protocol::{Anywhere, In, Info, Needs, Next, NoWorld, ShowsLocals, Woken, YieldInfo};
+pub use crate::protocol::{Anywhere, In, Info, Needs, Next, NoWorld, PlainWait, ShowsLocals, YieldInfo};
 #[cfg(feature = "serde")]
 pub use crate::save::{
-    codec::{SavedMachine, Transfer, child_codec, local_codec, types_of},
-    function::{DescribeSaved, Function, SavedStarter, conjure},
+    codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
+    function::{DescribeSaved, Function, SavedStarter, make_starter},
     loops::probe_base,
 };
 pub use crate::{__parse_later as parse_later, yield_};

@@ -1,4 +1,4 @@
-//! The checked body: syntax in which yields, macros and locals have been picked out.
+//! The resolved body: syntax in which yields, macros and locals have been picked out.
 //!
 //! ```text
 //! let hp = 3; println!("{hp} {}", yield_!(roll(hp)));
@@ -6,13 +6,13 @@
 //! ```
 //!
 //! Each mention of a local and each macro call becomes a placeholder that indexes a [`Table`]. Later stages
-//! move and copy syntax freely, and `emit::close` puts the real tokens back at the very end.
+//! move and copy syntax freely, and `emit::placeholders` puts the real tokens back at the very end.
 
 mod format;
 mod local;
 mod macro_bindings;
 mod macro_call;
-mod open;
+mod macros;
 mod recursion;
 mod resolve;
 mod table;
@@ -37,7 +37,7 @@ impl Body {
         let mut block = block.clone();
         let mut table = Table::default();
         let mut params = signature.params.clone();
-        open::open_macros(&mut block, &mut table)?;
+        macros::parse_macros(&mut block, &mut table)?;
         resolve::resolve_names(&mut params, &mut block, &mut table);
         Ok(Self { params, block, table })
     }

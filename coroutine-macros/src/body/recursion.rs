@@ -16,7 +16,7 @@ impl Body {
         finder.found.map_or(Ok(()), |call| {
             let message = format!(
                 "`{name}` yields itself, so its state would have no finite size: put the child on the heap with \
-             `yield_!({name}(..).boxed())`"
+                 `yield_!({name}(..).boxed())`"
             );
             Err(Error::new(call.span(), message))
         })

@@ -12,7 +12,7 @@ use syn::{Attribute, Expr, Ident, Pat, Token};
 use super::macro_bindings::{self, Bound};
 use super::{Local, LocalId, MacroKind, Mention, MentionId, Origin, Role, Table, format};
 use crate::input::signature::Param;
-use crate::util::hygiene::is_alike;
+use crate::util::hygiene::has_same_hygiene;
 use crate::util::tokens::{find_ident, is_punct, lint_levels, regroup};
 use crate::util::{build, syntax};
 
@@ -64,7 +64,7 @@ impl Resolver<'_> {
     fn resolve(&mut self, ident: &Ident, is_shorthand: bool) -> Option<(MentionId, Ident)> {
         let name = ident.unraw().to_string();
         let candidates = self.visible.get(&name).map_or(&[][..], Vec::as_slice);
-        let alike = |local: &&LocalId| is_alike(&self.table[**local].ident, ident);
+        let alike = |local: &&LocalId| has_same_hygiene(&self.table[**local].ident, ident);
         let Some(&local) = candidates.iter().rev().find(alike).or(candidates.last()) else {
             self.table.free_names.insert(name);
             return None;
@@ -83,7 +83,7 @@ impl Resolver<'_> {
         idents.filter_map(|ident| Some(self.resolve(&ident, false)?.0)).collect()
     }
 
-    /// Takes every token that could be a local for one: a false mention only keeps a value longer.
+    /// Treats every token that could name a local as a mention of it. A wrong guess only keeps a value for longer.
     fn scan(&mut self, tokens: TokenStream, outer: Option<Bound>, found: &mut Found) -> TokenStream {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         let bound: Vec<Bound> = outer.into_iter().chain(macro_bindings::of_closures(&tokens)).collect();
@@ -109,7 +109,7 @@ impl Resolver<'_> {
                 let is_member = is_punct(at(-1), '.') && !is_punct(at(-2), '.');
                 let in_path = [(-1, -2), (1, 2)].iter().any(|(a, b)| is_punct(at(*a), ':') && is_punct(at(*b), ':'));
                 let is_key = is_punct(at(1), ':') && (index == 0 || is_punct(at(-1), ','));
-                let is_bound = bound_at(index).any(|name| name == ident && is_alike(name, ident));
+                let is_bound = bound_at(index).any(|name| name == ident && has_same_hygiene(name, ident));
                 if is_bound || is_member || in_path || is_key || is_punct(at(-1), '$') || is_punct(at(-1), '\'') {
                     return token.clone();
                 }
@@ -144,8 +144,8 @@ impl Resolver<'_> {
         let format = kind.format_position().and_then(|position| call.args.get(position));
         if let Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. })) = format.map(syntax::bare) {
             let captures = self.captures(&text.token(), &named);
-            if let Some(opened) = self.table.macro_in_mut(&call.func) {
-                opened.captures = captures;
+            if let Some(known) = self.table.macro_in_mut(&call.func) {
+                known.captures = captures;
             }
         }
         call.args.iter_mut().for_each(|arg| self.visit_expr_mut(arg));
@@ -204,7 +204,7 @@ impl VisitMut for Resolver<'_> {
                     path.path = placeholder.into();
                 }
             }
-            Expr::Call(call) => match self.table.macro_in(&call.func).map(|opened| opened.kind) {
+            Expr::Call(call) => match self.table.macro_in(&call.func).map(|known| known.kind) {
                 None | Some(MacroKind::Unknown) => visit_mut::visit_expr_call_mut(self, call),
                 Some(kind) => self.known_macro(call, kind),
             },
@@ -245,7 +245,7 @@ impl VisitMut for Resolver<'_> {
             mac.tokens = self.scan(mac.tokens.clone(), None, &mut found);
             for &capture in &found.captures {
                 let local = self.table[capture].local;
-                self.table.spelled_out.insert(local);
+                self.table.in_macro_format_strings.insert(local);
             }
             found.mentions.append(&mut found.captures);
             self.macros.push((name.clone(), found.mentions));
@@ -284,7 +284,7 @@ impl Binder<'_> {
             .bound
             .iter()
             .copied()
-            .find(|local| self.table[*local].ident == ident && is_alike(&self.table[*local].ident, &ident));
+            .find(|local| self.table[*local].ident == ident && has_same_hygiene(&self.table[*local].ident, &ident));
         let local = earlier.unwrap_or_else(|| {
             let is_mut = pat.mutability.is_some() && pat.by_ref.is_none();
             let local = self.table.declare(Local { ident: ident.clone(), is_mut, ..self.template.clone() });
@@ -315,8 +315,8 @@ impl VisitMut for Binder<'_> {
         }
     }
 
-    /// A pattern cannot refer to a local, so a macro that is handed the name of one shadows it. Any other name may be
-    /// anything, and at worst is not found after a yield.
+    /// A pattern cannot read a local, so a macro in a pattern that is given a local's name must be binding that name
+    /// again. Other names are left alone. If the macro does bind one, using it after a yield is a compile error.
     fn visit_macro_mut(&mut self, mac: &mut syn::Macro) {
         let mut is_local =
             |name: &Ident| self.visible.get(&name.unraw().to_string()).is_some_and(|all| !all.is_empty());

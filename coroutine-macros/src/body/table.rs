@@ -1,4 +1,6 @@
 //! What the placeholders in a resolved body stand for.
+//!
+//! `syn` has no node for an id, so a placeholder is an identifier that ends in an index into the [`Table`].
 
 use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
@@ -46,8 +48,8 @@ pub struct Table {
     macros: Vec<MacroCall>,
     /// Names in the body that mean no local. A declaration moved upwards must not capture them.
     pub free_names: BTreeSet<String>,
-    /// Locals that a format string in a `macro_rules!` definition names, and that so cannot be renamed.
-    pub spelled_out: BTreeSet<LocalId>,
+    /// Locals that a format string in a `macro_rules!` definition names. They cannot be renamed.
+    pub in_macro_format_strings: BTreeSet<LocalId>,
 }
 
 impl Table {
@@ -145,7 +147,7 @@ impl Table {
                 bound.push(self[mention].local);
             }
         }
-        // What a `_` skips stays in the matched value, which drops after the bindings and from the left.
+        // What a `_` skips stays in the matched value, which drops after the bindings, from left to right.
         let is_skipped = |local: &LocalId| self[*local].origin == Origin::Hidden(Purpose::Skipped);
         let (skipped, named): (Vec<_>, Vec<_>) = bound.into_iter().partition(is_skipped);
         skipped.into_iter().rev().chain(named).collect()

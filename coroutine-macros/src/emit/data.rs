@@ -7,25 +7,25 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::Emitter;
-use super::state::Point;
+use super::state::ResumePoint;
 use crate::body::LocalId;
 use crate::plan::Storage;
 use crate::util::tokens::generated_at;
 
 impl Emitter<'_> {
     /// The builder calls for the options that are on.
-    pub(super) fn capabilities(&self) -> TokenStream {
-        let clone = self.options.clone.then(|| self.cloner()).map(|cloner| quote!(.cloned_by(#cloner)));
+    pub(super) fn option_calls(&self) -> TokenStream {
+        let clone = self.options.clone.then(|| self.clone_closure()).map(|cloner| quote!(.cloned_by(#cloner)));
         let debug = self.options.debug.then(|| quote!(.showing_locals()));
-        let save = self.options.save.then(|| self.saver());
+        let save = self.options.save.then(|| self.save_closure());
         quote!(#clone #debug #save)
     }
 
-    pub(super) fn inspect(&self) -> TokenStream {
+    pub(super) fn inspect_closure(&self) -> TokenStream {
         let arms = self.points().map(|point| {
             let (index, child) = match point {
-                Point::Start => (quote!(None), None),
-                Point::Yield(index) => {
+                ResumePoint::Start => (quote!(None), None),
+                ResumePoint::Yield(index) => {
                     let (number, span) = (Literal::usize_unsuffixed(index), self.lowered.yields[index].span);
                     let span = generated_at(span);
                     let report = syn::Ident::new(if self.options.debug { "debug_child" } else { "child" }, span);
@@ -44,7 +44,7 @@ impl Emitter<'_> {
 
     fn show(&self, local: LocalId) -> Option<TokenStream> {
         let info = &self.table[local];
-        let (name, field, span) = (info.name(), self.companion(local, "kept"), generated_at(info.ident.span()));
+        let (name, field, span) = (info.name(), self.derived_name(local, "kept"), generated_at(info.ident.span()));
         match self.plan.storage(local) {
             _ if info.is_hidden() => None,
             Storage::Remade => None,
@@ -57,7 +57,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn cloner(&self) -> TokenStream {
+    fn clone_closure(&self) -> TokenStream {
         let copy = |local: LocalId, value: TokenStream| {
             let span = generated_at(self.table[local].ident.span());
             let is_optional = matches!(self.plan.storage(local), Storage::Optional | Storage::Slot { .. });
@@ -67,10 +67,10 @@ impl Emitter<'_> {
         let arms = self.points().map(|point| {
             let pattern = self.pattern(point);
             let fields = self.fields(point).into_iter().map(|local| {
-                let field = self.companion(local, "kept");
+                let field = self.derived_name(local, "kept");
                 copy(local, quote!(#field))
             });
-            let Point::Yield(index) = point else {
+            let ResumePoint::Yield(index) = point else {
                 let copy = self.variant(point, &quote!(#(#fields),*));
                 return quote!(#pattern => #copy,);
             };

@@ -56,7 +56,7 @@ pub(super) fn emit(
     });
     let inherited = is_method.then(|| quote!(#(#lints)* #[doc(hidden)]));
     let (editor_view, stub) = (editor_view(function), stub_machine(function));
-    // Inside a macro call, the form that is switched off is not so much as parsed.
+    // Inside a macro call, the branch that `cfg` switches off is not even parsed.
     let definition = quote! {
         #inherited
         #[inline]
@@ -149,7 +149,6 @@ fn outer_param((position, param): (usize, &Param)) -> (Ident, TokenStream) {
         _ => format_ident!("arg{position}", span = Span::mixed_site()),
     };
     let ty = &param.ty;
-
     let declaration = match ty {
         _ if param.is_receiver && is_self(ty) => quote!(#name),
         syn::Type::Reference(syn::TypeReference { lifetime, mutability, elem, .. })

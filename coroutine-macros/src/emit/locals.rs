@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::{Emitter, quiet};
+use super::{Emitter, unlinted};
 use crate::body::{LocalId, Origin};
 use crate::input::signature::Lent;
 use crate::plan::Storage;
@@ -14,11 +14,11 @@ const STATE: &str = "locals_kept_across_a_yield";
 const WORLD: &str = "the_world_lent_until_the_next_yield";
 
 impl Emitter<'_> {
-    pub(super) fn state(&self, location: Span) -> Ident {
+    pub(super) fn state_param(&self, location: Span) -> Ident {
         Ident::new(STATE, Span::mixed_site().located_at(location))
     }
 
-    pub(super) fn world(&self, location: Span) -> Ident {
+    pub(super) fn world_param(&self, location: Span) -> Ident {
         Ident::new(WORLD, Span::mixed_site().located_at(location))
     }
 
@@ -32,16 +32,16 @@ impl Emitter<'_> {
         self.plan.renamed.get(&local).unwrap_or(&self.table[local].ident).clone()
     }
 
-    /// A generated variable that serves `local`.
-    pub(super) fn companion(&self, local: LocalId, purpose: &str) -> Ident {
+    /// The name of a generated variable that belongs to `local`.
+    pub(super) fn derived_name(&self, local: LocalId, suffix: &str) -> Ident {
         let info = &self.table[local];
-        format_ident!("{}_{purpose}{}", info.name(), local.0, span = Span::mixed_site().located_at(info.ident.span()))
+        format_ident!("{}_{suffix}{}", info.name(), local.0, span = Span::mixed_site().located_at(info.ident.span()))
     }
 
     /// The reference through which a local in a slot is used.
     pub(super) fn reference(&self, local: LocalId) -> Ident {
         match self.plan.storage(local) {
-            Storage::Slot { leaves_after: Some(_), .. } => self.companion(local, "ref"),
+            Storage::Slot { leaves_after: Some(_), .. } => self.derived_name(local, "ref"),
             _ => self.name(local),
         }
     }
@@ -68,7 +68,7 @@ impl Emitter<'_> {
                 quote_spanned!(span=> #allow let mut #name #ty = ::core::option::Option::None;)
             }
             Storage::Slot { leaves_after, .. } => {
-                let (guard, reference) = (self.companion(local, "slot"), self.reference(local));
+                let (guard, reference) = (self.derived_name(local, "slot"), self.reference(local));
                 let value = leaves_after.map(|_| quote_spanned!(span=> #allow let #mutability #name #ty;));
                 quote_spanned!(span=> #allow let mut #guard; #allow let #reference; #value)
             }
@@ -87,13 +87,13 @@ impl Emitter<'_> {
         quote!(#declaration #unused)
     }
 
-    /// Keeping a local counts as a use, so a stand-in draws the warning that the user is owed.
+    /// Keeping a local counts as a use, so an unused copy of its declaration draws rustc's warning.
     fn unused_warning(&self, local: LocalId, is_unread: bool) -> Option<TokenStream> {
         let info = &self.table[local];
         let (ident, lints) = (&info.ident, &info.lints);
         let is_named = matches!(info.origin, Origin::Named | Origin::Lent(_)) && ident != "self";
-        let is_owed = is_named && is_unread && !info.keep && !info.name().starts_with('_');
-        is_owed.then(|| quote!({ #(#lints)* let #ident = 0_u8; };))
+        let should_warn = is_named && is_unread && !info.keep && !info.name().starts_with('_');
+        should_warn.then(|| quote!({ #(#lints)* let #ident = 0_u8; };))
     }
 
     /// Gives a hoisted local its first value.
@@ -117,23 +117,23 @@ impl Emitter<'_> {
 
     /// Makes the reference to a full slot, and the guard that empties it when the local's scope ends.
     pub(super) fn borrow_slot(&self, local: LocalId, index: usize) -> TokenStream {
-        let (info, guard, reference) = (&self.table[local], self.companion(local, "slot"), self.reference(local));
+        let (info, guard, reference) = (&self.table[local], self.derived_name(local, "slot"), self.reference(local));
         let (span, slot) = (generated_at(info.ident.span()), Self::slot(index));
         let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows;
         let (held, get) = (self.support_at("Held::new", span), if is_shared { "get" } else { "get_mut" });
         let get = self.support_at(get, span);
-        quiet(&quote_spanned!(span=> #guard = #held(&mut #slot); #reference = #get(#guard.slot);))
+        unlinted(&quote_spanned!(span=> #guard = #held(&mut #slot); #reference = #get(#guard.slot);))
     }
 
     pub(super) fn leave_slot(&self, local: LocalId) -> TokenStream {
         let (name, value) = (self.name(local), self.taken(local));
-        quiet(&quote!(#name = #value;))
+        unlinted(&quote!(#name = #value;))
     }
 
     /// Moves the value out of a slot or an `Option`.
     pub(super) fn taken(&self, local: LocalId) -> TokenStream {
         let span = generated_at(self.table[local].ident.span());
-        let (take, name, guard) = (self.support_at("take", span), self.name(local), self.companion(local, "slot"));
+        let (take, name, guard) = (self.support_at("take", span), self.name(local), self.derived_name(local, "slot"));
         match self.plan.storage(local) {
             Storage::Optional => quote_spanned!(span=> #take(&mut #name)),
             _ => quote_spanned!(span=> #take(#guard.slot)),
@@ -141,19 +141,19 @@ impl Emitter<'_> {
     }
 
     /// Moves what a pattern has just bound into the hoisted locals.
-    pub(super) fn adopt_bindings(&self, bound: &[LocalId]) -> TokenStream {
-        let adopt = |&local: &LocalId| {
-            let binding = self.companion(local, "bound");
+    pub(super) fn move_into_hoisted(&self, bound: &[LocalId]) -> TokenStream {
+        let move_one = |&local: &LocalId| {
+            let binding = self.derived_name(local, "bound");
             let is_hoisted = self.plan.hoisted.contains(local);
-            let assignment = is_hoisted.then(|| quiet(&self.initialise(local, &quote!(#binding))));
-            let watch = self.watch(local);
-            quote!(#assignment #watch)
+            let assignment = is_hoisted.then(|| unlinted(&self.initialise(local, &quote!(#binding))));
+            let checks = self.type_checks(local);
+            quote!(#assignment #checks)
         };
-        bound.iter().map(adopt).collect()
+        bound.iter().map(move_one).collect()
     }
 
     /// Arranges the checks on the type of `local`: for a destructor that runs early, and for a borrow of the world.
-    pub(super) fn watch(&self, local: LocalId) -> TokenStream {
+    pub(super) fn type_checks(&self, local: LocalId) -> TokenStream {
         let (info, facts) = (&self.table[local], &self.facts[local]);
         let (lints, location) = (&info.lints, info.ident.span());
         let place = match self.plan.storage(local) {
@@ -162,17 +162,17 @@ impl Emitter<'_> {
         };
         let mut code = TokenStream::new();
         let may_warn = info.origin == Origin::Named || facts.warns_of_early_drop;
-        if may_warn && self.plan.released.contains(local) && self.plan.remake(local).is_none() {
+        if may_warn && self.plan.dropped_early.contains(local) && self.plan.remake(local).is_none() {
             code = self.warn_of_destructor(&place, info.is_hidden(), location, lints);
         }
         if facts.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
             let span = generated_at(location);
             let require = self.support_at("require_own", span);
-            let (place, verdict) = match &facts.iterates_world {
+            let (place, probe) = match &facts.iterates_world {
                 Some(field) => (quote!(#field), quote!(__co_lender)),
                 None => (place, quote!(__co_owner)),
             };
-            code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&&#witness).#verdict());)));
+            code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&&#witness).#probe());)));
         }
         code
     }
@@ -235,7 +235,7 @@ impl Emitter<'_> {
     pub(super) fn lend(&self) -> TokenStream {
         let lend = |(param, local): (&crate::input::signature::Param, Option<LocalId>)| {
             let (name, span) = (self.name(local?), generated_at(syn::spanned::Spanned::span(&param.ty)));
-            let (world, lent_world) = (&self.signature.world, self.world(span));
+            let (world, lent_world) = (&self.signature.world, self.world_param(span));
             let value = match param.lent? {
                 Lent::World => quote_spanned!(span=> &mut *#lent_world),
                 Lent::Time => quote_spanned!(span=> __co_cx.time()),

@@ -4,22 +4,22 @@
 //! fn name(args) -> Call<impl Starter<..>> {
 //!     fn __co_machine(args: Option<(..)>) -> impl Machine<..> {
 //!         enum __CoState<..> { Start(..), Yield0(child, locals..), Halted0(child), Done }
-//!         Blueprint::new(state, slots, |..| BODY, |..| visit the child, |..| drop, |..| inspect).build()
+//!         MachineBuilder::new(state, slots, |..| BODY, |..| visit the child, |..| drop, |..| inspect).build()
 //!     }
 //!     call(__co_machine, (args,))
 //! }
 //! ```
 //!
 //! The code sits in closures that capture nothing, so rustc infers the enum's type parameters from the body.
-//! Those after the body spell out that the state is a reference: an error in the body stops rustc from inferring that.
+//! The closures after the body annotate the state as a reference, which rustc cannot infer if the body has an error.
 
-mod close;
 mod data;
 mod editor;
 mod function;
 mod layout;
 mod locals;
 mod optional;
+mod placeholders;
 mod resume;
 mod save;
 mod save_marker;
@@ -77,7 +77,7 @@ struct Emitter<'a> {
     joins: Cell<usize>,
     /// The `Option`s on the stack that hand values into a loop, as far as they have been used.
     carriers: RefCell<BTreeSet<String>>,
-    /// For each value that may warn of an early release: its witness, and the statement that checks it.
+    /// For each value whose type is checked: a variable that takes on that type, and the statement that checks it.
     witnesses: RefCell<Vec<(Ident, TokenStream)>>,
 }
 
@@ -91,13 +91,14 @@ impl Emitter<'_> {
         let support = self.support;
         let (definition, initial) = (self.state_enum(), self.initial_state());
         let (needs, output) = (needs(self.signature, support), self.signature.inferred_output());
-        let exit = if matches!(output, syn::Type::Infer(_)) {
-            quote!(#support::PlainExit)
+        let carrier = if matches!(output, syn::Type::Infer(_)) {
+            quote!(#support::PlainReturn)
         } else {
-            quote!((&#support::returns::<#output>()).__co_exit())
+            quote!((&#support::returns::<#output>()).__co_carrier())
         };
-        let (step, visit, release, inspect) = (self.step(), self.visit(), self.release(), self.inspect());
-        let capabilities = self.capabilities();
+        let (step, visit, release, inspect) =
+            (self.body_closure(), self.visit_closure(), self.release_closure(), self.inspect_closure());
+        let option_calls = self.option_calls();
         let arg_types = self.options.save.then(|| quote!(let __co_arg_types = #support::types_of(&__co_args);));
         quote! {
             #[allow(unused_imports)]
@@ -105,8 +106,8 @@ impl Emitter<'_> {
             #definition
             #arg_types
             let (__co_state, __co_slots) = #initial;
-            #support::Blueprint::new(
-                #support::Run::<#needs, #output, _>::new(#exit),
+            #support::MachineBuilder::new(
+                #support::BodyTypes::<#needs, #output, _>::new(#carrier),
                 __co_state,
                 __co_slots,
                 #step,
@@ -114,7 +115,7 @@ impl Emitter<'_> {
                 #release,
                 #inspect,
             )
-            #capabilities
+            #option_calls
             .build()
         }
     }
@@ -122,8 +123,8 @@ impl Emitter<'_> {
     /// The closure that holds the user's code.
     ///
     /// One call goes from a resume point to the next yield. It leaves every scope before the child first runs.
-    fn step(&self) -> TokenStream {
-        let (support, run, output) = (self.support, return_label(), self.signature.inferred_output());
+    fn body_closure(&self) -> TokenStream {
+        let (support, return_label, output) = (self.support, return_label(), self.signature.inferred_output());
         let body = self.body();
         let lent = self.declare_lent();
         let carriers = self.carriers.borrow();
@@ -131,15 +132,15 @@ impl Emitter<'_> {
         let (witnesses, checks): (Vec<_>, Vec<_>) = self.witnesses.take().into_iter().unzip();
         let checks = (!checks.is_empty()).then(|| self.never_run(&quote!(#(#checks)*)));
         let has_loops = (!self.plan.loops.is_empty()).then(|| quote!(let mut __co_at = ::core::primitive::u32::MAX;));
-        let (state, world) = (self.state(self.signature.name.span()), self.world(self.world_location()));
+        let (state, world) = (self.state_param(self.signature.name.span()), self.world_param(self.world_location()));
         quote! {
             #[inline]
-            |#state, __co_slots, #world, __co_cx, __co_run| {
+            |#state, __co_slots, #world, __co_cx, __co_types| {
                 #(let #witnesses = #support::Witness::new();)*
                 #has_loops
                 #(let mut #carriers = ::core::option::Option::None;)*
                 #lent
-                let __co_output: #output = #run: {
+                let __co_output: #output = #return_label: {
                     #body
                     #[allow(unreachable_code)]
                     #support::unreachable()
@@ -147,7 +148,7 @@ impl Emitter<'_> {
                 #[allow(unreachable_code)]
                 {
                     #checks
-                    __co_run.finish(__co_output)
+                    __co_types.finish(__co_output)
                 }
             }
         }
@@ -156,12 +157,12 @@ impl Emitter<'_> {
     /// Code for the type checker alone. The borrow checker and the liveness lints skip it.
     fn never_run(&self, code: &TokenStream) -> TokenStream {
         let support = self.support;
-        quiet(&quote!(if false { #support::unreachable(); #code }))
+        unlinted(&quote!(if false { #support::unreachable(); #code }))
     }
 }
 
 /// Generated statements, hidden from the lints that their use of the user's names would set off.
-fn quiet(code: &TokenStream) -> TokenStream {
+fn unlinted(code: &TokenStream) -> TokenStream {
     quote! {
         #[allow(unreachable_code, unused_assignments, unused_variables, clippy::used_underscore_binding)]
         { #code };

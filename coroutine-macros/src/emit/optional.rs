@@ -7,7 +7,7 @@ use syn::{Expr, Stmt};
 
 use super::Emitter;
 use crate::body::{LocalId, MentionId};
-use crate::plan::Form;
+use crate::plan::Access;
 use crate::util::{build, syntax};
 
 impl Emitter<'_> {
@@ -27,8 +27,8 @@ impl Emitter<'_> {
 struct Rewriter<'a>(&'a Emitter<'a>);
 
 impl Rewriter<'_> {
-    fn has_form(&self, mention: MentionId, form: Form) -> bool {
-        self.0.plan.forms.get(&mention) == Some(&form)
+    fn has_access(&self, mention: MentionId, access: Access) -> bool {
+        self.0.plan.accesses.get(&mention) == Some(&access)
     }
 }
 
@@ -36,9 +36,9 @@ impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let table = self.0.table;
         match expr {
-            Expr::Closure(_) | Expr::Async(_) if !self.0.plan.forms.is_empty() => {
+            Expr::Closure(_) | Expr::Async(_) if !self.0.plan.accesses.is_empty() => {
                 let mentions = table.mentions_within(expr.to_token_stream()).into_iter();
-                let captured = mentions.filter(|mention| self.has_form(*mention, Form::Captured));
+                let captured = mentions.filter(|mention| self.has_access(*mention, Access::Captured));
                 let mut locals: Vec<LocalId> = captured.map(|mention| table[mention].local).collect();
                 locals.sort();
                 locals.dedup();
@@ -50,7 +50,7 @@ impl VisitMut for Rewriter<'_> {
             }
             Expr::Assign(assign) => {
                 visit_mut::visit_expr_assign_mut(self, assign);
-                if table.mention_in(&assign.left).is_some_and(|mention| self.has_form(mention, Form::Assigned)) {
+                if table.mention_in(&assign.left).is_some_and(|mention| self.has_access(mention, Access::Assigned)) {
                     let some = quote!(::core::option::Option::Some);
                     *assign.right =
                         build::call(some, [syntax::take(&mut assign.right)], proc_macro2::Span::call_site());

@@ -1,15 +1,15 @@
 //! Writes both sides of a yield, and the way from the top of the closure back to it.
 //!
-//! A resume lands once outside all loops, where it runs the child and unpacks the enum. It lands again inside
-//! each loop around the yield, restoring there the locals that belong there.
+//! A resume first jumps to a landing outside all loops, which runs the child and unpacks the enum. It then enters each
+//! loop around the yield, and a landing inside each restores the locals that belong to that loop.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Expr, Lifetime};
 
 use super::layout::Split;
-use super::state::Point;
-use super::{Emitter, quiet};
+use super::state::ResumePoint;
+use super::{Emitter, unlinted};
 use crate::body::LocalId;
 use crate::lower::Remake;
 use crate::lower::ir::{Scope, Step, Yield};
@@ -24,14 +24,14 @@ fn resume_label(index: usize) -> Lifetime {
 impl Emitter<'_> {
     /// Jumps to the landing of the yield that the state is at, or else begins.
     pub(super) fn dispatch(&self) -> TokenStream {
-        let (support, state) = (self.support, self.state(Span::call_site()));
-        let arms = (0..self.plan.stops.len()).map(|index| {
+        let (support, state) = (self.support, self.state_param(Span::call_site()));
+        let arms = (0..self.plan.yields.len()).map(|index| {
             let (variant, label) = (self.is_at(index), resume_label(index));
             quote!(#variant => break #label,)
         });
-        let (start, unpack) = (self.variant(Point::Start, &quote!(..)), self.unpack(Point::Start));
+        let (start, unpack) = (self.variant(ResumePoint::Start, &quote!(..)), self.unpack(ResumePoint::Start));
         let (restore, lend) = (self.restore(&self.lowered.args, true), self.lend());
-        let begin = quiet(&quote!(#unpack #restore #lend));
+        let begin = unlinted(&quote!(#unpack #restore #lend));
         quote! {
             match *#state { #(#arms)* #start => #support::rarely(), _ => #support::resumed_after_end() }
             #begin
@@ -41,73 +41,73 @@ impl Emitter<'_> {
     pub(super) fn suspend_and_resume(&self, point: &Yield, out: &mut Split) {
         let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
         let operand = point.operand.as_ref().map_or(quote!(#support::NEXT_FRAME), |operand| self.expr(operand));
-        let save = quiet(&self.save(point.index, span));
+        let save = unlinted(&self.store_state(point.index, span));
         out.push(quote_spanned! {span=>
-            let (__co_child, __co_next) = __co_run.begin(#operand, __co_cx);
+            let (__co_child, __co_next) = __co_types.begin(#operand, __co_cx);
             #save
         });
         out.end_label(resume_label(point.index));
-        let depth = self.plan.stops[point.index].loops.len();
+        let depth = self.plan.yields[point.index].loops.len();
         let landing = self.landing(point, depth);
-        let Some(result) = point.result else { return out.push(quiet(&landing)) };
+        let Some(result) = point.result else { return out.push(unlinted(&landing)) };
         let (name, value) = (self.name(result), self.receive("__co_result", point.index, depth == 0));
         if self.plan.hoisted.contains(result) {
             let assignment = self.initialise(result, &value);
-            out.push(quiet(&quote!(#landing #assignment)));
+            out.push(unlinted(&quote!(#landing #assignment)));
         } else {
-            let landing = quiet(&quote!(#landing #name = #value;));
+            let landing = unlinted(&quote!(#landing #name = #value;));
             out.push(quote!(#[allow(clippy::needless_late_init)] let #name; #landing));
         }
     }
 
     /// Moves the child and the kept locals into the state, and returns.
-    fn save(&self, index: usize, span: Span) -> TokenStream {
-        let kept = &self.plan.stops[index].kept;
+    fn store_state(&self, index: usize, span: Span) -> TokenStream {
+        let kept = &self.plan.yields[index].kept;
         let prepare = kept.iter().rev().map(|&local| {
-            let (name, field) = (self.name(local), self.companion(local, "kept"));
+            let (name, field) = (self.name(local), self.derived_name(local, "kept"));
             let span = generated_at(self.table[local].ident.span());
             match (self.plan.storage(local), self.plan.remake(local)) {
                 (Storage::Slot { .. }, _) => {
-                    let guard = self.companion(local, "slot");
+                    let guard = self.derived_name(local, "slot");
                     quote_spanned!(span=> #guard.is_kept = true;)
                 }
                 (Storage::Optional, _) => quote_spanned!(span=> let #field = #name.take();),
                 (Storage::Remade, Some(Remake::Item { cursor, .. })) => {
                     let cursor = self.name(*cursor);
-                    quote_spanned!(span=> let #field = #cursor.stash(#name);)
+                    quote_spanned!(span=> let #field = #cursor.store_item(#name);)
                 }
                 // The old borrow lasts up to the yield, so rustc rejects what it would have in plain Rust.
                 (Storage::Remade, _) => {
-                    let release = self.support_at("release", span);
-                    quote_spanned!(span=> #release(#name);)
+                    let use_borrow = self.support_at("use_borrow", span);
+                    quote_spanned!(span=> #use_borrow(#name);)
                 }
                 (Storage::Moved, _) => TokenStream::new(),
             }
         });
-        let fields = self.fields(Point::Yield(index)).into_iter().map(|local| match self.plan.storage(local) {
+        let fields = self.fields(ResumePoint::Yield(index)).into_iter().map(|local| match self.plan.storage(local) {
             Storage::Moved => self.name(local),
-            _ => self.companion(local, "kept"),
+            _ => self.derived_name(local, "kept"),
         });
         // If a borrow of the world is among the fields, rustc blames this call. Point it at the one likely local.
-        let mut suspects = kept.iter().filter(|local| self.facts[**local].comes_from_world);
-        let span = match (suspects.next(), suspects.next()) {
+        let mut candidates = kept.iter().filter(|local| self.facts[**local].comes_from_world);
+        let span = match (candidates.next(), candidates.next()) {
             (Some(only), None) => generated_at(self.table[*only].ident.span()),
             _ => span,
         };
-        let (put, state) = (self.support_at("put", span), self.state(span));
-        let variant = self.variant(Point::Yield(index), &quote!(#(#fields,)* __co_child));
+        let (put, state) = (self.support_at("put", span), self.state_param(span));
+        let variant = self.variant(ResumePoint::Yield(index), &quote!(#(#fields,)* __co_child));
         quote_spanned! {span=>
             #(#prepare)*
             #put(#state, #variant);
-            return __co_run.pause(__co_next);
+            return __co_types.suspend(__co_next);
         }
     }
 
     /// Takes the fields of the state into variables, and leaves it ended in case the code panics.
-    fn unpack(&self, point: Point) -> TokenStream {
-        let (support, state) = (self.support, self.state(Span::call_site()));
-        let child = (point != Point::Start).then(|| quote!(_));
-        let fields = self.fields(point).into_iter().map(|local| self.companion(local, "kept"));
+    fn unpack(&self, point: ResumePoint) -> TokenStream {
+        let (support, state) = (self.support, self.state_param(Span::call_site()));
+        let child = (point != ResumePoint::Start).then(|| quote!(_));
+        let fields = self.fields(point).into_iter().map(|local| self.derived_name(local, "kept"));
         let variant = self.variant(point, &quote!(#(#fields,)* #child));
         quote! {
             let #variant = ::core::mem::replace(#state, __CoState::Done) else {
@@ -118,7 +118,7 @@ impl Emitter<'_> {
 
     /// What a resume of `point` does once it is inside `depth` loops.
     fn landing(&self, point: &Yield, depth: usize) -> TokenStream {
-        let stop = &self.plan.stops[point.index];
+        let stop = &self.plan.yields[point.index];
         let lands_at = |local: &LocalId| self.plan.landing_depth(stop, *local);
         let here: Vec<LocalId> = stop.kept.iter().copied().filter(|local| lands_at(local) == depth).collect();
         let restore = self.restore(&here, depth == 0);
@@ -128,21 +128,22 @@ impl Emitter<'_> {
         }
 
         let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
-        let (state, variant) = (self.state(span), self.variant(Point::Yield(point.index), &quote!(.., __co_child)));
-        let (result, world) = (format_ident!("__co_result{}", point.index), self.world(span));
+        let (state, variant) =
+            (self.state_param(span), self.variant(ResumePoint::Yield(point.index), &quote!(.., __co_child)));
+        let (result, world) = (format_ident!("__co_result{}", point.index), self.world_param(span));
         let run_child = quote_spanned! {span=>
             let #variant = #state else { #support::unreachable() };
-            let ::core::task::Poll::Ready(#result) = __co_run.resume(__co_child, #world, __co_cx) else {
-                return __co_run.pause(#support::Next::Suspend);
+            let ::core::task::Poll::Ready(#result) = __co_types.resume(__co_child, #world, __co_cx) else {
+                return __co_types.suspend(#support::Next::Suspend);
             };
         };
         // A plain wait is over by the time anything resumes it.
         let has_child = self.lowered.yields[point.index].has_child;
         let run_child = if has_child { run_child } else { quote!(let #result = ();) };
-        let (unpack, lend) = (self.unpack(Point::Yield(point.index)), self.lend());
-        let deeper = self.fields(Point::Yield(point.index)).into_iter().filter(|local| lands_at(local) > 0);
-        let hand_in = deeper.map(|local| self.send("__co_kept", local.0, &self.companion(local, "kept")));
-        let hand_in: TokenStream = hand_in.collect();
+        let (unpack, lend) = (self.unpack(ResumePoint::Yield(point.index)), self.lend());
+        let deeper = self.fields(ResumePoint::Yield(point.index)).into_iter().filter(|local| lands_at(local) > 0);
+        let send_inward = deeper.map(|local| self.send("__co_kept", local.0, &self.derived_name(local, "kept")));
+        let send_inward: TokenStream = send_inward.collect();
         let pass_result = match point.result {
             None if !has_child => TokenStream::new(),
             // As a statement of the user's, so that ignoring a `Result` warns there.
@@ -151,19 +152,19 @@ impl Emitter<'_> {
             Some(_) => self.send("__co_result", point.index, &result),
         };
         let index = Literal::usize_unsuffixed(point.index);
-        let aim = (!stop.loops.is_empty()).then(|| quote!(__co_at = #index;));
-        quote!(#run_child #pass_result #unpack #hand_in #restore #lend #aim)
+        let set_target = (!stop.loops.is_empty()).then(|| quote!(__co_at = #index;));
+        quote!(#run_child #pass_result #unpack #send_inward #restore #lend #set_target)
     }
 
     /// Gives `locals`, which are in order of declaration, their values back.
     fn restore(&self, locals: &[LocalId], is_outermost: bool) -> TokenStream {
         self.restore_from(locals, |local| {
-            let unpacked = self.companion(local, "kept");
+            let unpacked = self.derived_name(local, "kept");
             if is_outermost { quote!(#unpacked) } else { self.receive("__co_kept", local.0, false) }
         })
     }
 
-    /// The same, with what `field` says was stored for each.
+    /// Restores `locals`, given the expression that `field` returns for the stored value of each.
     fn restore_from(&self, locals: &[LocalId], field: impl Fn(LocalId) -> TokenStream) -> TokenStream {
         let cursor_of = |local: LocalId| match self.plan.remake(local) {
             Some(Remake::Item { cursor, .. }) => Some(*cursor),
@@ -183,13 +184,13 @@ impl Emitter<'_> {
                 (Storage::Remade, Some(Remake::Item { cursor, source, pat, .. })) => {
                     let cursor = self.name(*cursor);
                     let names: Vec<Ident> = group.iter().map(|local| self.name(*local)).collect();
-                    let fresh = group.iter().map(|local| self.companion(*local, "bound"));
-                    let stashed = group.iter().map(|local| field(*local));
+                    let fresh = group.iter().map(|local| self.derived_name(*local, "bound"));
+                    let stored = group.iter().map(|local| field(*local));
                     quote! {
                         #[allow(unused_mut)]
                         match #cursor.current(|| #source) {
                             ::core::option::Option::Some(#pat) => { #(#names = #fresh;)* }
-                            ::core::option::Option::None => { #(#names = #cursor.unstash(#stashed);)* }
+                            ::core::option::Option::None => { #(#names = #cursor.restore_item(#stored);)* }
                         };
                     }
                 }
@@ -211,6 +212,7 @@ impl Emitter<'_> {
         Some(build::call(self.support_at("tied", span), [owner, borrow.clone()], span))
     }
 
+    /// An `Option` on the stack, which hands a value across a jump into a loop.
     fn carrier(&self, purpose: &str, number: usize) -> Ident {
         let name = format!("{purpose}_carrier{number}");
         let ident = Ident::new(&name, Span::call_site());
@@ -236,11 +238,11 @@ impl Emitter<'_> {
     fn carry(&self, local: LocalId) -> TokenStream {
         let (support, name) = (self.support, self.name(local));
         match self.plan.remake(local) {
-            Some(Remake::Borrow { .. }) => quote!(#support::release(#name);),
+            Some(Remake::Borrow { .. }) => quote!(#support::use_borrow(#name);),
             Some(Remake::Item { cursor, .. }) => {
-                let (cursor, stashed) = (self.name(*cursor), self.companion(local, "kept"));
-                let send = self.send("__co_head", local.0, &stashed);
-                quote!(let #stashed = #cursor.stash(#name); #send)
+                let (cursor, stored) = (self.name(*cursor), self.derived_name(local, "kept"));
+                let send = self.send("__co_head", local.0, &stored);
+                quote!(let #stored = #cursor.store_item(#name); #send)
             }
             None => self.send("__co_head", local.0, &name),
         }
@@ -252,7 +254,7 @@ impl Emitter<'_> {
     /// 'enter: { 'resume0: { ..; break 'enter } LANDING; }
     /// loop { 'resume0: { match at { 0 => break 'resume0, _ => {} } .. SUSPEND } LANDING; .. }
     /// ```
-    pub(super) fn repeat(&self, index: usize, body: &Scope, out: &mut Split) {
+    pub(super) fn emit_loop(&self, index: usize, body: &Scope, out: &mut Split) {
         let plan = &self.plan.loops[&index];
         let enter = Lifetime::new(&format!("'__co_enter{index}"), Span::call_site());
         let carry: TokenStream = plan.carried.iter().rev().map(|local| self.carry(*local)).collect();
@@ -261,21 +263,21 @@ impl Emitter<'_> {
 
         let mut arrival = carry.clone();
         for point in &points {
-            out.push(quiet(&quote!(#arrival break #enter;)));
+            out.push(unlinted(&quote!(#arrival break #enter;)));
             out.end_label(resume_label(point.index));
-            let depth = self.plan.stops[point.index].loops.iter().position(|around| *around == index);
+            let depth = self.plan.yields[point.index].loops.iter().position(|around| *around == index);
             arrival = self.landing(point, depth.unwrap_or_default());
         }
-        out.push(quiet(&arrival));
+        out.push(unlinted(&arrival));
         out.end_label(enter);
 
         let arms = points.iter().map(|point| {
             let (number, label) = (Literal::usize_unsuffixed(point.index), resume_label(point.index));
             quote!(#number => break #label,)
         });
-        let uncarry = self.restore_from(&plan.carried, |local| self.receive("__co_head", local.0, false));
-        let dispatch = quiet(&quote!(match __co_at { #(#arms)* _ => {} } #uncarry));
-        let (body, carry) = (self.scope(body).assemble(dispatch, self.support), quiet(&carry));
+        let restore_carried = self.restore_from(&plan.carried, |local| self.receive("__co_head", local.0, false));
+        let dispatch = unlinted(&quote!(match __co_at { #(#arms)* _ => {} } #restore_carried));
+        let (body, carry) = (self.scope(body).assemble(dispatch, self.support), unlinted(&carry));
         out.push(quote!(#[allow(clippy::never_loop)] loop { #body #carry };));
     }
 }

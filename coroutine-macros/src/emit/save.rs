@@ -1,4 +1,4 @@
-//! Writes the `save` option: the closure that moves the state to and from a save, and the marker that names it.
+//! Writes the `save` option: the closure that moves the state to and from a save.
 //!
 //! A save knows a kept value by what the user wrote, never by how it is stored. Each local and child gets one codec,
 //! so a missing trait is one error, at that local or yield.
@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Emitter;
-use super::state::Point;
+use super::state::ResumePoint;
 use crate::body::{LocalId, Origin, Purpose};
 use crate::lower::Collection;
 use crate::plan::Storage;
@@ -25,7 +25,7 @@ fn child_codec(index: usize) -> Ident {
 }
 
 impl Emitter<'_> {
-    pub(super) fn saver(&self) -> TokenStream {
+    pub(super) fn save_closure(&self) -> TokenStream {
         let support = self.support;
         let locals: BTreeSet<_> = self.points().flat_map(|point| self.saved(point)).map(|(local, _)| local).collect();
         let local_codecs = locals.into_iter().map(|local| {
@@ -33,38 +33,38 @@ impl Emitter<'_> {
             let (name, make) = (codec(local), self.support_at("local_codec", span));
             quote_spanned!(span=> let #name = #make();)
         });
-        let children: Vec<_> = (0..self.plan.stops.len()).map(child_codec).collect();
+        let children: Vec<_> = (0..self.plan.yields.len()).map(child_codec).collect();
         let child_codecs = children.iter().zip(&self.lowered.yields).map(|(name, site)| {
             let span = generated_at(site.span);
             let make = self.support_at("child_codec", span);
             quote_spanned!(span=> let #name = #make();)
         });
         let saves = self.points().map(|point| self.save_arm(point));
-        let loads = (0..self.plan.stops.len()).map(|index| self.load_arm(index));
+        let loads = (0..self.plan.yields.len()).map(|index| self.load_arm(index));
 
-        let arguments = self.saved(Point::Start);
+        let arguments = self.saved(ResumePoint::Start);
         let (names, codecs): (Vec<_>, Vec<_>) = arguments.iter().map(|(local, name)| (name, codec(*local))).unzip();
-        let values: Vec<_> = arguments.iter().map(|(local, _)| self.companion(*local, "kept")).collect();
+        let values: Vec<_> = arguments.iter().map(|(local, _)| self.derived_name(*local, "kept")).collect();
         quote! {
-            .saved_by(__co_arg_types, #[allow(unused_variables, clippy::match_single_binding)] |__co_transfer| {
+            .saved_by(__co_arg_types, #[allow(unused_variables, clippy::match_single_binding)] |__co_op| {
                 #(#local_codecs)*
                 #(#child_codecs)*
-                match __co_transfer {
-                    #support::Transfer::Save(__co_state, __co_slots, __co_frame) => match __co_state {
+                match __co_op {
+                    #support::SaveOp::Save(__co_state, __co_slots, __co_frame) => match __co_state {
                         #(#saves)*
                         _ => __co_frame.ended()?,
                     },
-                    #support::Transfer::Load(__co_index, __co_state, __co_slots, __co_frame) => match __co_index {
+                    #support::SaveOp::Load(__co_index, __co_state, __co_slots, __co_frame) => match __co_index {
                         #(#loads)*
                         _ => {}
                     },
-                    #support::Transfer::SaveArguments((#(#values,)*), __co_frame) => {
+                    #support::SaveOp::SaveArguments((#(#values,)*), __co_frame) => {
                         #(__co_frame.local(&#codecs, #names, #values)?;)*
                     }
-                    #support::Transfer::LoadArguments(__co_args, __co_frame) => {
+                    #support::SaveOp::LoadArguments(__co_args, __co_frame) => {
                         *__co_args = ::core::option::Option::Some((#(__co_frame.local(&#codecs, #names)?,)*));
                     }
-                    #support::Transfer::Waits(__co_keys) => { #(__co_keys.push(#children.key());)* }
+                    #support::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.key());)* }
                 }
                 ::core::result::Result::Ok(())
             })
@@ -72,7 +72,7 @@ impl Emitter<'_> {
     }
 
     /// The values that are stored at `point`, in order of declaration, with their names in a save.
-    fn saved(&self, point: Point) -> Vec<(LocalId, String)> {
+    fn saved(&self, point: ResumePoint) -> Vec<(LocalId, String)> {
         let is_stored = |local: &&LocalId| {
             self.plan.has_field(**local) || matches!(self.plan.storage(**local), Storage::Slot { .. })
         };
@@ -91,9 +91,9 @@ impl Emitter<'_> {
         self.kept(point).iter().filter(is_stored).map(name).collect()
     }
 
-    fn save_arm(&self, point: Point) -> TokenStream {
+    fn save_arm(&self, point: ResumePoint) -> TokenStream {
         let locals = self.saved(point).into_iter().map(|(local, name)| {
-            let (codec, field) = (codec(local), self.companion(local, "kept"));
+            let (codec, field) = (codec(local), self.derived_name(local, "kept"));
             let (method, value) = match self.plan.storage(local) {
                 Storage::Moved => (quote!(local), quote!(#field)),
                 Storage::Remade => (quote!(item), quote!(#field)),
@@ -106,8 +106,8 @@ impl Emitter<'_> {
             quote!(__co_frame.#method(&#codec, #name, #value)?;)
         });
         let child = match point {
-            Point::Start => None,
-            Point::Yield(index) => {
+            ResumePoint::Start => None,
+            ResumePoint::Yield(index) => {
                 let (codec, index) = (child_codec(index), Literal::usize_unsuffixed(index));
                 Some(quote!(__co_frame.suspended(&#codec, #index, __co_child)?;))
             }
@@ -118,14 +118,14 @@ impl Emitter<'_> {
 
     /// Reads everything before it stores anything, so that an error leaves the machine ended.
     fn load_arm(&self, index: usize) -> TokenStream {
-        let (point, some) = (Point::Yield(index), quote!(::core::option::Option::Some));
+        let (point, some) = (ResumePoint::Yield(index), quote!(::core::option::Option::Some));
         let saved = self.saved(point);
         let reads = saved.iter().map(|(local, name)| {
-            let (codec, field) = (codec(*local), self.companion(*local, "kept"));
+            let (codec, field) = (codec(*local), self.derived_name(*local, "kept"));
             let value = match self.plan.storage(*local) {
                 Storage::Moved | Storage::Slot { .. } => quote!(__co_frame.local(&#codec, #name)?),
                 Storage::Remade => quote!(__co_frame.item(&#codec, #name)?),
-                Storage::Optional if self.plan.stops[index].maybe_moved.contains(local) => {
+                Storage::Optional if self.plan.yields[index].maybe_moved.contains(local) => {
                     quote!(__co_frame.optional(&#codec, #name)?)
                 }
                 Storage::Optional => quote!(#some(__co_frame.local(&#codec, #name)?)),
@@ -135,10 +135,10 @@ impl Emitter<'_> {
         let checks = saved.iter().filter_map(|(local, _)| self.check_position(*local, index));
         let slots = saved.iter().filter_map(|(local, _)| {
             let Storage::Slot { index, .. } = self.plan.storage(*local) else { return None };
-            let (slot, field) = (Self::slot(index), self.companion(*local, "kept"));
+            let (slot, field) = (Self::slot(index), self.derived_name(*local, "kept"));
             Some(quote!(#slot = #some(#field);))
         });
-        let fields = self.fields(point).into_iter().map(|local| self.companion(local, "kept"));
+        let fields = self.fields(point).into_iter().map(|local| self.derived_name(local, "kept"));
         let (number, codec) = (Literal::usize_unsuffixed(index), child_codec(index));
         let variant = self.variant(point, &quote!(#(#fields,)* __co_frame.child(&#codec)?));
         quote! {
@@ -155,13 +155,13 @@ impl Emitter<'_> {
     fn check_position(&self, cursor: LocalId, index: usize) -> Option<TokenStream> {
         let Collection { root, fields, .. } = self.facts[cursor].walks.as_ref()?;
         let is_plain = |local: &LocalId| matches!(self.plan.storage(*local), Storage::Moved | Storage::Slot { .. });
-        (self.plan.stops[index].kept.contains(root) && is_plain(root) && is_plain(&cursor)).then_some(())?;
+        (self.plan.yields[index].kept.contains(root) && is_plain(root) && is_plain(&cursor)).then_some(())?;
         // These are copies, so they must not draw errors or editor hints at the user's own tokens.
         let fields = place::members(fields).flat_map(ToTokens::to_token_stream).map(|mut token| {
             token.set_span(Span::call_site());
             token
         });
-        let (cursor, root) = (self.companion(cursor, "kept"), self.companion(*root, "kept"));
+        let (cursor, root) = (self.derived_name(cursor, "kept"), self.derived_name(*root, "kept"));
         Some(quote!(__co_frame.check_loop(#cursor.is_within(&#root #(.#fields)*))?;))
     }
 

@@ -25,7 +25,7 @@ pub(super) fn save_marker(
         },
         ToTokens::to_token_stream,
     );
-    let code = fingerprint::places(function.code.clone());
+    let code = fingerprint::segments(function.code.clone());
     let generics = function.all_generics();
     let bare = generics.params.iter().map(|param| match param {
         GenericParam::Type(syn::TypeParam { ident, .. }) => quote!(#ident: ?::core::marker::Sized),
@@ -47,8 +47,8 @@ pub(super) fn save_marker(
                 code: &[#(#code),*],
             };
 
-            fn conjure(__co_slot: &mut dyn ::core::any::Any) {
-                #support::conjure::<Self, _, _, _>(__co_slot, #builder);
+            fn make_starter(__co_slot: &mut dyn ::core::any::Any) {
+                #support::make_starter::<Self, _, _, _>(__co_slot, #builder);
             }
         }
     };

@@ -15,44 +15,44 @@ use crate::util::tokens::generated_at;
 
 /// A function with more yields than this keeps them in groups of this size, at the leaves of a binary tree.
 ///
-/// Each mention of a type gives rustc work for every part of it not yet inferred, and that work is looked over at
-/// every later expression. In one flat enum the cost is cubic. The body learns the tree's shape only as it goes.
+/// Each mention of a type adds an obligation for every parameter that is not yet inferred, and rustc rechecks those at
+/// every later expression. With one flat enum that takes cubic time. With a tree, a yield mentions only its own group.
 const GROUP_SIZE: usize = 12;
 
 /// A variant that holds locals.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Point {
+pub enum ResumePoint {
     Start,
     Yield(usize),
 }
 
 impl Emitter<'_> {
-    pub(super) fn points(&self) -> impl Iterator<Item = Point> + use<> {
-        std::iter::once(Point::Start).chain((0..self.plan.stops.len()).map(Point::Yield))
+    pub(super) fn points(&self) -> impl Iterator<Item = ResumePoint> + use<> {
+        std::iter::once(ResumePoint::Start).chain((0..self.plan.yields.len()).map(ResumePoint::Yield))
     }
 
     /// The locals kept at `point`, wherever they are stored, in order of declaration.
-    pub(super) fn kept(&self, point: Point) -> &[LocalId] {
+    pub(super) fn kept(&self, point: ResumePoint) -> &[LocalId] {
         match point {
-            Point::Start => &self.lowered.args,
-            Point::Yield(index) => &self.plan.stops[index].kept,
+            ResumePoint::Start => &self.lowered.args,
+            ResumePoint::Yield(index) => &self.plan.yields[index].kept,
         }
     }
 
     /// The locals in the variant of `point`.
-    pub(super) fn fields(&self, point: Point) -> Vec<LocalId> {
+    pub(super) fn fields(&self, point: ResumePoint) -> Vec<LocalId> {
         self.kept(point).iter().copied().filter(|local| self.plan.has_field(*local)).collect()
     }
 
     /// The variant of `point` around `fields`, as an expression or a pattern.
-    pub(super) fn variant(&self, point: Point, fields: &TokenStream) -> TokenStream {
+    pub(super) fn variant(&self, point: ResumePoint, fields: &TokenStream) -> TokenStream {
         match point {
-            Point::Start => quote!(__CoState::Start(#fields)),
-            Point::Yield(index) => self.in_group(index, false, fields),
+            ResumePoint::Start => quote!(__CoState::Start(#fields)),
+            ResumePoint::Yield(index) => self.in_group(index, false, fields),
         }
     }
 
-    /// The variant that holds only the child of a yield, while that owes cleanups. A bare wait owes none.
+    /// The variant that holds only the child of a yield, while that has cleanups to run. A plain wait has none.
     pub(super) fn halted(&self, index: usize, child: &TokenStream) -> Option<TokenStream> {
         self.lowered.yields[index].has_child.then(|| self.in_group(index, true, child))
     }
@@ -63,12 +63,12 @@ impl Emitter<'_> {
         if self.groups() > 1 {
             quote!(__CoState::Group(#number, _))
         } else {
-            self.variant(Point::Yield(index), &quote!(..))
+            self.variant(ResumePoint::Yield(index), &quote!(..))
         }
     }
 
     fn groups(&self) -> usize {
-        self.plan.stops.len().div_ceil(GROUP_SIZE)
+        self.plan.yields.len().div_ceil(GROUP_SIZE)
     }
 
     fn in_group(&self, index: usize, is_halted: bool, fields: &TokenStream) -> TokenStream {
@@ -88,19 +88,19 @@ impl Emitter<'_> {
         }
         let group = group_name(index / GROUP_SIZE);
         let tree = descend(0..self.groups(), index / GROUP_SIZE, quote!(#group::#name(#fields)));
-        let number = Literal::usize_unsuffixed(if is_halted { self.plan.stops.len() } else { index });
+        let number = Literal::usize_unsuffixed(if is_halted { self.plan.yields.len() } else { index });
         quote!(__CoState::Group(#number, #tree))
     }
 
-    /// The pattern that binds each field as its `kept` companion, and the child as `__co_child`.
-    pub(super) fn pattern(&self, point: Point) -> TokenStream {
-        let child = (point != Point::Start).then(|| quote!(__co_child));
-        let fields = self.fields(point).into_iter().map(|local| self.companion(local, "kept"));
+    /// The pattern that binds each field by its `kept` name, and the child as `__co_child`.
+    pub(super) fn pattern(&self, point: ResumePoint) -> TokenStream {
+        let child = (point != ResumePoint::Start).then(|| quote!(__co_child));
+        let fields = self.fields(point).into_iter().map(|local| self.derived_name(local, "kept"));
         self.variant(point, &quote!(#(#fields,)* #child))
     }
 
     pub(super) fn state_enum(&self) -> TokenStream {
-        let (count, start) = (self.plan.stops.len(), Some(Point::Start));
+        let (count, start) = (self.plan.yields.len(), Some(ResumePoint::Start));
         let name = Ident::new("__CoState", Span::call_site());
         if self.groups() <= 1 {
             return self.enum_of(&name, start, 0..count, &quote!(), &quote!(Done));
@@ -117,14 +117,14 @@ impl Emitter<'_> {
     fn enum_of(
         &self,
         name: &Ident,
-        start: Option<Point>,
+        start: Option<ResumePoint>,
         yields: Range<usize>,
         more_parameters: &TokenStream,
         more_variants: &TokenStream,
     ) -> TokenStream {
         let parameter = |local: LocalId| format_ident!("__Local{}", local.0);
         let child = |index: usize| format_ident!("__Child{index}");
-        let points = || start.into_iter().chain(yields.clone().map(Point::Yield));
+        let points = || start.into_iter().chain(yields.clone().map(ResumePoint::Yield));
         let mut locals: Vec<LocalId> = points().flat_map(|point| self.fields(point)).collect();
         locals.sort();
         locals.dedup();
@@ -132,13 +132,13 @@ impl Emitter<'_> {
         let parameters = locals.into_iter().map(parameter).chain(yields.clone().filter(has_child).map(child));
         let variants = points().map(|point| {
             let fields = self.fields(point).into_iter().map(parameter);
-            let Point::Yield(index) = point else { return quote!(Start(#(#fields),*),) };
+            let ResumePoint::Yield(index) = point else { return quote!(Start(#(#fields),*),) };
             let (name, halted, child) = (format_ident!("Yield{index}"), format_ident!("Halted{index}"), child(index));
             let support = self.support;
             if has_child(&index) {
                 quote!(#name(#(#fields,)* #child), #halted(#child),)
             } else {
-                quote!(#name(#(#fields,)* #support::Woken),)
+                quote!(#name(#(#fields,)* #support::PlainWait),)
             }
         });
         // The `repr` keeps the fields in order, and gives a tag that is quicker to match on than a child's niche.
@@ -152,12 +152,13 @@ impl Emitter<'_> {
     /// The enum and the slots, from `__co_args`.
     pub(super) fn initial_state(&self) -> TokenStream {
         let (some, none) = (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
-        let arg = |local: LocalId| self.companion(local, "arg");
+        let arg = |local: LocalId| self.derived_name(local, "arg");
         let args = self.lowered.args.iter().map(|local| arg(*local));
-        let fields = self.fields(Point::Start).into_iter().map(|local| match (self.plan.storage(local), arg(local)) {
-            (Storage::Optional, arg) => quote!(#some(#arg)),
-            (_, arg) => quote!(#arg),
-        });
+        let fields =
+            self.fields(ResumePoint::Start).into_iter().map(|local| match (self.plan.storage(local), arg(local)) {
+                (Storage::Optional, arg) => quote!(#some(#arg)),
+                (_, arg) => quote!(#arg),
+            });
         let slots = self.plan.slots.iter().map(|local| match (self.lowered.args.contains(local), arg(*local)) {
             (true, arg) => quote!(#some(#arg)),
             (false, _) => none.clone(),
@@ -172,10 +173,10 @@ impl Emitter<'_> {
     }
 
     /// The closure that hands the child, if there is one, to a visitor.
-    pub(super) fn visit(&self) -> TokenStream {
-        let arms = (0..self.plan.stops.len()).filter_map(|index| {
+    pub(super) fn visit_closure(&self) -> TokenStream {
+        let arms = (0..self.plan.yields.len()).filter_map(|index| {
             let halted = self.halted(index, &quote!(__co_child))?;
-            let suspended = self.variant(Point::Yield(index), &quote!(.., __co_child));
+            let suspended = self.variant(ResumePoint::Yield(index), &quote!(.., __co_child));
             let span = generated_at(self.lowered.yields[index].span);
             Some(quote_spanned!(span=> #suspended | #halted => __co_visit.child(__co_child),))
         });
@@ -183,12 +184,12 @@ impl Emitter<'_> {
     }
 
     /// The closure that drops the child, unless it is to stay, and then the kept locals from last to first.
-    pub(super) fn release(&self) -> TokenStream {
+    pub(super) fn release_closure(&self) -> TokenStream {
         let drop = quote!(::core::mem::drop);
         let arms = self.points().map(|point| {
             let child = match point {
-                Point::Start => None,
-                Point::Yield(index) => Some(self.halted(index, &quote!(__co_child)).map_or(
+                ResumePoint::Start => None,
+                ResumePoint::Yield(index) => Some(self.halted(index, &quote!(__co_child)).map_or(
                     quote!(#drop(__co_child);),
                     |halted| quote!(if __co_child_stays { *__co_state = #halted } else { #drop(__co_child) }),
                 )),
@@ -199,7 +200,7 @@ impl Emitter<'_> {
                     Some(quote!(#slot = ::core::option::Option::None;))
                 }
                 _ => {
-                    let field = self.companion(local, "kept");
+                    let field = self.derived_name(local, "kept");
                     self.plan.has_field(local).then(|| quote!(#drop(#field);))
                 }
             });

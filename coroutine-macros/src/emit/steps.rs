@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Item, Lifetime, Stmt, UseTree};
 
 use super::layout::{Piece, Split};
-use super::{Emitter, quiet};
+use super::{Emitter, unlinted};
 use crate::body::{LocalId, MacroKind};
 use crate::lower::ir::{Arm, Let, Scope, Step, Yield};
 use crate::plan::Storage;
@@ -17,7 +17,7 @@ impl Emitter<'_> {
         let scope = &self.lowered.scope;
         let (mut split, declarations) = (self.steps(scope), self.declarations(scope, &scope.items));
         split.tail.push(Piece::EndScope(declarations));
-        self.close(split.assemble(self.dispatch(), self.support))
+        self.fill_placeholders(split.assemble(self.dispatch(), self.support))
     }
 
     pub(super) fn scope(&self, scope: &Scope) -> Split {
@@ -65,8 +65,8 @@ impl Emitter<'_> {
 
     fn steps(&self, scope: &Scope) -> Split {
         let mut out = Split::default();
-        out.push(self.adopt_bindings(&scope.bound));
-        let leavers: Vec<(LocalId, usize)> = (self.locals_of(scope).into_iter())
+        out.push(self.move_into_hoisted(&scope.bound));
+        let leaving_slots: Vec<(LocalId, usize)> = (self.locals_of(scope).into_iter())
             .filter_map(|local| match self.plan.storage(local) {
                 Storage::Slot { leaves_after, .. } => Some((local, leaves_after?)),
                 _ => None,
@@ -74,7 +74,7 @@ impl Emitter<'_> {
             .collect();
         for (number, step) in scope.steps.iter().enumerate() {
             self.emit_step(step, &mut out);
-            for (local, _) in leavers.iter().filter(|(_, after)| *after == number) {
+            for (local, _) in leaving_slots.iter().filter(|(_, after)| *after == number) {
                 out.push(self.leave_slot(*local));
             }
         }
@@ -86,12 +86,12 @@ impl Emitter<'_> {
         match step {
             Step::Plain(stmt) => out.push(self.plain(stmt)),
             Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.plain(stmt)),
-            Step::Unit(..) | Step::Unreachable => out.push(quiet(&quote!(#support::unreachable();))),
-            Step::Param(local) => out.push(self.watch(*local)),
+            Step::Unit(..) | Step::Unreachable => out.push(unlinted(&quote!(#support::unreachable();))),
+            Step::Param(local) => out.push(self.type_checks(*local)),
             Step::Let(binding) => self.binding(binding, out),
             Step::Yield(point) => self.suspend_and_resume(point, out),
             Step::Scope(scope) => out.append(self.scope(scope)),
-            Step::Loop(index, body) => self.repeat(*index, body, out),
+            Step::Loop(index, body) => self.emit_loop(*index, body, out),
             Step::Labelled(label, scope) => {
                 let inner = self.scope(scope);
                 if inner.tail.is_empty() {
@@ -118,10 +118,10 @@ impl Emitter<'_> {
     }
 
     fn arm(&self, arm: &Arm) -> (TokenStream, Vec<Piece>) {
-        let Arm { attrs, pat, guard, body, is_guard } = arm;
+        let Arm { attrs, pat, guard, body, is_match_guard } = arm;
         let Split { head, tail } = self.scope(body);
         let guard = guard.as_ref().map(|guard| self.expr(guard)).map(|guard| quote!(if #guard));
-        if *is_guard {
+        if *is_match_guard {
             (quote!(#(#attrs)* #pat if { #head false } => {}), tail)
         } else {
             (quote!(#(#attrs)* #pat #guard => { #head }), tail)
@@ -136,7 +136,7 @@ impl Emitter<'_> {
         }
         let join = Lifetime::new(&format!("'__co_join{}", self.joins.replace(self.joins.get() + 1)), Span::call_site());
         for tail in tails {
-            out.push(quiet(&quote!(break #join;)));
+            out.push(unlinted(&quote!(break #join;)));
             out.tail.extend(tail);
         }
         out.end_label(join);
@@ -153,23 +153,23 @@ impl Emitter<'_> {
                 let (lints, assignment) = (&self.table[*local].lints, self.initialise(*local, &init));
                 out.push(quote!(#(#lints)* { #assignment };));
             }
-            return out.push(self.watch(*local));
+            return out.push(self.type_checks(*local));
         }
         let Split { head, tail } = otherwise.as_ref().map(|scope| self.scope(scope)).unwrap_or_default();
         let support = self.support;
         let diverge =
             otherwise.as_ref().map(|_| quote!(else { #head #[allow(unreachable_code)] #support::unreachable() }));
         let ty = ty.as_ref().map(|ty| quote!(: #ty));
-        let adopt = match init {
-            Some(_) => self.adopt_bindings(&bound),
-            None => bound.iter().map(|local| self.watch(*local)).collect(),
+        let moves = match init {
+            Some(_) => self.move_into_hoisted(&bound),
+            None => bound.iter().map(|local| self.type_checks(*local)).collect(),
         };
         if init.is_some() || !bound.iter().all(is_hoisted) {
             let init = init.map(|init| quote!(= #init));
             let span = crate::util::tokens::generated_at(syn::spanned::Spanned::span(pat));
             out.push(quote_spanned!(span=> #(#attrs)* let #pat #ty #init #diverge;));
         }
-        out.push(adopt);
+        out.push(moves);
         self.join([tail], out);
     }
 
@@ -192,7 +192,7 @@ impl Emitter<'_> {
         let check = self.support_at("assert_not_shadowed", call.mac.bang_token.span);
         let address = self.support_at("address", call.mac.bang_token.span);
         let places = quote!([#(#address(&#names)),*]);
-        let after = quiet(&quote!(#check(__co_before, #places);));
+        let after = unlinted(&quote!(#check(__co_before, #places);));
         quote! {
             #[allow(clippy::used_underscore_binding)]
             let __co_before = #places;

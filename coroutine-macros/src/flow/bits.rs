@@ -22,7 +22,7 @@ impl LocalSet {
     }
 
     /// Adds all of `other`, and tells whether that added anything.
-    pub fn absorb(&mut self, other: &Self) -> bool {
+    pub fn union_with(&mut self, other: &Self) -> bool {
         if self.0.is_empty() {
             self.0.clone_from(&other.0);
             return self.0.iter().any(|word| *word != 0);

@@ -11,7 +11,7 @@ pub fn build(scope: &Scope, table: &Table) -> Graph {
     let mut builder = Builder {
         table,
         graph: Graph::default(),
-        open: Vec::new(),
+        frontier: Vec::new(),
         targets: Vec::new(),
         loops: Vec::new(),
         declared: Vec::new(),
@@ -26,7 +26,7 @@ pub(super) struct Builder<'a> {
     pub table: &'a Table,
     pub graph: Graph,
     /// The nodes whose control goes on to the next one added. Empty after a jump.
-    pub open: Vec<NodeId>,
+    pub frontier: Vec<NodeId>,
     pub targets: Vec<Target>,
     loops: Vec<usize>,
     /// Every tracked local so far, in order.
@@ -54,27 +54,27 @@ impl Builder<'_> {
         let id = self.graph.nodes.len();
         self.graph.nodes.push(Node { event, next: Vec::new() });
         self.jump(id);
-        self.open.push(id);
+        self.frontier.push(id);
         id
     }
 
     pub fn jump(&mut self, to: NodeId) {
-        for from in self.open.drain(..) {
+        for from in self.frontier.drain(..) {
             self.graph.nodes[from].next.push(to);
         }
     }
 
-    /// Runs `side` from here, and gives the nodes that it leaves open. Control stays where it was.
+    /// Runs `side` from here, and gives its frontier. Control stays where it was.
     pub fn fork(&mut self, side: impl FnOnce(&mut Self)) -> Vec<NodeId> {
         let start = self.add(Event::Nothing);
         side(self);
-        std::mem::replace(&mut self.open, vec![start])
+        std::mem::replace(&mut self.frontier, vec![start])
     }
 
     pub fn labelled(&mut self, label: Option<&Lifetime>, head: Option<NodeId>, body: impl FnOnce(&mut Self)) {
         self.targets.push(Target { label: label.cloned(), head, breaks: Vec::new() });
         body(self);
-        self.open.extend(self.targets.pop().into_iter().flat_map(|target| target.breaks));
+        self.frontier.extend(self.targets.pop().into_iter().flat_map(|target| target.breaks));
     }
 
     fn scope(&mut self, scope: &Scope) {
@@ -121,7 +121,7 @@ impl Builder<'_> {
                 self.graph.units.insert(*id, start - 1);
                 self.stmt(stmt);
             }
-            Step::Unreachable => self.open.clear(),
+            Step::Unreachable => self.frontier.clear(),
             Step::Param(local) => {
                 self.bind(&[*local], position, true);
                 self.graph.locals.entry(*local).and_modify(|declaration| declaration.is_param = true);
@@ -146,17 +146,17 @@ impl Builder<'_> {
             Step::If { cond, then, otherwise } => {
                 let failed = self.condition(cond);
                 if !then.bound.is_empty() || matches!(cond, Expr::Let(_)) {
-                    self.record_loans(start, &[None]);
+                    self.record_borrows(start, &[None]);
                 }
                 self.scope(then);
-                let passed = std::mem::replace(&mut self.open, failed);
+                let passed = std::mem::replace(&mut self.frontier, failed);
                 self.scope(otherwise);
-                self.open.extend(passed);
+                self.frontier.extend(passed);
                 self.share_names(start, first_local);
             }
             Step::Match { scrutinee, arms } => {
                 self.expr(scrutinee, Usage::Unclear);
-                self.record_loans(start, &[None]);
+                self.record_borrows(start, &[None]);
                 let arms = arms.iter().map(|arm| (arm.guard.as_ref(), &arm.body));
                 self.arms(arms, |this, body| this.scope(body));
                 self.share_names(start, first_local);
@@ -168,7 +168,7 @@ impl Builder<'_> {
         let (start, bound) = (self.graph.nodes.len(), self.table.bound_by(&binding.pat));
         if let Some(init) = &binding.init {
             self.initialiser(&binding.pat, init);
-            self.record_loans(start, &bound.iter().copied().map(Some).collect::<Vec<_>>());
+            self.record_borrows(start, &bound.iter().copied().map(Some).collect::<Vec<_>>());
         }
         if let Some(otherwise) = &binding.otherwise {
             let first_local = self.declared.len();
@@ -183,17 +183,17 @@ impl Builder<'_> {
         }
     }
 
-    fn record_loans(&mut self, since: NodeId, borrowers: &[Option<LocalId>]) {
+    fn record_borrows(&mut self, since: NodeId, borrowers: &[Option<LocalId>]) {
         for node in &self.graph.nodes[since..] {
             if let Event::Use(used) = &node.event
                 && matches!(used.usage, Usage::Borrow | Usage::Call)
             {
-                self.graph.loans.extend(borrowers.iter().map(|borrower| (used.local, *borrower)));
+                self.graph.borrows.extend(borrowers.iter().map(|borrower| (used.local, *borrower)));
             }
         }
     }
 
-    /// The branches of one statement are interleaved in the output, so their names meet.
+    /// The branches of one statement are interleaved in the output, so a name in one is visible in the others.
     fn share_names(&mut self, start: NodeId, first_local: usize) {
         let (end, depth) = (self.graph.nodes.len(), self.loops.len());
         for local in &self.declared[first_local..] {

@@ -1,4 +1,4 @@
-//! Builds the graph of code that keeps its own shape, and classifies each use of a local.
+//! Builds the graph of code that has no yield, and classifies each use of a local.
 
 use syn::{BinOp, Expr, Lifetime, Pat, Stmt, UnOp};
 
@@ -9,7 +9,7 @@ use crate::util::hygiene::{Enclosing, jump_target};
 use crate::util::place::Projection;
 use crate::util::syntax;
 
-/// By a convention that no crate breaks, these take `&self` and return no borrow.
+/// By convention, these take `&self` and return no borrow.
 const READING_METHODS: &[&str] = &["len", "is_empty", "clone", "to_string", "contains", "is_some", "is_none"];
 /// These take `self` by reference.
 const BORROWING_METHODS: &[&str] = &["iter", "iter_mut", "as_slice", "as_ptr", "as_str"];
@@ -79,9 +79,9 @@ impl Builder<'_> {
                 failed = guard.map(|guard| this.condition(guard)).unwrap_or_default();
                 body(this, arm);
             }));
-            self.open.extend(failed);
+            self.frontier.extend(failed);
         }
-        self.open = done;
+        self.frontier = done;
     }
 
     /// Evaluates `expr`, whose value or place is then used as `usage` says.
@@ -145,7 +145,7 @@ impl Builder<'_> {
         if syntax::is_lazy(op) {
             self.expr(left, Usage::Move);
             let evaluated = self.fork(|this| this.expr(right, Usage::Move));
-            self.open.extend(evaluated);
+            self.frontier.extend(evaluated);
         } else if syntax::is_compound_assignment(op) {
             self.expr(right, Usage::Move);
             self.expr(left, Usage::Read);
@@ -166,9 +166,9 @@ impl Builder<'_> {
             Expr::If(e) => {
                 let failed = self.condition(&e.cond);
                 self.block(&e.then_branch);
-                let passed = std::mem::replace(&mut self.open, failed);
+                let passed = std::mem::replace(&mut self.frontier, failed);
                 e.else_branch.iter().for_each(|(_, otherwise)| self.expr(otherwise, Usage::Move));
-                self.open.extend(passed);
+                self.frontier.extend(passed);
             }
             Expr::Match(e) => {
                 self.expr(&e.expr, Usage::Unclear);
@@ -186,18 +186,18 @@ impl Builder<'_> {
             }
             Expr::Return(e) => {
                 self.values(e.expr.as_deref());
-                self.open.clear();
+                self.frontier.clear();
             }
             Expr::Break(e) => {
                 self.values(e.expr.as_deref());
-                let open = std::mem::take(&mut self.open);
+                let frontier = std::mem::take(&mut self.frontier);
                 if let Some(target) = self.target(e.label.as_ref()) {
-                    self.targets[target].breaks.extend(open);
+                    self.targets[target].breaks.extend(frontier);
                 }
             }
             Expr::Continue(e) => match self.target(e.label.as_ref()).and_then(|target| self.targets[target].head) {
                 Some(head) => self.jump(head),
-                None => self.open.clear(),
+                None => self.frontier.clear(),
             },
             _ => {}
         }
@@ -214,7 +214,7 @@ impl Builder<'_> {
             let done = test(this);
             this.block(body);
             this.jump(head);
-            this.open = done;
+            this.frontier = done;
         });
     }
 
@@ -245,12 +245,12 @@ impl Builder<'_> {
         };
         if call.kind.is_assertion() {
             let evaluated = self.fork(evaluate);
-            self.open.extend(evaluated);
+            self.frontier.extend(evaluated);
         } else {
             evaluate(self);
         }
         if call.kind == MacroKind::Panic {
-            self.open.clear();
+            self.frontier.clear();
         }
     }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub use bits::LocalSet;
 pub use build::build;
-pub use solve::{Dataflow, backward, liveness};
+pub use solve::{Dataflow, liveness, solve_backward};
 
 use crate::body::{LocalId, MentionId};
 use crate::util::place::Projection;
@@ -60,7 +60,7 @@ pub enum Usage {
     Macro,
 }
 
-/// Only the locals of lowered scopes are tracked. Those of code in its own shape never meet a yield.
+/// Only the locals of lowered scopes are tracked. A local in code that has no yield never crosses one.
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
@@ -72,8 +72,8 @@ pub struct Graph {
     pub loops: BTreeMap<usize, Point>,
     /// The node of each [`Step::Unit`](crate::lower::ir::Step::Unit).
     pub units: BTreeMap<usize, NodeId>,
-    /// A local that a `let` or scrutinee may borrow, and the local that the `let` binds.
-    pub loans: Vec<(LocalId, Option<LocalId>)>,
+    /// Each local that a `let` or a scrutinee may borrow, with the local that holds the borrow if it is a `let`.
+    pub borrows: Vec<(LocalId, Option<LocalId>)>,
     /// Locals that the definition of a macro names.
     pub named_by_macros: Vec<LocalId>,
 }

@@ -6,10 +6,10 @@ use super::{Event, Graph, LocalSet, NodeId, Usage, Use};
 use crate::body::{LocalId, Table};
 use crate::lower::Remakes;
 
-/// For each node, what holds just after it, given what each node adds on the way back.
+/// For each node, the locals that are needed after it. `needs` adds those that one node needs.
 ///
 /// Declaring or assigning a local ends the need for its old value.
-pub fn backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> Vec<LocalSet> {
+pub fn solve_backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> Vec<LocalSet> {
     let mut after = vec![LocalSet::default(); graph.nodes.len()];
     let mut previous = vec![Vec::new(); graph.nodes.len()];
     for (id, node) in graph.nodes.iter().enumerate() {
@@ -27,7 +27,7 @@ pub fn backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> Vec<Loc
             }
             needs(id, &mut before);
             for &earlier in &previous[id] {
-                stale[earlier] |= after[earlier].absorb(&before);
+                stale[earlier] |= after[earlier].union_with(&before);
             }
         }
     }
@@ -40,7 +40,7 @@ pub fn liveness(graph: &Graph, remakes: &Remakes<'_>) -> Vec<LocalSet> {
         live.insert(local);
         remakes.get(&local).iter().flat_map(|remake| remake.sources()).for_each(|from| need(from, remakes, live));
     }
-    backward(graph, |id, live| {
+    solve_backward(graph, |id, live| {
         if let Event::Use(used) = &graph.nodes[id].event {
             need(used.local, remakes, live);
         }
@@ -51,25 +51,26 @@ pub struct Dataflow {
     /// The locals used after each node.
     pub live: Vec<LocalSet>,
     /// The locals that hold a value on some path to each node.
-    pub maybe_full: Vec<LocalSet>,
+    pub maybe_init: Vec<LocalSet>,
     /// The locals that hold none on some path to each node.
-    pub maybe_empty: Vec<LocalSet>,
+    pub maybe_uninit: Vec<LocalSet>,
     pub reachable: Vec<bool>,
+    /// The locals that are kept for their destructors.
     pub guards: LocalSet,
-    /// Where each operand that was set aside is consumed. It is kept until then, even on a path that leaves early.
+    /// Where each hidden operand is consumed. It is kept until then, even on a path that leaves early.
     operands: BTreeMap<LocalId, NodeId>,
 }
 
 impl Dataflow {
     pub fn solve(graph: &Graph, table: &Table, remakes: &Remakes<'_>, live: Vec<LocalSet>, guards: LocalSet) -> Self {
         let count = graph.nodes.len();
-        let (maybe_full, maybe_empty) = (vec![LocalSet::default(); count], vec![LocalSet::default(); count]);
+        let (maybe_init, maybe_uninit) = (vec![LocalSet::default(); count], vec![LocalSet::default(); count]);
         let consumes_operand = |(_, used): &(NodeId, &Use)| {
             let is_operand = table[used.local].is_hidden() && !remakes.contains_key(&used.local);
             is_operand && matches!(used.usage, Usage::Move | Usage::Capture)
         };
         let operands = graph.uses().filter(consumes_operand).map(|(id, used)| (used.local, id)).collect();
-        let mut dataflow = Self { live, maybe_full, maybe_empty, reachable: vec![false; count], guards, operands };
+        let mut dataflow = Self { live, maybe_init, maybe_uninit, reachable: vec![false; count], guards, operands };
         let mut stale = vec![false; count];
         (stale[0], dataflow.reachable[0]) = (true, true);
         while stale.contains(&true) {
@@ -77,11 +78,11 @@ impl Dataflow {
                 if !std::mem::take(&mut stale[id]) {
                     continue;
                 }
-                let (full, empty) = dataflow.after(graph, id);
+                let (init, uninit) = dataflow.after(graph, id);
                 for &next in &graph.nodes[id].next {
                     stale[next] |= !std::mem::replace(&mut dataflow.reachable[next], true)
-                        | dataflow.maybe_full[next].absorb(&full)
-                        | dataflow.maybe_empty[next].absorb(&empty);
+                        | dataflow.maybe_init[next].union_with(&init)
+                        | dataflow.maybe_uninit[next].union_with(&uninit);
                 }
             }
         }
@@ -89,33 +90,33 @@ impl Dataflow {
     }
 
     fn after(&self, graph: &Graph, id: NodeId) -> (LocalSet, LocalSet) {
-        let (mut full, mut empty) = (self.maybe_full[id].clone(), self.maybe_empty[id].clone());
-        let emptied = match &graph.nodes[id].event {
+        let (mut init, mut uninit) = (self.maybe_init[id].clone(), self.maybe_uninit[id].clone());
+        let ended = match &graph.nodes[id].event {
             Event::Init(local, _) => {
-                full.insert(*local);
-                empty.remove(*local);
+                init.insert(*local);
+                uninit.remove(*local);
                 Vec::new()
             }
-            // What is used after a macro that names it has a value by then, if only from that macro.
+            // An unknown macro may be what initialises a local, so one that is used afterwards has a value.
             Event::Use(Use { local, usage: Usage::Macro, .. }) if self.live[id].contains(*local) => {
-                full.insert(*local);
-                empty.remove(*local);
+                init.insert(*local);
+                uninit.remove(*local);
                 Vec::new()
             }
             Event::Declare(local) => vec![*local],
-            Event::Use(used) if self.ends(id, used) => vec![used.local],
-            Event::Yield => full.iter().filter(|local| !self.is_needed(graph, id, *local)).collect(),
+            Event::Use(used) if self.is_final_move(id, used) => vec![used.local],
+            Event::Yield => init.iter().filter(|local| !self.is_needed(graph, id, *local)).collect(),
             Event::Use(_) | Event::Nothing => Vec::new(),
         };
-        for local in emptied {
-            full.remove(local);
-            empty.insert(local);
+        for local in ended {
+            init.remove(local);
+            uninit.insert(local);
         }
-        (full, empty)
+        (init, uninit)
     }
 
-    /// Whether `used` plainly moves its local. If that is used again, it was a copy.
-    pub fn ends(&self, id: NodeId, used: &Use) -> bool {
+    /// Whether `used` moves its whole local for good. If the local is used again later, the use was a copy.
+    pub fn is_final_move(&self, id: NodeId, used: &Use) -> bool {
         let is_whole = used.fields.is_empty();
         matches!(used.usage, Usage::Move | Usage::Capture) && is_whole && !self.live[id].contains(used.local)
     }
@@ -128,8 +129,8 @@ impl Dataflow {
 
     /// The locals in scope at a yield or loop head that may hold a value, in order of declaration: first those
     /// that must outlast that point, then the rest.
-    pub fn held_at(&self, graph: &Graph, id: NodeId) -> (Vec<LocalId>, Vec<LocalId>) {
-        let in_scope = self.maybe_full[id].iter().filter(|local| graph.locals[local].live_range.contains(&id));
+    pub fn initialised_at(&self, graph: &Graph, id: NodeId) -> (Vec<LocalId>, Vec<LocalId>) {
+        let in_scope = self.maybe_init[id].iter().filter(|local| graph.locals[local].live_range.contains(&id));
         let mut held: Vec<LocalId> = in_scope.collect();
         held.sort_by_key(|local| graph.locals[local].live_range.start);
         held.into_iter().partition(|local| self.is_needed(graph, id, *local))

@@ -16,12 +16,12 @@ use crate::util::tokens::{find_ident, is_punct, same_tokens};
 /// Both copies, if `function` has a `#[cfg]` inside.
 pub fn split(function: &ItemFn, runtime: &Path, args: &TokenStream) -> Option<TokenStream> {
     let mut with = function.clone();
-    let mut decider = Decider { predicate: None, holds: true };
-    decider.visit_item_fn_mut(&mut with);
-    let predicate = decider.predicate.clone()?;
+    let mut evaluator = Evaluator { predicate: None, holds: true };
+    evaluator.visit_item_fn_mut(&mut with);
+    let predicate = evaluator.predicate.clone()?;
     let mut without = function.clone();
-    decider.holds = false;
-    decider.visit_item_fn_mut(&mut without);
+    evaluator.holds = false;
+    evaluator.visit_item_fn_mut(&mut without);
     Some(quote! {
         #[cfg(#predicate)]
         #[#runtime::coroutine(#args)]
@@ -44,12 +44,12 @@ fn conditional_parts(attr: &Attribute) -> Option<(TokenStream, Vec<Meta>)> {
 }
 
 /// Applies one answer to the first predicate it meets, wherever that recurs.
-struct Decider {
+struct Evaluator {
     predicate: Option<TokenStream>,
     holds: bool,
 }
 
-impl Decider {
+impl Evaluator {
     fn decides(&mut self, predicate: &TokenStream) -> bool {
         same_tokens(self.predicate.get_or_insert_with(|| predicate.clone()), predicate)
     }
@@ -81,7 +81,7 @@ impl Decider {
     }
 }
 
-impl VisitMut for Decider {
+impl VisitMut for Evaluator {
     fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
         self.filter(&mut signature.inputs, |this, input| match input {
             syn::FnArg::Receiver(receiver) => this.keeps(&mut receiver.attrs),

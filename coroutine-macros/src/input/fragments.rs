@@ -1,4 +1,4 @@
-//! Spells out the fragments in a function that `macro_rules!` has emitted.
+//! Makes the grouping of fragments explicit, in a function that `macro_rules!` has emitted.
 //!
 //! A `$e:expr` or `$s:stmt` arrives inside an invisible group, and rustc ignores such a group once a macro has handled
 //! it. `$e * 3` would silently become `1 + 1 * 3`, and `$s $t` would run two statements together.
@@ -10,12 +10,12 @@ use super::limits;
 use crate::util::tokens::{generated_at, is_punct, is_word, regroup};
 
 /// Adds the parentheses and semicolons that the invisible groups stand for. Input too deep for that is refused later.
-pub fn spell_out(item: TokenStream) -> TokenStream {
-    if occur_in(&item) && limits::check_depth(&item).is_ok() { rewrite(item, false) } else { item }
+pub fn make_explicit(item: TokenStream) -> TokenStream {
+    if has_fragments(&item) && limits::check_depth(&item).is_ok() { rewrite(item, false) } else { item }
 }
 
 /// Looks without recursion, since it comes before the check of depth.
-fn occur_in(tokens: &TokenStream) -> bool {
+fn has_fragments(tokens: &TokenStream) -> bool {
     let mut streams = vec![tokens.clone()];
     while let Some(stream) = streams.pop() {
         for token in stream {

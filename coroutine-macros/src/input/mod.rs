@@ -27,7 +27,7 @@ pub enum Input {
 
 /// Reads the arguments of `#[coroutine]` and the item under it.
 pub fn read(args: &TokenStream, item: TokenStream) -> Input {
-    let mut item = fragments::spell_out(item);
+    let mut item = fragments::make_explicit(item);
     let (options, options_read) = Options::parse(args.clone());
     let (header, body) = match function::split_off_body(&item) {
         Ok(parts) => parts,

@@ -17,7 +17,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// The options that could be read, and the first fault. A stub still needs the path of the runtime.
+    /// The options that could be read, and the first error. A stub still needs the path of the runtime.
     pub fn parse(tokens: TokenStream) -> (Self, syn::Result<()>) {
         let runtime = parse_quote!(::coroutine_runtime);
         let mut options = Self { clone: false, debug: false, save: false, save_name: None, runtime, owner: None };

@@ -16,7 +16,7 @@ pub fn check(function: &Function) -> syn::Result<()> {
     }
     if function.is_method && function.options.owner.is_none() {
         let message = "a load needs to know this method's type: put `#[coroutines]` on its `impl`, and \
-                           `#[coroutine(save)]` on the method";
+                       `#[coroutine(save)]` on the method";
         return Err(Error::new(function.signature.name.span(), message));
     }
     for param in function.signature.passed() {

@@ -44,18 +44,18 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// The best reading of `source`, and its first fault. A stub needs the signature even so.
+    /// Reads as much of `source` as it can, and gives the first error too. A stub needs the signature despite an error.
     pub fn read(source: &syn::Signature, support: &TokenStream) -> (Self, syn::Result<()>) {
-        let mut faults: Vec<Error> = check_qualifiers(source).err().into_iter().collect();
-        let mut params: Vec<Param> = source.inputs.iter().map(|input| read_param(input, &mut faults)).collect();
-        let world = world_type(&params, support, &mut faults);
+        let mut errors: Vec<Error> = check_qualifiers(source).err().into_iter().collect();
+        let mut params: Vec<Param> = source.inputs.iter().map(|input| read_param(input, &mut errors)).collect();
+        let world = world_type(&params, support, &mut errors);
         let mut generics = source.generics.clone();
         let output = name_types(&mut generics, &mut params, &source.output, support);
         let may_hold_mutable_borrows = source.generics.lifetimes().next().is_some()
             || params.iter().any(|param| param.lent.is_none() && may_hold_mutable_borrow(&param.ty));
         let (keyword, name) = (source.fn_token.span, source.ident.clone());
         let signature = Self { keyword, name, generics, params, output, world, may_hold_mutable_borrows };
-        (signature, faults.into_iter().next().map_or(Ok(()), Err))
+        (signature, errors.into_iter().next().map_or(Ok(()), Err))
     }
 
     /// The parameters that the caller passes.
@@ -107,7 +107,7 @@ fn check_qualifiers(source: &syn::Signature) -> syn::Result<()> {
     }
 }
 
-fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
+fn read_param(input: &FnArg, errors: &mut Vec<Error>) -> Param {
     let (mut attrs, pat, ty) = match input {
         FnArg::Typed(typed) => (typed.attrs.clone(), (*typed.pat).clone(), (*typed.ty).clone()),
         FnArg::Receiver(receiver) => {
@@ -128,9 +128,9 @@ fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
             return true;
         };
         if attr.meta.require_path_only().is_err() {
-            faults.push(Error::new_spanned(attr, format!("`#[{name}]` takes no arguments")));
+            errors.push(Error::new_spanned(attr, format!("`#[{name}]` takes no arguments")));
         } else if lent.is_some() {
-            faults.push(Error::new_spanned(attr, "a parameter takes one of `#[world]`, `#[time]` and `#[scheduler]`"));
+            errors.push(Error::new_spanned(attr, "a parameter takes one of `#[world]`, `#[time]` and `#[scheduler]`"));
         }
         lent.get_or_insert(marker);
         false
@@ -138,18 +138,18 @@ fn read_param(input: &FnArg, faults: &mut Vec<Error>) -> Param {
     let is_name = matches!(&pat, Pat::Ident(p) if p.by_ref.is_none() && p.mutability.is_none() && p.subpat.is_none());
     if lent.is_some() && !is_name && !matches!(pat, Pat::Wild(_)) {
         let message = "a lent parameter is given afresh at every resume, so it must be a plain name, without `mut`";
-        faults.push(Error::new_spanned(&pat, message));
+        errors.push(Error::new_spanned(&pat, message));
     }
     Param { attrs, pat, ty, lent, is_receiver: matches!(input, FnArg::Receiver(_)), has_elided_lifetime: false }
 }
 
-fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) -> Option<TokenStream> {
+fn world_type(params: &[Param], support: &TokenStream, errors: &mut Vec<Error>) -> Option<TokenStream> {
     let mut find = |lent: Lent, name: &str| {
         let mut marked = params.iter().filter(|param| param.lent == Some(lent));
         let first = marked.next();
         if let Some(second) = marked.next() {
             let message = format!("a coroutine has one `#[{name}]` parameter: remove this one");
-            faults.push(Error::new_spanned(&second.pat, message));
+            errors.push(Error::new_spanned(&second.pat, message));
         }
         first.map(|param| syntax::bare_type(&param.ty))
     };
@@ -161,7 +161,7 @@ fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) 
             Some(quote_spanned!(scheduler.span()=> <#scheduler as #support::Schedules>::World))
         }
         Some(other) => {
-            faults.push(Error::new_spanned(other, "a `#[scheduler]` parameter has the type `&Scheduler<World>`"));
+            errors.push(Error::new_spanned(other, "a `#[scheduler]` parameter has the type `&Scheduler<World>`"));
             None
         }
         None => None,
@@ -169,13 +169,13 @@ fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) 
     match world {
         Some(Type::Reference(reference)) if matches!(*reference.elem, Type::ImplTrait(_)) => {
             let message = "the world needs a name: write `fn name<W: Trait>(#[world] world: &mut W)`";
-            faults.push(Error::new_spanned(&reference.elem, message));
+            errors.push(Error::new_spanned(&reference.elem, message));
             None
         }
         Some(Type::Reference(reference)) => Some(reference.elem.to_token_stream()),
         Some(other) => {
             let message = format!("the world is lent by reference: write `&mut {}`", other.to_token_stream());
-            faults.push(Error::new_spanned(other, message));
+            errors.push(Error::new_spanned(other, message));
             Some(other.to_token_stream())
         }
         None => of_scheduler,
@@ -186,7 +186,7 @@ fn world_type(params: &[Param], support: &TokenStream, faults: &mut Vec<Error>) 
 fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::ReturnType, support: &TokenStream) -> Type {
     // A new type parameter would break the caller's turbofish, so `impl Trait` stays where one is possible.
     let names_impls = generics.type_params().next().is_none() && generics.const_params().next().is_none();
-    let mut namer = Namer { generics, names_impls, elided: None, seen: Vec::new(), named_a_lifetime: false };
+    let mut namer = TypeNamer { generics, names_impls, elided: None, seen: Vec::new(), named_a_lifetime: false };
     let mut receiver_lifetime = None;
     for param in params.iter_mut().filter(|param| param.lent.is_none()) {
         namer.visit_type_mut(&mut param.ty);
@@ -211,7 +211,7 @@ fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::Retur
     output
 }
 
-struct Namer<'a> {
+struct TypeNamer<'a> {
     generics: &'a mut Generics,
     names_impls: bool,
     /// What an elided lifetime means. With none, each is a new parameter.
@@ -221,7 +221,7 @@ struct Namer<'a> {
     named_a_lifetime: bool,
 }
 
-impl VisitMut for Namer<'_> {
+impl VisitMut for TypeNamer<'_> {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         match ty {
             Type::FnPtr(_) => return,

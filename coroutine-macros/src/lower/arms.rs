@@ -10,33 +10,33 @@ use crate::body::{Purpose, Role, Yields};
 use crate::util::syntax;
 
 impl Lowerer {
-    pub(super) fn choice(&mut self, choice: syn::ExprMatch, dest: Dest) -> syn::Result<()> {
-        let mut scrutinee = self.ready(*choice.expr)?;
-        let has_yielding_guard = choice.arms.iter().any(|arm| arm.pat.yields());
-        if has_yielding_guard || (0..choice.arms.len()).any(|at| self.splits_after(&scrutinee, &choice.arms[at..])) {
+    pub(super) fn match_expr(&mut self, source: syn::ExprMatch, dest: Dest) -> syn::Result<()> {
+        let mut scrutinee = self.prepare(*source.expr)?;
+        let has_yielding_guard = source.arms.iter().any(|arm| arm.pat.yields());
+        if has_yielding_guard || (0..source.arms.len()).any(|at| self.splits_after(&scrutinee, &source.arms[at..])) {
             return self.skippable(|this, done| {
                 if has_yielding_guard {
-                    this.fix_place(&mut scrutinee, Purpose::Scrutinee);
+                    this.make_rereadable(&mut scrutinee, Purpose::Scrutinee);
                 }
-                this.split_choice(&scrutinee, &choice.arms, dest, done)
+                this.split_match(&scrutinee, &source.arms, dest, done)
             });
         }
-        let is_left_behind = choice.arms.iter().any(|arm| arm.yields() && !self.binds_whole(&arm.pat));
-        let is_fresh = self.is_fresh(&scrutinee);
-        let held: Vec<Pat> =
-            choice.arms.iter().filter(|arm| is_fresh && arm.yields()).map(|arm| arm.pat.clone()).collect();
-        let arms = choice.arms.into_iter().map(|arm| self.arm(&scrutinee, arm, dest, None));
+        let leaves_a_temporary = source.arms.iter().any(|arm| arm.yields() && !self.binds_whole(&arm.pat));
+        let is_new_value = self.makes_new_value(&scrutinee);
+        let yielding_patterns: Vec<Pat> =
+            source.arms.iter().filter(|arm| is_new_value && arm.yields()).map(|arm| arm.pat.clone()).collect();
+        let arms = source.arms.into_iter().map(|arm| self.arm(&scrutinee, arm, dest, None));
         let arms = arms.collect::<syn::Result<_>>()?;
-        self.watch_temporaries(&mut scrutinee, is_left_behind);
-        held.iter().for_each(|pat| _ = self.watch_wildcards(&mut scrutinee, pat, false));
+        self.wrap_temporaries(&mut scrutinee, leaves_a_temporary);
+        yielding_patterns.iter().for_each(|pat| _ = self.wrap_skipped_parts(&mut scrutinee, pat, false));
         self.steps.push(Step::Match { scrutinee, arms });
         Ok(())
     }
 
-    /// Whether those of `arms` after the first have to be emitted after the whole of it.
+    /// Whether the rest of `arms` must be emitted after all of the first one, for rustc to infer their types.
     fn splits_after(&self, scrutinee: &Expr, arms: &[syn::Arm]) -> bool {
         let [arm, later @ ..] = arms else { return false };
-        let may_split = self.may_leave(scrutinee) && self.is_plain_place(scrutinee);
+        let may_split = self.may_emit_branches_outside(scrutinee) && self.is_plain_place(scrutinee);
         may_split && arm.body.yields() && self.infers_from(&arm.body, later)
     }
 
@@ -45,7 +45,7 @@ impl Lowerer {
     /// ```text
     /// 'done: { match s { A => { ..; break 'done } _ => {} }; match s { A => unreachable, B => .. } }
     /// ```
-    fn split_choice(&mut self, scrutinee: &Expr, arms: &[syn::Arm], dest: Dest, done: &Lifetime) -> syn::Result<()> {
+    fn split_match(&mut self, scrutinee: &Expr, arms: &[syn::Arm], dest: Dest, done: &Lifetime) -> syn::Result<()> {
         let (mut part, mut covered) = (Vec::new(), Vec::new());
         for (at, arm) in arms.iter().enumerate() {
             if !arm.pat.yields() && !self.splits_after(scrutinee, &arms[at..]) {
@@ -57,8 +57,9 @@ impl Lowerer {
                     true => this.guarded_arm(scrutinee, arm.clone(), dest, done)?,
                     false => this.arm(scrutinee, arm.clone(), dest, Some(done))?,
                 });
-                covered
-                    .extend(part.iter().filter(|arm| arm.guard.is_none() && !arm.is_guard).map(|arm| arm.pat.clone()));
+                covered.extend(
+                    part.iter().filter(|arm| arm.guard.is_none() && !arm.is_match_guard).map(|arm| arm.pat.clone()),
+                );
                 part.push(Arm { body: Scope::default(), ..impossible(parse_quote!(_)) });
                 this.steps.push(Step::Match { scrutinee: scrutinee.clone(), arms: std::mem::take(&mut part) });
                 Ok(())
@@ -84,7 +85,7 @@ impl Lowerer {
         let mut bound = self.table.bound_by(&pat);
         if let Some(guard) = &mut guard {
             self.redirect_jumps(guard);
-            self.scrutinise(guard, false, &mut bound);
+            self.collect_let_bindings(guard, false, &mut bound);
             for mention in self.table.mentions_within(guard.to_token_stream()) {
                 if bound.contains(&self.table[mention].local) && self.table[mention].role == Role::Use {
                     self.table[mention].role = Role::InMatchGuard;
@@ -94,16 +95,16 @@ impl Lowerer {
             }
         }
         let body = self.scope(|this| {
-            this.under(scrutinee, |this| this.deliver(*arm.body, dest))?;
+            this.with_scrutinee(scrutinee, |this| this.lower_into(*arm.body, dest))?;
             then.into_iter().for_each(|label| this.jump_to(label));
             Ok(())
         })?;
-        Ok(Arm { attrs: arm.attrs, pat, guard, body: Scope { bound, ..body }, is_guard: false })
+        Ok(Arm { attrs: arm.attrs, pat, guard, body: Scope { bound, ..body }, is_match_guard: false })
     }
 }
 
 /// An arm for `pat`, which cannot match.
 pub(super) fn impossible(pat: Pat) -> Arm {
     let attrs = vec![parse_quote!(#[allow(unreachable_patterns)])];
-    Arm { attrs, pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_guard: false }
+    Arm { attrs, pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_match_guard: false }
 }

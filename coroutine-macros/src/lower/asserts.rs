@@ -13,9 +13,9 @@ use crate::util::tokens::generated_at;
 
 impl Lowerer {
     pub(super) fn is_conditional_assert(&self, call: &syn::ExprCall) -> bool {
-        let Some(opened) = self.table.macro_in(&call.func) else { return false };
-        let message = opened.kind.format_position().unwrap_or_default();
-        match opened.kind {
+        let Some(known) = self.table.macro_in(&call.func) else { return false };
+        let message = known.kind.format_position().unwrap_or_default();
+        match known.kind {
             MacroKind::Assert { is_debug } | MacroKind::AssertPair { is_debug, .. } => {
                 is_debug || call.args.iter().skip(message).any(Yields::yields)
             }
@@ -24,10 +24,10 @@ impl Lowerer {
     }
 
     pub(super) fn assert(&mut self, call: syn::ExprCall, dest: Dest) -> syn::Result<()> {
-        let Some(opened) = self.table.macro_in(&call.func) else { return Ok(()) };
-        let (kind, span) = (opened.kind, generated_at(opened.mac.bang_token.span));
-        let (template, captures) = (opened.mac.clone(), opened.captures.clone());
-        let open = |this: &mut Self, kind, captures, args: Vec<Expr>| {
+        let Some(known) = self.table.macro_in(&call.func) else { return Ok(()) };
+        let (kind, span) = (known.kind, generated_at(known.mac.bang_token.span));
+        let (template, captures) = (known.mac.clone(), known.captures.clone());
+        let macro_call = |this: &mut Self, kind, captures, args: Vec<Expr>| {
             let name = syn::Ident::new(core_macro_name(kind), span);
             let mac = syn::Macro { path: parse_quote_spanned!(span=> ::core::#name), ..template.clone() };
             let func = Box::new(this.table.add_macro(MacroCall { mac, kind, captures, mentions: Vec::new() }));
@@ -36,31 +36,31 @@ impl Lowerer {
         let mut args: Vec<Expr> = call.args.into_iter().collect();
         let (cond, then) = if let Some(always) = without_debug(kind) {
             let enabled = Expr::Verbatim(quote!(::core::cfg!(debug_assertions)));
-            let assertion = open(self, always, captures, args);
-            (enabled, self.scope(|this| this.deliver(assertion, Dest::Discard))?)
+            let assertion = macro_call(self, always, captures, args);
+            (enabled, self.scope(|this| this.lower_into(assertion, Dest::Discard))?)
         } else {
             let (fails, mut failure) = if let MacroKind::AssertPair { is_eq, .. } = kind {
                 // Both sides are evaluated once, and the real macro then fails with its own message.
                 for side in &mut args[..2] {
-                    *side = self.ready(syntax::take(side))?;
-                    self.fix_place(side, Purpose::Operand);
+                    *side = self.prepare(syntax::take(side))?;
+                    self.make_rereadable(side, Purpose::Operand);
                 }
                 let (left, right) = (&args[0], &args[1]);
                 let differs = if is_eq { quote!(!=) } else { quote!(==) };
-                (parse_quote_spanned!(span=> (#left) #differs (#right)), open(self, kind, captures, args))
+                (parse_quote_spanned!(span=> (#left) #differs (#right)), macro_call(self, kind, captures, args))
             } else {
-                let holds = self.ready(args.remove(0))?;
-                (parse_quote_spanned!(span=> !(#holds)), open(self, MacroKind::Panic, captures, args))
+                let holds = self.prepare(args.remove(0))?;
+                (parse_quote_spanned!(span=> !(#holds)), macro_call(self, MacroKind::Panic, captures, args))
             };
             let then = self.scope(|this| {
                 this.lift_operands(&mut failure)?;
-                this.finish(failure, Dest::Discard);
+                this.push_value(failure, Dest::Discard);
                 Ok(())
             })?;
             (fails, then)
         };
         self.steps.push(Step::If { cond, then, otherwise: Scope::default() });
-        self.deliver_unit(dest, span);
+        self.push_unit(dest, span);
         Ok(())
     }
 }

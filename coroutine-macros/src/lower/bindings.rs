@@ -18,7 +18,7 @@ impl Lowerer {
         let named = self.simple_local(&pat);
         let local = named.unwrap_or_else(|| self.table.hidden(Purpose::Argument, pat.span()));
         self.facts[local].size = size;
-        // Its type comes from the state. Only a reference's is worth recording, to know it for one.
+        // rustc infers its type from the state. The later stages only need to know whether it is a reference.
         if let Type::Reference(reference) = syntax::bare_type(&ty) {
             let mutability = reference.mutability;
             self.facts[local].ty = Some(syn::parse_quote!(&#mutability _));
@@ -32,8 +32,8 @@ impl Lowerer {
             self.keep_wildcards(&mut pat);
             let (whole, span) = (self.table.use_of(local), crate::util::tokens::generated_at(pat.span()));
             let mut borrow = syn::parse_quote_spanned!(span=> &#whole);
-            if self.watch_wildcards(&mut borrow, &pat, true) {
-                self.finish(borrow, Dest::Discard);
+            if self.wrap_skipped_parts(&mut borrow, &pat, true) {
+                self.push_value(borrow, Dest::Discard);
             }
             let init = Some(self.table.use_of(local));
             self.steps.push(Step::Let(Box::new(Let { attrs, pat, ty: None, init, otherwise: None })));
@@ -54,8 +54,9 @@ impl Lowerer {
         };
         let (init, diverge) = local.init.map_or((None, None), |init| (Some(*init.expr), init.diverge));
         let init = init.map(|init| self.initialiser(init, ty.as_ref(), &pat)).transpose()?;
-        let otherwise = diverge.map(|(_, block)| self.scope(|this| this.deliver(*block, Dest::Diverge))).transpose()?;
-        init.iter().for_each(|init| self.trace_to_world(init, &self.table.bound_by(&pat)));
+        let otherwise =
+            diverge.map(|(_, block)| self.scope(|this| this.lower_into(*block, Dest::Diverge))).transpose()?;
+        init.iter().for_each(|init| self.record_world_origin(init, &self.table.bound_by(&pat)));
         if let Some(local) = self.simple_local(&pat) {
             self.facts[local].ty.clone_from(&ty);
             self.facts[local].has_open_type =
@@ -74,7 +75,7 @@ impl Lowerer {
 
     fn initialiser(&mut self, mut init: Expr, ty: Option<&Type>, pat: &Pat) -> syn::Result<Expr> {
         self.coerce_branches(&mut init, ty.cloned())?;
-        let mut init = self.ready(init)?;
+        let mut init = self.prepare(init)?;
         let is_guard = self.table.bound_by(pat).into_iter().any(|local| self.table[local].is_marked_as_guard());
         self.name_extended_temporary(&mut init, is_guard);
         Ok(init)
@@ -84,7 +85,7 @@ impl Lowerer {
     pub(super) fn coerce_branches(&mut self, value: &mut Expr, ty: Option<Type>) -> syn::Result<()> {
         let has_branches = matches!(syntax::bare(value), Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Loop(_));
         if ty.is_some() && has_branches && value.yields() {
-            *value = self.through_local(syntax::take(value), ty)?;
+            *value = self.evaluate_into_local(syntax::take(value), ty)?;
         }
         Ok(())
     }
@@ -95,7 +96,7 @@ impl Lowerer {
             Expr::Reference(borrow) => {
                 let is_place = matches!(syntax::bare(&borrow.expr), Expr::Field(_) | Expr::Index(_) | Expr::Unary(_))
                     || self.table.local_in(&borrow.expr).is_some();
-                // `&Lock(1)` looks like a constant, but is not promoted if it has the destructor that a guard suggests.
+                // `&Lock(1)` looks like a constant, but a guard probably has a destructor, which prevents promotion.
                 let is_promoted = self.is_constant(&borrow.expr) || !keep && self.may_be_promoted(&borrow.expr);
                 let is_static = borrow.mutability.is_none() && is_promoted;
                 if !is_place && !is_static {
@@ -117,28 +118,28 @@ impl Lowerer {
 
     fn remake(&self, init: &Expr) -> Option<Remake> {
         let Expr::Reference(borrow) = syntax::bare(init) else { return None };
-        let (root, fields) = self.own_place(&borrow.expr)?;
-        let is_kept_as_it_is = !fields.is_empty() && self.lies_beyond_an_argument(&borrow.expr);
+        let (root, fields) = self.local_place(&borrow.expr)?;
+        let is_kept_as_it_is = !fields.is_empty() && self.is_behind_a_reference_argument(&borrow.expr);
         (!is_kept_as_it_is).then(|| Remake::Borrow { expr: init.clone(), from: vec![root], fields })
     }
 
     /// Whether `place` is reached through a reference that came in as an argument, and a borrow of it can simply be
     /// kept. Then it lasts as long as the argument, and so may be lent to a child or returned.
-    pub(super) fn lies_beyond_an_argument(&self, place: &Expr) -> bool {
+    pub(super) fn is_behind_a_reference_argument(&self, place: &Expr) -> bool {
         let Some(mention) = self.table.mention_in(place::split_fields(place).0) else { return false };
         let root = self.table[mention].local;
         let Some(Type::Reference(reference)) = &self.facts[root].ty else { return false };
-        // A `&mut` cannot be kept beside a borrow through it.
-        let is_given_up = || {
+        // The state cannot hold both a `&mut` and a borrow through it, so this has to be the last use of the `&mut`.
+        let is_last_use = || {
             let is_in_loop = self.targets.iter().any(|target| target.next.is_some());
             let is_borrowed_again = self.facts.remakes().values().any(|remake| remake.sources().contains(&root));
             self.table.is_last(mention) && !is_in_loop && !is_borrowed_again && !self.table[root].is_marked_as_guard()
         };
-        !self.saves && self.args.contains(&root) && (reference.mutability.is_none() || is_given_up())
+        !self.saves && self.args.contains(&root) && (reference.mutability.is_none() || is_last_use())
     }
 
     /// `place` as a local that is not lent, and a path of fields.
-    pub(super) fn own_place(&self, place: &Expr) -> Option<(LocalId, Vec<Projection>)> {
+    pub(super) fn local_place(&self, place: &Expr) -> Option<(LocalId, Vec<Projection>)> {
         let (root, fields) = place::split_fields(place);
         let root = self.table.local_in(root)?;
         let is_lent = matches!(self.table[root].origin, Origin::Lent(_));

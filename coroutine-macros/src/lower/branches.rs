@@ -5,7 +5,7 @@ use syn::{BinOp, Expr, Lifetime, Pat, parse_quote};
 
 use super::ir::{Scope, Step};
 use super::jumps::Target;
-use super::{Dest, Lowerer, jump_step, quiet_parens};
+use super::{Dest, Lowerer, jump_step, unlinted_parens};
 use crate::body::{LocalId, Yields};
 use crate::util::markers::Markers;
 use crate::util::syntax;
@@ -18,7 +18,7 @@ pub(super) fn yields_conditionally(branch: &syn::ExprIf) -> bool {
         || may_skip_a_yield(&branch.cond)
 }
 
-/// Whether `cond` has several links, with a `let` among them.
+/// Whether `cond` is a chain of `&&` with a `let` among its links.
 fn is_let_chain(cond: &Expr) -> bool {
     let Expr::Binary(syn::ExprBinary { op: BinOp::And(_), left, right, .. }) = cond else { return false };
     matches!(**left, Expr::Let(_)) || matches!(**right, Expr::Let(_)) || is_let_chain(left)
@@ -50,36 +50,36 @@ impl Lowerer {
 
     pub(super) fn short_circuit(&mut self, lazy: syn::ExprBinary, dest: Dest) -> syn::Result<()> {
         let is_and = matches!(lazy.op, BinOp::And(_));
-        let cond = self.ready(quiet_parens(*lazy.left))?;
-        let right = self.scope(|this| this.deliver(*lazy.right, dest))?;
+        let cond = self.prepare(unlinted_parens(*lazy.left))?;
+        let right = self.scope(|this| this.lower_into(*lazy.right, dest))?;
         let settled = !is_and;
-        let skipped = self.scope(|this| this.deliver(parse_quote!(#settled), dest))?;
+        let skipped = self.scope(|this| this.lower_into(parse_quote!(#settled), dest))?;
         let (then, otherwise) = if is_and { (right, skipped) } else { (skipped, right) };
         self.steps.push(Step::If { cond, then, otherwise });
         Ok(())
     }
 
-    pub(super) fn branch(&mut self, branch: syn::ExprIf, dest: Dest) -> syn::Result<()> {
+    pub(super) fn if_expr(&mut self, branch: syn::ExprIf, dest: Dest) -> syn::Result<()> {
         let end = branch.then_branch.brace_token.span.close();
         let follows_then = branch.else_branch.as_ref().is_some_and(|(_, otherwise)| {
             let shares_a_type = matches!(dest, Dest::Assign(_)) || self.infers_from(&branch.then_branch, &[otherwise]);
-            branch.then_branch.yields() && shares_a_type && self.may_leave(&branch.cond)
+            branch.then_branch.yields() && shares_a_type && self.may_emit_branches_outside(&branch.cond)
         });
         self.conditional(
             *branch.cond,
             follows_then,
             |this| this.block(branch.then_branch, dest),
             |this| match branch.else_branch {
-                Some((_, otherwise)) => this.deliver(*otherwise, dest),
+                Some((_, otherwise)) => this.lower_into(*otherwise, dest),
                 None => {
-                    this.deliver_unit(dest, end);
+                    this.push_unit(dest, end);
                     Ok(())
                 }
             },
         )
     }
 
-    /// With `in_order`, the `otherwise` branch is emitted after the whole of the other.
+    /// Lowers `if cond { then } else { otherwise }`. With `in_order`, `otherwise` is emitted after all of `then`.
     pub(super) fn conditional(
         &mut self,
         cond: Expr,
@@ -88,8 +88,8 @@ impl Lowerer {
         otherwise: impl FnOnce(&mut Self) -> syn::Result<()>,
     ) -> syn::Result<()> {
         if !in_order && !is_let_chain(&cond) && !may_skip_a_yield(&cond) {
-            let mut cond = self.ready(cond)?;
-            let then = self.under_condition(&cond, then)?;
+            let mut cond = self.prepare(cond)?;
+            let then = self.with_condition(&cond, then)?;
             let then = self.bind_condition(&mut cond, then);
             let otherwise = self.scope(otherwise)?;
             self.steps.push(Step::If { cond, then, otherwise });
@@ -121,14 +121,14 @@ impl Lowerer {
                 this.chain(links, then, done)
             });
         }
-        let mut cond = self.ready(quiet_parens(link))?;
-        let rest = self.under_condition(&cond, |this| this.scope(|this| this.chain(links, then, done)))?;
+        let mut cond = self.prepare(unlinted_parens(link))?;
+        let rest = self.with_condition(&cond, |this| this.scope(|this| this.chain(links, then, done)))?;
         let then = self.bind_condition(&mut cond, rest);
         if matches!(cond, Expr::Let(_)) {
-            // Only in the middle of a chain may a pattern be irrefutable without a warning.
-            // rustc takes a leading `true` for a way past the link, and so past any assignment in it.
-            let led = if assigns(&cond) { cond } else { and(parse_quote!(true), cond) };
-            cond = and(led, parse_quote!(true));
+            // An irrefutable pattern warns unless it is in the middle of a chain, so pad it with `true` on both sides.
+            // Not in front of an assignment, though: rustc would then think that the assignment can be skipped.
+            let padded = if assigns(&cond) { cond } else { and(parse_quote!(true), cond) };
+            cond = and(padded, parse_quote!(true));
         }
         self.steps.push(Step::If { cond, then, otherwise: Scope::default() });
         Ok(())
@@ -148,7 +148,7 @@ impl Lowerer {
             }),
             Expr::Unary(not) if is_compound => self.jump_if(*not.expr, target),
             cond => {
-                let cond = self.ready(cond)?;
+                let cond = self.prepare(cond)?;
                 self.steps.push(Step::If {
                     cond,
                     then: Scope::default(),
@@ -178,24 +178,25 @@ impl Lowerer {
     /// Puts the bindings of `cond` in scope for `then`.
     fn bind_condition(&mut self, cond: &mut Expr, then: Scope) -> Scope {
         let mut bound = Vec::new();
-        self.scrutinise(cond, then.yields(), &mut bound);
+        self.collect_let_bindings(cond, then.yields(), &mut bound);
         Scope { bound, ..then }
     }
 
-    pub(super) fn scrutinise(&mut self, cond: &mut Expr, outlives_a_yield: bool, bound: &mut Vec<LocalId>) {
+    /// Adds what each `let` in `cond` binds to `bound`, and records what the scrutinees show.
+    pub(super) fn collect_let_bindings(&mut self, cond: &mut Expr, outlives_a_yield: bool, bound: &mut Vec<LocalId>) {
         match cond {
             Expr::Binary(syn::ExprBinary { op: BinOp::And(_), left, right, .. }) => {
-                self.scrutinise(left, outlives_a_yield, bound);
-                self.scrutinise(right, outlives_a_yield, bound);
+                self.collect_let_bindings(left, outlives_a_yield, bound);
+                self.collect_let_bindings(right, outlives_a_yield, bound);
             }
             Expr::Let(test) => {
                 bound.extend(self.table.bound_by(&test.pat));
                 self.mark_world_borrows(&test.expr, &test.pat);
                 if outlives_a_yield {
-                    let is_fresh = self.is_fresh(&test.expr);
-                    self.watch_temporaries(&mut test.expr, !self.binds_whole(&test.pat));
-                    if is_fresh {
-                        self.watch_wildcards(&mut test.expr, &test.pat, false);
+                    let is_new_value = self.makes_new_value(&test.expr);
+                    self.wrap_temporaries(&mut test.expr, !self.binds_whole(&test.pat));
+                    if is_new_value {
+                        self.wrap_skipped_parts(&mut test.expr, &test.pat, false);
                     }
                 }
             }
@@ -214,7 +215,7 @@ impl Lowerer {
 
     /// Under `match &world.place`, a pattern without `&` or `mut` binds references.
     pub(super) fn mark_world_borrows(&mut self, scrutinee: &Expr, pat: &Pat) {
-        self.trace_to_world(scrutinee, &self.table.bound_by(pat));
+        self.record_world_origin(scrutinee, &self.table.bound_by(pat));
         let markers = Markers::of_pattern(pat);
         if self.borrows_world(scrutinee) && markers.references == 0 && !markers.has_mut {
             for local in self.table.bound_by(pat) {

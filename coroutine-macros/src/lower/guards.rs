@@ -45,7 +45,7 @@ impl Lowerer {
             this.scope(|this| {
                 if guard_binds {
                     this.assign_bindings(scrutinee, &arm.pat)?;
-                    return this.deliver(*arm.body, dest);
+                    return this.lower_into(*arm.body, dest);
                 }
                 let arm = this.arm(scrutinee, arm, dest, None)?;
                 this.match_again(scrutinee, arm);
@@ -54,7 +54,7 @@ impl Lowerer {
         };
         let body = self.scope(|this| this.chain(links.into_iter(), passed, done))?;
         let attrs = vec![parse_quote!(#[allow(unused_variables, unused_mut, unreachable_code)])];
-        Ok(Arm { attrs, pat: view, guard: None, body: Scope { bound, ..body }, is_guard: true })
+        Ok(Arm { attrs, pat: view, guard: None, body: Scope { bound, ..body }, is_match_guard: true })
     }
 
     /// Initialises the locals of `pat`, which are already declared.
@@ -64,11 +64,14 @@ impl Lowerer {
         let body = self.scope(|this| {
             copies.iter().try_for_each(|&(local, copy)| {
                 let value = this.table.use_of(copy);
-                this.deliver(value, Dest::Assign(local))
+                this.lower_into(value, Dest::Assign(local))
             })
         })?;
         let (attrs, bound) = (vec![parse_quote!(#[allow(unused_mut)])], self.table.bound_by(&pat));
-        self.match_again(scrutinee, Arm { attrs, pat, guard: None, body: Scope { bound, ..body }, is_guard: false });
+        self.match_again(
+            scrutinee,
+            Arm { attrs, pat, guard: None, body: Scope { bound, ..body }, is_match_guard: false },
+        );
         Ok(())
     }
 

@@ -33,15 +33,15 @@ impl Lowerer {
         }
     }
 
-    /// Whether one of `later` may need a type that `earlier` settles.
+    /// Whether one of `later` may need a type that only `earlier` determines.
     pub(super) fn infers_from(&self, earlier: &impl ToTokens, later: &[impl ToTokens]) -> bool {
         let mut open = self.locals_in(earlier);
         open.retain(|local| self.facts[*local].has_open_type);
         !open.is_empty() && later.iter().flat_map(|later| self.locals_in(later)).any(|local| open.contains(&local))
     }
 
-    /// Whether the branches that test `head` may be emitted outside it, and outside all that is around it.
-    pub(super) fn may_leave(&self, head: &Expr) -> bool {
+    /// Whether the branches that test `head` can be emitted outside it without ending a temporary too soon.
+    pub(super) fn may_emit_branches_outside(&self, head: &Expr) -> bool {
         !self.holds_temporaries && !matches!(head, Expr::Let(test) if !self.is_plain_place(&test.expr))
     }
 
@@ -56,7 +56,7 @@ impl Lowerer {
     }
 
     /// Lowers what runs while `scrutinee` is alive.
-    pub(super) fn under<T>(&mut self, scrutinee: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_scrutinee<T>(&mut self, scrutinee: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
         let holds = self.holds_temporaries || !self.is_plain_place(scrutinee);
         let outer = std::mem::replace(&mut self.holds_temporaries, holds);
         let lowered = lower(self);
@@ -64,10 +64,10 @@ impl Lowerer {
         lowered
     }
 
-    /// The same for a condition, which holds temporaries only if it is a `let`.
-    pub(super) fn under_condition<T>(&mut self, cond: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
+    /// Lowers the branch of a condition. Only a `let` keeps its temporaries alive in there.
+    pub(super) fn with_condition<T>(&mut self, cond: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
         match cond {
-            Expr::Let(test) => self.under(&test.expr, lower),
+            Expr::Let(test) => self.with_scrutinee(&test.expr, lower),
             _ => lower(self),
         }
     }

@@ -37,7 +37,7 @@ pub enum Step {
         scrutinee: Expr,
         arms: Vec<Arm>,
     },
-    /// What `break 'label` leaves.
+    /// A labelled block.
     Labelled(Lifetime, Scope),
     /// Repeats until a `break` to a label outside.
     Loop(usize, Scope),
@@ -70,8 +70,8 @@ pub struct Arm {
     pub pat: Pat,
     pub guard: Option<Expr>,
     pub body: Scope,
-    /// The body is a guard that yields, and runs where a guard does: before anything is moved.
-    pub is_guard: bool,
+    /// The body is a match guard that yields. It is emitted as a guard, so it runs before the pattern moves anything.
+    pub is_match_guard: bool,
 }
 
 impl Scope {

@@ -49,7 +49,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// Records a clash if earlier code uses `name`, which an item that moves up declares.
-    fn claim(&mut self, name: &Name) {
+    fn check_clash(&mut self, name: &Name) {
         if self.earlier.contains(name) {
             let (Name::Item(ident) | Name::Macro(ident)) = name;
             self.clash.get_or_insert(ident.clone());
@@ -65,14 +65,14 @@ impl Visit<'_> for Checker<'_> {
         block.stmts.iter().for_each(|stmt| declared.add(stmt));
         let mut own: Vec<Name> = declared.0.into_iter().map(Name::Item).collect();
         if last_yield.is_some() {
-            own.iter().for_each(|name| self.claim(name));
+            own.iter().for_each(|name| self.check_clash(name));
         }
         let start = self.earlier.len();
         for (index, stmt) in block.stmts.iter().enumerate() {
             if let Stmt::Item(Item::Macro(syn::ItemMacro { ident: Some(name), .. })) = stmt {
                 let name = Name::Macro(name.clone());
                 if last_yield.is_some_and(|last| index < last) {
-                    self.claim(&name);
+                    self.check_clash(&name);
                 }
                 self.earlier.push(name.clone());
                 own.push(name);

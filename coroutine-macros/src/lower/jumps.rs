@@ -21,7 +21,7 @@ pub(super) struct Target {
 
 /// Breaking to this label ends the coroutine with a value.
 pub fn return_label() -> Lifetime {
-    Lifetime::new("'__co_run", Span::call_site())
+    Lifetime::new("'__co_return", Span::call_site())
 }
 
 pub(super) fn jump(mut label: Lifetime, value: Option<Box<Expr>>, span: Span) -> Expr {
@@ -54,14 +54,14 @@ impl Redirect<'_> {
         yielding.get(jump_target(label, outer.chain(inner))?).cloned()
     }
 
-    fn leave(&mut self, target: Target, value: Option<Box<Expr>>, span: Span) -> Expr {
+    fn lower_break(&mut self, target: Target, value: Option<Box<Expr>>, span: Span) -> Expr {
         let exit = jump(target.exit, None, span);
         let value = match value {
             Some(value) => *value,
             None if target.dest == Dest::Discard => return exit,
             None => syn::parse_quote_spanned!(span=> ()),
         };
-        let send = self.lowerer.sending(value, target.dest);
+        let send = self.lowerer.statement_for(value, target.dest);
         let exit = allowing_unreachable(vec![Stmt::Expr(exit, Some(Token![;](span)))], span);
         build::block(vec![send, exit], span)
     }
@@ -90,7 +90,7 @@ impl VisitMut for Redirect<'_> {
             Expr::Return(e) => *expr = jump(return_label(), e.expr.take(), generated_at(e.return_token.span)),
             Expr::Break(e) => {
                 if let Some(target) = self.target(e.label.as_ref()) {
-                    *expr = self.leave(target, e.expr.take(), generated_at(e.break_token.span));
+                    *expr = self.lower_break(target, e.expr.take(), generated_at(e.break_token.span));
                 }
             }
             Expr::Continue(e) => {

@@ -31,7 +31,7 @@ struct Borrowed {
 }
 
 impl Lowerer {
-    fn repeat(
+    fn push_loop(
         &mut self,
         label: Option<syn::Label>,
         dest: Dest,
@@ -41,15 +41,15 @@ impl Lowerer {
         self.loops += 1;
         let user_label = label.map(|label| label.name);
         self.targets.push(Target { user_label, exit: exit.clone(), next: Some(next.clone()), dest });
-        let turn = self.scope(|this| body(this, &exit))?;
+        let iteration = self.scope(|this| body(this, &exit))?;
         self.targets.pop();
-        let repeat = Step::Loop(index, Scope::of(vec![Step::Labelled(next, turn)]));
+        let repeat = Step::Loop(index, Scope::of(vec![Step::Labelled(next, iteration)]));
         self.steps.push(Step::Labelled(exit, Scope::of(vec![repeat])));
         Ok(())
     }
 
     pub(super) fn plain_loop(&mut self, repeat: syn::ExprLoop, dest: Dest) -> syn::Result<()> {
-        self.repeat(repeat.label, dest, |this, _| {
+        self.push_loop(repeat.label, dest, |this, _| {
             let body = this.block(repeat.body, Dest::Discard)?;
             this.steps.push(Step::Scope(body));
             Ok(())
@@ -57,46 +57,47 @@ impl Lowerer {
     }
 
     pub(super) fn while_loop(&mut self, repeat: syn::ExprWhile, dest: Dest) -> syn::Result<()> {
-        self.repeat(repeat.label, Dest::Discard, |this, exit| {
+        self.push_loop(repeat.label, Dest::Discard, |this, exit| {
             let leave = |this: &mut Self| {
                 this.jump_to(exit);
                 Ok(())
             };
             this.conditional(*repeat.cond, false, |this| this.block(repeat.body, Dest::Discard), leave)
         })?;
-        self.deliver_unit(dest, repeat.while_token.span);
+        self.push_unit(dest, repeat.while_token.span);
         Ok(())
     }
 
     pub(super) fn for_loop(&mut self, each: syn::ExprForLoop, dest: Dest) -> syn::Result<()> {
         let keyword = each.for_token.span;
         let scope = self.scope(|this| {
-            let mut head = this.ready(*each.expr)?;
+            let mut head = this.prepare(*each.expr)?;
             let mut pat = *each.pat;
             let span = generated_at(first_span(&head));
             let iterator = this.table.hidden(Purpose::Iterator, span);
             this.table[iterator].is_mut = true;
             this.name_extended_temporary(&mut head, false);
             this.name_literal_collection(&mut head);
-            let needs_cursor =
-                |head: &Borrowed| !this.reassigns(&each.body, head) && !this.lies_beyond_an_argument(&head.place);
+            let needs_cursor = |head: &Borrowed| {
+                !this.reassigns(&each.body, head) && !this.is_behind_a_reference_argument(&head.place)
+            };
             let (next, hold) = match this.as_borrowed(&head).filter(needs_cursor) {
                 Some(borrowed) => this.walk_by_position(iterator, borrowed, &pat, span),
                 None => (this.walk_by_iterator(iterator, head, &mut pat, span), None),
             };
-            this.repeat(each.label, Dest::Discard, |this, exit| {
-                let turn = this.scope(|this| this.turn(each.body, hold, span))?;
+            this.push_loop(each.label, Dest::Discard, |this, exit| {
+                let iteration = this.scope(|this| this.iteration(each.body, hold, span))?;
                 let done = Scope::of(vec![super::jump_step(exit)]);
-                let turn = Scope { bound: this.table.bound_by(&pat), ..turn };
-                let arm = |pat, body| Arm { attrs: Vec::new(), pat, guard: None, body, is_guard: false };
+                let iteration = Scope { bound: this.table.bound_by(&pat), ..iteration };
+                let arm = |pat, body| Arm { attrs: Vec::new(), pat, guard: None, body, is_match_guard: false };
                 let some = some(pat, span);
-                let arms = vec![arm(some, turn), arm(parse_quote!(::core::option::Option::None), done)];
+                let arms = vec![arm(some, iteration), arm(parse_quote!(::core::option::Option::None), done)];
                 this.steps.push(Step::Match { scrutinee: next, arms });
                 Ok(())
             })
         })?;
         self.steps.push(Step::Scope(scope));
-        self.deliver_unit(dest, keyword);
+        self.push_unit(dest, keyword);
         Ok(())
     }
 
@@ -121,8 +122,8 @@ impl Lowerer {
         }
     }
 
-    /// One turn of a `for`. While `hold` lives, the collection cannot be changed, as in plain Rust.
-    fn turn(&mut self, body: syn::Block, hold: Option<Remake>, span: Span) -> syn::Result<()> {
+    /// One iteration of a `for`. While `hold` lives, the collection cannot be changed, as in plain Rust.
+    fn iteration(&mut self, body: syn::Block, hold: Option<Remake>, span: Span) -> syn::Result<()> {
         let Some(Remake::Borrow { expr, .. }) = &hold else {
             let body = self.block(body, Dest::Discard)?;
             self.steps.push(Step::Scope(body));
@@ -131,14 +132,14 @@ impl Lowerer {
         let held = self.table.hidden(Purpose::LoopBorrow, span);
         self.declare(held, Some(expr.clone()));
         self.facts[held].remake = hold;
-        let next = self.label("turn");
+        let next = self.label("iteration");
         if let Some(target) = self.targets.last_mut() {
             target.next = Some(next.clone());
         }
         let body = self.block(body, Dest::Discard)?;
         self.steps.push(Step::Labelled(next, body));
-        let touch = build::call(self.support("release", span), [self.table.use_of(held)], span);
-        self.steps.push(Step::Plain(super::allowing_unreachable(vec![Stmt::Expr(touch, None)], span)));
+        let last_use = build::call(self.support("use_borrow", span), [self.table.use_of(held)], span);
+        self.steps.push(Step::Plain(super::allowing_unreachable(vec![Stmt::Expr(last_use, None)], span)));
         Ok(())
     }
 
@@ -147,35 +148,35 @@ impl Lowerer {
         let is_borrow = self.borrowed_place(&head).is_some();
         // A borrow has nothing to drop, so a loop that yields and then breaks need not keep it.
         self.table[iterator].keep = !is_borrow;
-        self.trace_to_world(&head, &[iterator]);
+        self.record_world_origin(&head, &[iterator]);
         self.facts[iterator].iterates_world =
             self.borrowed_place(&head).filter(|place| self.is_world_field(place)).cloned();
         self.facts[iterator].borrows_world = self.borrows_world(&head);
-        let owns_items = !is_borrow && !counts(&head);
+        let owns_items = !is_borrow && !is_over_numbers(&head);
         if owns_items {
             self.keep_wildcards(pat);
         }
         if self.saves {
-            self.swap_base(&mut head, span);
+            self.make_base_saveable(&mut head, span);
         }
-        self.watch_temporaries(&mut head, false);
+        self.wrap_temporaries(&mut head, false);
         let into_iter = quote_spanned!(span=> ::core::iter::IntoIterator::into_iter);
         self.declare(iterator, Some(build::call(into_iter, [head], span)));
         let iterator = self.table.use_of(iterator);
         let mut next = parse_quote_spanned!(span=> ::core::iter::Iterator::next(&mut #iterator));
         if owns_items {
-            self.watch_wildcards(&mut next, &some(pat.clone(), span), false);
+            self.wrap_skipped_parts(&mut next, &some(pat.clone(), span), false);
         }
         next
     }
 
-    /// Has what lies under the adaptors of `head` swapped, by its type, for an iterator that can be saved.
-    fn swap_base(&self, head: &mut Expr, span: Span) {
+    /// Wraps the iterator under the adaptors of `head` in a probe, which replaces it with a cursor that can be saved.
+    fn make_base_saveable(&self, head: &mut Expr, span: Span) {
         match head {
             Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
-                self.swap_base(expr, span);
+                self.make_base_saveable(expr, span);
             }
-            Expr::MethodCall(call) if is_adaptor(call) => self.swap_base(&mut call.receiver, span),
+            Expr::MethodCall(call) if is_adaptor(call) => self.make_base_saveable(&mut call.receiver, span),
             base => {
                 let (probe, value) = (self.support("probe_base", span), syntax::take(base));
                 *base = parse_quote_spanned! {span=>
@@ -185,7 +186,7 @@ impl Lowerer {
         }
     }
 
-    /// Declares a cursor, and gives the expression that advances it and the borrow to hold during a turn.
+    /// Declares a cursor, and gives the expression that advances it and the borrow to hold during an iteration.
     fn walk_by_position(&mut self, cursor: LocalId, head: Borrowed, pat: &Pat, span: Span) -> (Expr, Option<Remake>) {
         let Borrowed { place, root, fields, source, adaptors, is_mut, is_text } = head;
         let probe = self.support(if is_text { "probe_text" } else { "probe_sequence" }, span);
@@ -233,10 +234,11 @@ impl Lowerer {
         bound
     }
 
-    /// Whether `body` assigns to the collection, as it may if that is a reference. The loop must not follow it.
+    /// Whether `body` assigns to the collection. Rust allows that if it is a reference, and the loop then has to go on
+    /// over the old collection, which a cursor cannot do.
     fn reassigns(&self, body: &syn::Block, head: &Borrowed) -> bool {
         let targets = syntax::assignment_targets(|finder| finder.visit_block(body));
-        let mut places = targets.into_iter().filter_map(|target| self.own_place(target));
+        let mut places = targets.into_iter().filter_map(|target| self.local_place(target));
         places.any(|(root, fields)| root == head.root && head.fields.starts_with(&fields))
     }
 
@@ -268,7 +270,7 @@ impl Lowerer {
                 (name, source, is_mut, false)
             }
         };
-        let (root, fields) = self.own_place(place)?;
+        let (root, fields) = self.local_place(place)?;
         Some(Borrowed { place: place.clone(), root, fields, source, adaptors: Vec::new(), is_mut, is_text })
     }
 }
@@ -278,10 +280,10 @@ fn is_adaptor(call: &syn::ExprMethodCall) -> bool {
     matches!((call.method.to_string().as_str(), call.args.len()), ("enumerate" | "rev", 0) | ("step_by", 1))
 }
 
-/// Whether the items of `head` are plainly numbers.
-fn counts(head: &Expr) -> bool {
+/// Whether `head` is a range, whose items have no destructor.
+fn is_over_numbers(head: &Expr) -> bool {
     match syntax::bare(head) {
-        Expr::MethodCall(call) => (call.method == "rev" || call.method == "step_by") && counts(&call.receiver),
+        Expr::MethodCall(call) => (call.method == "rev" || call.method == "step_by") && is_over_numbers(&call.receiver),
         other => matches!(other, Expr::Range(_)),
     }
 }

@@ -102,7 +102,9 @@ struct Lowerer {
     steps: Vec<Step>,
     targets: Vec<jumps::Target>,
     yields: Vec<YieldSite>,
+    /// How many loops that yield have been lowered.
     loops: usize,
+    /// Numbers the generated labels and units.
     serial: usize,
     /// The `save` option is on.
     saves: bool,
@@ -133,7 +135,7 @@ impl Lowerer {
         let end = block.brace_token.span.close();
         if !block.yields() {
             let whole = Expr::Block(syn::ExprBlock { attrs: Vec::new(), label: None, block });
-            return self.scope(|this| this.deliver(whole, dest));
+            return self.scope(|this| this.lower_into(whole, dest));
         }
         let (items, mut stmts) = items::separate(block.stmts);
         let rest = stmts.split_off(stmts.iter().rposition(Yields::yields).map_or(0, |last| last + 1));
@@ -141,12 +143,12 @@ impl Lowerer {
         let scope = self.scope(|this| {
             stmts.into_iter().try_for_each(|stmt| this.stmt(stmt))?;
             match tail {
-                Some(Stmt::Expr(tail, _)) => this.deliver(tail, dest),
+                Some(Stmt::Expr(tail, _)) => this.lower_into(tail, dest),
                 _ if rest.is_empty() => {
-                    this.deliver_unit(dest, end);
+                    this.push_unit(dest, end);
                     Ok(())
                 }
-                _ => this.deliver(build::block(rest, generated_at(end)), dest),
+                _ => this.lower_into(build::block(rest, generated_at(end)), dest),
             }
         })?;
         Ok(Scope { items, ..scope })
@@ -155,7 +157,7 @@ impl Lowerer {
     fn stmt(&mut self, mut stmt: Stmt) -> syn::Result<()> {
         match stmt {
             Stmt::Local(local) => self.local(local),
-            Stmt::Expr(expr, _) if expr.yields() => self.deliver(expr, Dest::Discard),
+            Stmt::Expr(expr, _) if expr.yields() => self.lower_into(expr, Dest::Discard),
             _ => {
                 self.redirect_jumps_in_stmt(&mut stmt);
                 self.steps.push(Step::Plain(stmt));
@@ -165,9 +167,9 @@ impl Lowerer {
     }
 
     /// Adds the steps that evaluate `expr` and send its value to `dest`.
-    fn deliver(&mut self, mut expr: Expr, dest: Dest) -> syn::Result<()> {
+    fn lower_into(&mut self, mut expr: Expr, dest: Dest) -> syn::Result<()> {
         if !expr.yields() {
-            self.finish(expr, dest);
+            self.push_value(expr, dest);
             return Ok(());
         }
         let lints = syntax::attrs_mut(&mut expr).map_or(Vec::new(), |attrs| {
@@ -176,20 +178,20 @@ impl Lowerer {
             lints
         });
         if !lints.is_empty() {
-            let scope = self.scope(|this| this.deliver(expr, dest))?;
+            let scope = self.scope(|this| this.lower_into(expr, dest))?;
             self.steps.push(Step::Scope(Scope { lints, ..scope }));
             return Ok(());
         }
         match expr {
             Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => {
-                self.deliver(*expr, dest)
+                self.lower_into(*expr, dest)
             }
-            Expr::Yield(point) if dest == Dest::Discard => self.suspend(point, None),
-            Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => self.deliver(*value, Dest::Return),
+            Expr::Yield(point) if dest == Dest::Discard => self.push_yield(point, None),
+            Expr::Return(syn::ExprReturn { expr: Some(value), .. }) => self.lower_into(*value, Dest::Return),
             expr if self.is_yielding_control_flow(&expr) => self.control_flow(expr, dest),
             mut expr => {
                 self.lift(&mut expr)?;
-                self.finish(expr, dest);
+                self.push_value(expr, dest);
                 Ok(())
             }
         }
@@ -203,7 +205,7 @@ impl Lowerer {
             Expr::Block(_) | Expr::Unsafe(_) | Expr::Loop(_) | Expr::While(_) => true,
             Expr::ForLoop(each) => each.body.yields(),
             Expr::If(branch) => branches::yields_conditionally(branch),
-            Expr::Match(choice) => choice.arms.iter().any(Yields::yields),
+            Expr::Match(each) => each.arms.iter().any(Yields::yields),
             Expr::Binary(lazy) => syntax::is_lazy(&lazy.op) && lazy.right.yields(),
             Expr::Call(call) => self.is_conditional_assert(call),
             _ => false,
@@ -218,8 +220,8 @@ impl Lowerer {
             Expr::Loop(repeat) => self.plain_loop(repeat, dest),
             Expr::While(repeat) => self.while_loop(repeat, dest),
             Expr::ForLoop(each) => self.for_loop(each, dest),
-            Expr::If(branch) => self.branch(branch, dest),
-            Expr::Match(choice) => self.choice(choice, dest),
+            Expr::If(branch) => self.if_expr(branch, dest),
+            Expr::Match(each) => self.match_expr(each, dest),
             Expr::Binary(lazy) => self.short_circuit(lazy, dest),
             Expr::Call(call) => self.assert(call, dest),
             other => Err(syn::Error::new_spanned(
@@ -242,33 +244,32 @@ impl Lowerer {
         if !expr.yields() {
             return Ok(());
         }
-
         match syntax::take(expr) {
             Expr::Yield(point) => {
                 let result = self.table.hidden(Purpose::Result, point.yield_token.span);
-                self.suspend(point, Some(result))?;
+                self.push_yield(point, Some(result))?;
                 *expr = self.moved(result);
             }
-            other if self.is_yielding_control_flow(&other) => *expr = self.through_local(other, None)?,
+            other if self.is_yielding_control_flow(&other) => *expr = self.evaluate_into_local(other, None)?,
             mut other => {
                 self.lift_operands(&mut other)?;
-                *expr = quiet_parens(other);
+                *expr = unlinted_parens(other);
             }
         }
         Ok(())
     }
 
     /// Evaluates control flow into a hidden local, and gives that.
-    fn through_local(&mut self, expr: Expr, ty: Option<syn::Type>) -> syn::Result<Expr> {
+    fn evaluate_into_local(&mut self, expr: Expr, ty: Option<syn::Type>) -> syn::Result<Expr> {
         let value = self.table.hidden(Purpose::Value, first_span(&expr));
         self.facts[value].ty = ty;
         self.declare(value, None);
-        self.deliver(expr, Dest::Assign(value))?;
+        self.lower_into(expr, Dest::Assign(value))?;
         Ok(self.moved(value))
     }
 
-    fn suspend(&mut self, point: syn::ExprYield, result: Option<LocalId>) -> syn::Result<()> {
-        let operand = point.expr.map(|operand| self.ready(*operand)).transpose()?;
+    fn push_yield(&mut self, point: syn::ExprYield, result: Option<LocalId>) -> syn::Result<()> {
+        let operand = point.expr.map(|operand| self.prepare(*operand)).transpose()?;
         let label = point.attrs.iter().find_map(|attr| match &attr.meta.require_name_value().ok()?.value {
             Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(label), .. }) if attr.path().is_ident("label") => {
                 Some(label.clone())
@@ -281,14 +282,14 @@ impl Lowerer {
         Ok(())
     }
 
-    /// `expr`, made fit to stand in a step.
-    fn ready(&mut self, mut expr: Expr) -> syn::Result<Expr> {
+    /// `expr` with its yields lifted out and its jumps redirected, so that a step can hold it.
+    fn prepare(&mut self, mut expr: Expr) -> syn::Result<Expr> {
         self.lift(&mut expr)?;
         self.redirect_jumps(&mut expr);
         Ok(expr)
     }
 
-    /// `({local})`: a value and not a place, so that it drops as the temporary it stands for would.
+    /// `({local})`. The braces move the local, so that it drops when the temporary that it replaces would have.
     fn moved(&mut self, local: LocalId) -> Expr {
         let span = self.table[local].ident.span();
         let expr = Box::new(build::block(vec![Stmt::Expr(self.table.use_of(local), None)], span));
@@ -296,28 +297,30 @@ impl Lowerer {
     }
 
     /// Sends an expression that has no yield to `dest`.
-    fn finish(&mut self, mut expr: Expr, dest: Dest) {
+    fn push_value(&mut self, mut expr: Expr, dest: Dest) {
         self.redirect_jumps(&mut expr);
-        let stmt = self.sending(expr, dest);
+        let stmt = self.statement_for(expr, dest);
         self.steps.push(Step::Plain(stmt));
         if dest == Dest::Diverge {
             self.steps.push(Step::Unreachable);
         }
     }
 
-    fn deliver_unit(&mut self, dest: Dest, location: Span) {
+    fn push_unit(&mut self, dest: Dest, location: Span) {
         if dest != Dest::Discard {
             let unit = syn::parse_quote_spanned!(generated_at(location)=> ());
-            let stmt = self.sending(unit, dest);
+            let stmt = self.statement_for(unit, dest);
             self.serial += 1;
             self.steps.push(Step::Unit(self.serial, stmt));
         }
     }
 
-    fn sending(&mut self, expr: Expr, dest: Dest) -> Stmt {
+    /// The statement that sends `expr` to `dest`.
+    fn statement_for(&mut self, expr: Expr, dest: Dest) -> Stmt {
         let span = generated_at(first_span(&expr));
-        let (semi, attrs, value) = (Some(syn::Token![;](span)), Vec::new(), Box::new(quiet_braces(quiet_parens(expr))));
-        let sending = match dest {
+        let (semi, attrs, value) =
+            (Some(syn::Token![;](span)), Vec::new(), Box::new(unlinted_braces(unlinted_parens(expr))));
+        let stmt = match dest {
             Dest::Discard => return Stmt::Expr(*value, semi),
             Dest::Assign(local) => {
                 let left = Box::new(self.table.use_of(local));
@@ -326,7 +329,7 @@ impl Lowerer {
             Dest::Return => jumps::jump(return_label(), Some(value), span),
             Dest::Diverge => build::call(self.support("diverge", span), [*value], span),
         };
-        allowing_unreachable(vec![Stmt::Expr(sending, semi)], span)
+        allowing_unreachable(vec![Stmt::Expr(stmt, semi)], span)
     }
 
     fn jump_to(&mut self, label: &Lifetime) {
@@ -340,7 +343,7 @@ fn jump_step(label: &Lifetime) -> Step {
     Step::Plain(allowing_unreachable(vec![jump], span))
 }
 
-/// For generated statements that follow, or wrap, user code that may diverge.
+/// A block that does not warn if it is unreachable, for generated statements after or around code that may diverge.
 fn allowing_unreachable(stmts: Vec<Stmt>, span: Span) -> Stmt {
     let mut block = build::block(stmts, span);
     if let Expr::Block(block) = &mut block {
@@ -349,16 +352,16 @@ fn allowing_unreachable(stmts: Vec<Stmt>, span: Span) -> Stmt {
     Stmt::Expr(block, Some(syn::Token![;](span)))
 }
 
-/// The user's braces end up as an operand, where `unused_braces` would object to them.
-fn quiet_braces(mut expr: Expr) -> Expr {
+/// Hides the user's braces from `unused_braces`, which would object once the block has become an operand.
+fn unlinted_braces(mut expr: Expr) -> Expr {
     if let Expr::Block(block) = &mut expr {
         block.block.brace_token = syn::token::Brace(generated_at(block.block.brace_token.span.join()));
     }
     expr
 }
 
-/// The same for `unused_parens`, around a value that moves to another position or loses a yield.
-fn quiet_parens(mut expr: Expr) -> Expr {
+/// Hides the user's parentheses from `unused_parens`, which may object once their value has moved or lost a yield.
+fn unlinted_parens(mut expr: Expr) -> Expr {
     if let Expr::Paren(inner) = &mut expr {
         inner.paren_token = syn::token::Paren(generated_at(inner.paren_token.span.join()));
     }

@@ -38,7 +38,7 @@ impl Lowerer {
                 self.spill(operand);
             } else if !operands.is_empty() {
                 let later = operands.iter().flat_map(|(later, _)| self.locals_in(later)).collect::<Vec<_>>();
-                self.settle(operand, usage, &later);
+                self.evaluate_early(operand, usage, &later);
             }
         }
         Ok(())
@@ -52,8 +52,8 @@ impl Lowerer {
             let root = self.table.local_in(place::root(&borrow.expr));
             return root.is_some() && targets().into_iter().any(|target| self.table.local_in(target) == root);
         }
-        self.own_place(operand).is_some_and(|(root, path)| {
-            let mut places = targets().into_iter().filter_map(|target| self.own_place(target));
+        self.local_place(operand).is_some_and(|(root, path)| {
+            let mut places = targets().into_iter().filter_map(|target| self.local_place(target));
             places.any(|(other, fields)| other == root && place::overlap(&fields, &path))
         })
     }
@@ -107,18 +107,18 @@ impl Lowerer {
     }
 
     /// Does now whatever `operand` does, so that evaluating it after the yield has no further effect.
-    fn settle(&mut self, operand: &mut Expr, usage: Use, later: &[LocalId]) {
+    fn evaluate_early(&mut self, operand: &mut Expr, usage: Use, later: &[LocalId]) {
         let operand = syntax::bare_mut(operand);
         if usage != Use::Place && self.may_read_static_mut(operand) {
             return self.spill(operand);
         }
-        if self.is_constant(operand) || self.is_settled(operand) {
+        if self.is_constant(operand) || self.is_moved_local(operand) {
             return;
         }
         let root = self.table.local_in(place::root(operand));
         let is_lent = root.is_some_and(|root| matches!(self.table[root].origin, Origin::Lent(_)));
         match (usage, &mut *operand) {
-            (_, Expr::Reference(borrow)) => self.settle(&mut borrow.expr, Use::Place, later),
+            (_, Expr::Reference(borrow)) => self.evaluate_early(&mut borrow.expr, Use::Place, later),
             // Left in place, a closure still learns its parameter types from the call.
             (_, Expr::Closure(closure)) if closure.capture.is_none() => {}
             (_, Expr::Closure(closure)) => {
@@ -128,31 +128,31 @@ impl Lowerer {
             }
             (Use::Value | Use::Read, Expr::Path(_)) if root.is_some_and(|root| self.is_reborrowed(root, later)) => {}
             (Use::Read, _) if is_lent => self.spill(operand),
-            (Use::Place | Use::Read, _) => self.settle_place(operand),
+            (Use::Place | Use::Read, _) => self.evaluate_place_early(operand),
             (Use::Value, _) => self.spill(operand),
         }
     }
 
-    /// Lets a `move` closure stay in place, by setting aside what it captures where the moment matters: a local that
-    /// `later` code may change, or a guard. `false` if it may capture only a part of such a local.
+    /// Lets a `move` closure stay after the yield, by moving into hidden locals now each captured local whose timing
+    /// matters: a drop guard, or one that `later` code may change. Fails if it may capture only a field of one.
     fn capture_now(&mut self, closure: &syn::ExprClosure, later: &[LocalId]) -> bool {
         let mentions = self.table.mentions_within(closure.to_token_stream());
         let bindings = mentions.iter().map(|mention| &self.table[*mention]).filter(|found| found.role == Role::Binding);
         let own: Vec<LocalId> = bindings.map(|binding| binding.local).collect();
-        let mut urgent = self.locals_in(closure);
-        urgent.retain(|local| {
+        let mut early = self.locals_in(closure);
+        early.retain(|local| {
             let info = &self.table[*local];
             !own.contains(local) && (info.is_marked_as_guard() || info.is_mut && later.contains(local))
         });
-        urgent.sort();
-        urgent.dedup();
+        early.sort();
+        early.dedup();
 
-        let mut parts = Parts { table: &self.table, roots: Vec::new() };
+        let mut parts = FieldRoots { table: &self.table, roots: Vec::new() };
         parts.visit_expr(&closure.body);
-        if urgent.iter().any(|local| parts.roots.contains(local)) {
+        if early.iter().any(|local| parts.roots.contains(local)) {
             return false;
         }
-        for local in urgent {
+        for local in early {
             let capture = self.table.hidden(Purpose::Capture, self.table[local].ident.span());
             self.table[capture].is_mut = self.table[local].is_mut;
             let value = self.table.use_of(local);
@@ -167,12 +167,12 @@ impl Lowerer {
     }
 
     /// Makes `expr` a place that can be read again, and is the same after a yield.
-    pub(super) fn fix_place(&mut self, expr: &mut Expr, purpose: Purpose) {
+    pub(super) fn make_rereadable(&mut self, expr: &mut Expr, purpose: Purpose) {
         let place = match syntax::bare(expr) {
             Expr::Reference(borrow) => &*borrow.expr,
             other => other,
         };
-        if self.own_place(place::split_fields(place).0).is_some() {
+        if self.local_place(place::split_fields(place).0).is_some() {
             return;
         }
         let local = self.table.hidden(purpose, first_span(expr));
@@ -184,32 +184,33 @@ impl Lowerer {
     }
 
     /// Evaluates the indices of a place, and its root if that is no variable.
-    fn settle_place(&mut self, place: &mut Expr) {
+    fn evaluate_place_early(&mut self, place: &mut Expr) {
         match syntax::bare_mut(place) {
-            Expr::Field(field) => self.settle_place(&mut field.base),
-            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.settle_place(expr),
+            Expr::Field(field) => self.evaluate_place_early(&mut field.base),
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.evaluate_place_early(expr),
             Expr::Index(index) => {
-                self.settle_place(&mut index.expr);
-                self.settle(&mut index.index, Use::Value, &[]);
+                self.evaluate_place_early(&mut index.expr);
+                self.evaluate_early(&mut index.index, Use::Value, &[]);
             }
-            Expr::Reference(borrow) => self.settle_place(&mut borrow.expr),
-            root if self.table.local_in(root).is_some() || self.is_constant(root) || self.is_settled(root) => {}
+            Expr::Reference(borrow) => self.evaluate_place_early(&mut borrow.expr),
+            root if self.table.local_in(root).is_some() || self.is_constant(root) || self.is_moved_local(root) => {}
             root => self.spill(root),
         }
     }
 
+    /// Evaluates `operand` now, into a hidden local.
     fn spill(&mut self, operand: &mut Expr) {
         let local = self.table.hidden(Purpose::Operand, first_span(operand));
         let mut value = syntax::take(operand);
         self.redirect_jumps(&mut value);
-        self.trace_to_world(&value, &[local]);
-        self.watch_temporaries(&mut value, false);
+        self.record_world_origin(&value, &[local]);
+        self.wrap_temporaries(&mut value, false);
         self.declare(local, Some(value));
         *operand = self.moved(local);
     }
 
     /// Whether `expr` is what [`Self::moved`] made.
-    pub(super) fn is_settled(&self, expr: &Expr) -> bool {
+    pub(super) fn is_moved_local(&self, expr: &Expr) -> bool {
         let Expr::Block(block) = syntax::bare(expr) else { return false };
         let [syn::Stmt::Expr(only, None)] = block.block.stmts.as_slice() else { return false };
         self.table.local_in(only).is_some_and(|local| self.table[local].is_hidden())
@@ -240,12 +241,12 @@ fn macro_operand(kind: MacroKind, position: usize, arg: &mut Expr) -> (&mut Expr
 }
 
 /// Finds the locals of which a field is named, or may be by a macro.
-struct Parts<'a> {
+struct FieldRoots<'a> {
     table: &'a Table,
     roots: Vec<LocalId>,
 }
 
-impl Visit<'_> for Parts<'_> {
+impl Visit<'_> for FieldRoots<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         if let Expr::Field(field) = expr {
             self.roots.extend(self.table.local_in(place::root(&field.base)));

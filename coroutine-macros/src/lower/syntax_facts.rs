@@ -105,7 +105,7 @@ impl Lowerer {
         }
     }
 
-    /// Whether `expr` is sure to borrow the world. A method named `iter` nearly is, but may return an owner.
+    /// Whether `expr` is sure to borrow the world. `iter` does not count, since it may return an owned value.
     pub(super) fn borrows_world(&self, expr: &Expr) -> bool {
         let is_world = |place: &Expr| {
             let root = self.table.local_in(place::root(place));
@@ -118,8 +118,8 @@ impl Lowerer {
         }
     }
 
-    /// Notes of each local in `bound` that it comes from the world, if `value` is a chain of calls on that.
-    pub(super) fn trace_to_world(&mut self, value: &Expr, bound: &[LocalId]) {
+    /// If `value` is a chain of calls on the world, records that each local in `bound` comes from the world.
+    pub(super) fn record_world_origin(&mut self, value: &Expr, bound: &[LocalId]) {
         if self.leads_to_world(value) && !matches!(syntax::bare(value), Expr::Field(_) | Expr::Index(_)) {
             bound.iter().for_each(|local| self.facts[*local].comes_from_world = true);
         }
@@ -150,10 +150,12 @@ impl Lowerer {
     }
 
     /// Whether `expr` makes a new value that may have a destructor, and is no place.
-    pub(super) fn is_fresh(&self, expr: &Expr) -> bool {
+    pub(super) fn makes_new_value(&self, expr: &Expr) -> bool {
         match syntax::bare(expr) {
             Expr::Call(call) => self.table.macro_in(&call.func).is_none() && !matches!(*call.func, Expr::Verbatim(_)),
-            other => matches!(other, Expr::MethodCall(_) | Expr::Struct(_) | Expr::Try(_)) || self.is_settled(other),
+            other => {
+                matches!(other, Expr::MethodCall(_) | Expr::Struct(_) | Expr::Try(_)) || self.is_moved_local(other)
+            }
         }
     }
 

@@ -40,26 +40,26 @@ impl Temporaries {
 
 impl Lowerer {
     /// Wraps the temporaries that evaluating `expr` leaves and, if `is_temporary`, its own value too.
-    pub(super) fn watch_temporaries(&mut self, expr: &mut Expr, is_temporary: bool) {
-        let mut watcher = Watcher(self);
-        watcher.visit_expr_mut(expr);
+    pub(super) fn wrap_temporaries(&mut self, expr: &mut Expr, is_temporary: bool) {
+        let mut wrapper = TemporaryWrapper(self);
+        wrapper.visit_expr_mut(expr);
         if is_temporary {
-            watcher.watch(expr);
+            wrapper.wrap(expr);
         }
     }
 }
 
-struct Watcher<'a>(&'a mut Lowerer);
+struct TemporaryWrapper<'a>(&'a mut Lowerer);
 
-impl Watcher<'_> {
-    fn watch(&mut self, expr: &mut Expr) {
-        if self.0.is_fresh(expr) {
+impl TemporaryWrapper<'_> {
+    fn wrap(&mut self, expr: &mut Expr) {
+        if self.0.makes_new_value(expr) {
             self.0.temporaries.wrap(expr, Temporary::Whole(first_span(expr)));
         }
     }
 }
 
-impl VisitMut for Watcher<'_> {
+impl VisitMut for TemporaryWrapper<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         // These end the temporaries inside them.
         if matches!(expr, Expr::Block(_) | Expr::Closure(_) | Expr::If(_) | Expr::Match(_) | Expr::Async(_))
@@ -71,11 +71,11 @@ impl VisitMut for Watcher<'_> {
         }
         visit_mut::visit_expr_mut(self, expr);
         match expr {
-            Expr::Field(e) => self.watch(&mut e.base),
-            Expr::Index(e) => self.watch(&mut e.expr),
-            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.watch(expr),
-            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.watch(&mut e.expr),
-            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => self.watch(&mut e.receiver),
+            Expr::Field(e) => self.wrap(&mut e.base),
+            Expr::Index(e) => self.wrap(&mut e.expr),
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.wrap(expr),
+            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.wrap(&mut e.expr),
+            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => self.wrap(&mut e.receiver),
             _ => {}
         }
     }

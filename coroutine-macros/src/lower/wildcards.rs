@@ -13,13 +13,13 @@ use crate::util::{build, syntax};
 impl Lowerer {
     /// Names each `_` of a parameter or loop pattern, where that is sure to compile, so that its value is kept.
     pub(super) fn keep_wildcards(&mut self, pat: &mut Pat) {
-        Keeper(&mut self.table).visit_pat_mut(pat);
+        WildcardKeeper(&mut self.table).visit_pat_mut(pat);
     }
 
-    /// Has `value` warn if a part that `pat` skips has a destructor. Tells whether any part is skipped.
-    pub(super) fn watch_wildcards(&mut self, value: &mut Expr, pat: &Pat, by_reference: bool) -> bool {
-        let (mut pat, mut namer) = (syntax::split_guard(pat.clone()).0, Namer(Vec::new()));
-        // The whole value is watched already.
+    /// Wraps `value` so that it warns if a part that `pat` skips has a destructor. Tells whether any part is skipped.
+    pub(super) fn wrap_skipped_parts(&mut self, value: &mut Expr, pat: &Pat, by_reference: bool) -> bool {
+        let (mut pat, mut namer) = (syntax::split_guard(pat.clone()).0, WildcardNamer(Vec::new()));
+        // A bare `_` skips the whole value, which is wrapped already.
         if !matches!(pat, Pat::Wild(_)) {
             namer.visit_pat_mut(&mut pat);
         }
@@ -33,9 +33,9 @@ impl Lowerer {
     }
 }
 
-struct Keeper<'a>(&'a mut Table);
+struct WildcardKeeper<'a>(&'a mut Table);
 
-impl VisitMut for Keeper<'_> {
+impl VisitMut for WildcardKeeper<'_> {
     fn visit_pat_mut(&mut self, pat: &mut Pat) {
         match pat {
             Pat::Wild(wild) => {
@@ -51,9 +51,9 @@ impl VisitMut for Keeper<'_> {
     }
 }
 
-struct Namer(Vec<Ident>);
+struct WildcardNamer(Vec<Ident>);
 
-impl VisitMut for Namer {
+impl VisitMut for WildcardNamer {
     fn visit_pat_mut(&mut self, pat: &mut Pat) {
         match pat {
             Pat::Wild(wild) => {
@@ -62,7 +62,7 @@ impl VisitMut for Namer {
                 self.0.push(name);
             }
             Pat::Reference(_) | Pat::Or(_) | Pat::Ident(_) => {}
-            // Some errors have a destructor, but none is held for its sake.
+            // Some errors have a destructor, but nobody holds an error as a guard.
             Pat::TupleStruct(variant) if variant.path.is_ident("Err") => {}
             _ => visit_mut::visit_pat_mut(self, pat),
         }

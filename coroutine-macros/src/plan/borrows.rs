@@ -56,11 +56,11 @@ pub(super) fn choose_remakes<'a>(graph: &Graph, mut remakes: Remakes<'a>) -> Cho
     ChosenRemakes { remakes, tied, live }
 }
 
-/// rustc would reject these too, but in terms of the generated code.
+/// Rejects a kept borrow of the world. rustc would too, but in terms of the generated code.
 pub(super) fn reject_world_borrows(plan: &Plan<'_>, analysis: &Analysis<'_>) -> syn::Result<()> {
     let Analysis { table, facts, .. } = *analysis;
-    for stop in &plan.stops {
-        let Some(local) = stop.kept.iter().find(|local| facts[**local].borrows_world).map(|local| &table[*local])
+    for site in &plan.yields {
+        let Some(local) = site.kept.iter().find(|local| facts[**local].borrows_world).map(|local| &table[*local])
         else {
             continue;
         };
@@ -81,7 +81,7 @@ pub(super) fn reject_world_borrows(plan: &Plan<'_>, analysis: &Analysis<'_>) -> 
     Ok(())
 }
 
-/// A loop that walks by position holds no borrow between turns, so rustc would let its body change the collection.
+/// A loop that walks by position holds no borrow between iterations, so rustc would let its body change the collection.
 pub(super) fn reject_uses_under_a_mutable_loop(analysis: &Analysis<'_>) -> syn::Result<()> {
     let Analysis { table, facts, graph, dataflow, .. } = *analysis;
     for &cursor in graph.locals.keys() {

@@ -1,7 +1,7 @@
 //! Chooses the locals whose declaration moves ahead of their `let`.
 //!
 //! Generated blocks end at each resume point and each join. A `let` can stay as written only if its local is
-//! finished with by then.
+//! no longer used by then.
 
 use super::{Analysis, Plan};
 use crate::body::{LocalId, Origin};
@@ -18,8 +18,8 @@ pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> LocalSet {
         }
     }
     let mut hoisted: LocalSet =
-        plan.storage.keys().chain(&graph.named_by_macros).chain(&table.spelled_out).copied().collect();
-    hoisted.absorb(&plan.reassigned);
+        plan.storage.keys().chain(&graph.named_by_macros).chain(&table.in_macro_format_strings).copied().collect();
+    hoisted.union_with(&plan.reassigned);
 
     let mut locals: Vec<LocalId> = graph.locals.keys().copied().collect();
     locals.sort_by_key(|local| std::cmp::Reverse(graph.locals[local].live_range.start));
@@ -27,27 +27,28 @@ pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> LocalSet {
     let mut later_hoisted = vec![NodeId::MAX; graph.scopes.len()];
     for local in locals {
         let declaration = &graph.locals[&local];
-        let cut = graph.scopes[declaration.scope][declaration.next_step..].iter().find(|step| step.yields);
+        let next_yielding = graph.scopes[declaration.scope][declaration.next_step..].iter().find(|step| step.yields);
         // Its own `let` has an `else` that yields, so a join follows at once.
         let own_step = declaration.next_step.checked_sub(1).map(|step| &graph.scopes[declaration.scope][step]);
         let must_hoist = declaration.is_param
             || own_step.is_some_and(|step| step.yields && !step.is_yield)
-            || cut.is_some_and(|cut| {
+            || next_yielding.is_some_and(|next_yielding| {
                 let is_unused_by = |node: NodeId| last_mention[local.0] < node;
-                let is_gone = is_unused_by(cut.start) && !dataflow.maybe_full[cut.start].contains(local);
+                let is_gone =
+                    is_unused_by(next_yielding.start) && !dataflow.maybe_init[next_yielding.start].contains(local);
                 match table[local].origin {
-                    // What a guard sees cannot be moved, and it owns nothing.
-                    Origin::InMatchGuard => !is_unused_by(first_resume(analysis, cut.start)),
+                    // A match guard cannot move what it sees, so the order of drops does not matter.
+                    Origin::InMatchGuard => !is_unused_by(first_resume(analysis, next_yielding.start)),
                     Origin::Hidden(_) if is_gone => false,
-                    // Hoisted locals drop after the others, so all before one go with it.
+                    // Hoisted locals drop after the others. To keep the order, hoisting one hoists all before it.
                     _ => {
-                        !cut.is_yield
-                            || later_hoisted[declaration.scope] < cut.start
-                            || !is_unused_by(first_resume(analysis, cut.start))
+                        !next_yielding.is_yield
+                            || later_hoisted[declaration.scope] < next_yielding.start
+                            || !is_unused_by(first_resume(analysis, next_yielding.start))
                     }
                 }
             })
-            || cut.is_none() && later_hoisted[declaration.scope] != NodeId::MAX;
+            || next_yielding.is_none() && later_hoisted[declaration.scope] != NodeId::MAX;
         if must_hoist || hoisted.contains(local) {
             hoisted.insert(local);
             later_hoisted[declaration.scope] = declaration.live_range.start;

@@ -18,7 +18,7 @@ pub use loops::LoopPlan;
 
 pub struct Plan<'a> {
     /// By the index of the yield.
-    pub stops: Vec<Stop>,
+    pub yields: Vec<YieldPlan>,
     pub loops: BTreeMap<usize, LoopPlan>,
     storage: BTreeMap<LocalId, Storage>,
     /// The borrows that are made again after a resume.
@@ -33,24 +33,26 @@ pub struct Plan<'a> {
     pub reassigned: LocalSet,
     /// Assigned by the user.
     pub assigned: LocalSet,
-    /// Released at some yield while they may still hold a value.
-    pub released: LocalSet,
+    /// Dropped before some yield, since nothing uses them after it.
+    pub dropped_early: LocalSet,
+    /// Kept for their destructors, used or not.
     pub guards: LocalSet,
     /// Never read: rustc would call them unused, had we not kept them.
     pub unread: LocalSet,
-    /// The mentions that do not stand as a bare name.
-    pub forms: HashMap<MentionId, Form>,
+    /// The mentions that cannot be written as a bare name.
+    pub accesses: HashMap<MentionId, Access>,
     /// The locals that cannot go by the name the user gave.
     pub renamed: BTreeMap<LocalId, Ident>,
     /// The implicit `()`s that control can reach.
     pub reachable_units: BTreeSet<usize>,
     /// Mentions in unknown macros whose local is used afterwards.
     pub outlives_macro: BTreeSet<MentionId>,
+    /// How many yielding loops lie around the declaration of each local.
     depth: BTreeMap<LocalId, usize>,
 }
 
-/// One yield.
-pub struct Stop {
+/// What one yield keeps.
+pub struct YieldPlan {
     /// In order of declaration.
     pub kept: Vec<LocalId>,
     /// The guards among those that some path has moved.
@@ -78,7 +80,7 @@ pub enum Storage {
 
 /// How a mention of a local in a slot or an `Option` is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum Access {
     InPlace,
     Taken,
     /// Taken just before the closure that captures it.
@@ -104,7 +106,7 @@ impl<'a> Plan<'a> {
         let dataflow = Dataflow::solve(&graph, table, &remakes, live, guards);
         let analysis = Analysis { table, facts, graph: &graph, dataflow: &dataflow, uses: &uses };
 
-        let mut plan = Self::with_stops(&analysis, remakes, tied, unread);
+        let mut plan = Self::with_yields(&analysis, remakes, tied, unread);
         borrows::reject_world_borrows(&plan, &analysis)?;
         borrows::reject_uses_under_a_mutable_loop(&analysis)?;
         plan.choose_optional(&analysis)?;
@@ -115,32 +117,32 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
-    fn with_stops(analysis: &Analysis<'_>, remakes: Remakes<'a>, tied: LocalSet, unread: LocalSet) -> Self {
+    fn with_yields(analysis: &Analysis<'_>, remakes: Remakes<'a>, tied: LocalSet, unread: LocalSet) -> Self {
         let Analysis { graph, dataflow, .. } = *analysis;
-        let (mut storage, mut released) = (BTreeMap::new(), LocalSet::default());
-        let mut stops = Vec::new();
+        let (mut storage, mut dropped_early) = (BTreeMap::new(), LocalSet::default());
+        let mut yields = Vec::new();
         for point in graph.yields.values() {
-            let (kept, dropped) = dataflow.held_at(graph, point.node);
-            dropped.into_iter().for_each(|local| released.insert(local));
+            let (kept, dropped) = dataflow.initialised_at(graph, point.node);
+            dropped.into_iter().for_each(|local| dropped_early.insert(local));
             for &local in &kept {
                 storage.insert(local, if remakes.contains_key(&local) { Storage::Remade } else { Storage::Moved });
             }
             let is_gone = |local: &LocalId| {
-                dataflow.maybe_empty[point.node].contains(*local) && !dataflow.live[point.node].contains(*local)
+                dataflow.maybe_uninit[point.node].contains(*local) && !dataflow.live[point.node].contains(*local)
             };
             let maybe_moved = kept.iter().copied().filter(is_gone).collect();
-            stops.push(Stop { kept, maybe_moved, loops: point.loops.clone() });
+            yields.push(YieldPlan { kept, maybe_moved, loops: point.loops.clone() });
         }
         let assigned = graph.nodes.iter().filter_map(|node| match node.event {
             Event::Init(local, Some(_)) => Some(local),
             _ => None,
         });
         let outlives_macro = graph.uses().filter(|(node, used)| {
-            let is_set = !dataflow.maybe_empty[*node].contains(used.local);
+            let is_set = !dataflow.maybe_uninit[*node].contains(used.local);
             used.usage == Usage::Macro && is_set && dataflow.live[*node].contains(used.local)
         });
         Self {
-            stops,
+            yields,
             loops: BTreeMap::new(),
             storage,
             remakes,
@@ -149,10 +151,10 @@ impl<'a> Plan<'a> {
             hoisted: LocalSet::default(),
             reassigned: LocalSet::default(),
             assigned: assigned.collect(),
-            released,
+            dropped_early,
             guards: dataflow.guards.clone(),
             unread,
-            forms: HashMap::new(),
+            accesses: HashMap::new(),
             renamed: BTreeMap::new(),
             reachable_units: graph
                 .units
@@ -165,20 +167,20 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// A local that may have been moved cannot be moved again, so such a guard carries its own drop flag.
+    /// Stores as an `Option` each guard that some path has moved, since rustc would not let the state move it again.
     fn choose_optional(&mut self, analysis: &Analysis<'_>) -> syn::Result<()> {
         let Analysis { table, graph, dataflow, .. } = *analysis;
         for point in graph.yields.values().chain(graph.loops.values()) {
-            for local in dataflow.held_at(graph, point.node).0 {
-                if dataflow.maybe_empty[point.node].contains(local) && !dataflow.live[point.node].contains(local) {
+            for local in dataflow.initialised_at(graph, point.node).0 {
+                if dataflow.maybe_uninit[point.node].contains(local) && !dataflow.live[point.node].contains(local) {
                     self.storage.insert(local, Storage::Optional);
                 }
             }
         }
         for (id, node) in graph.nodes.iter().enumerate() {
-            let (mention, form) = match &node.event {
+            let (mention, access) = match &node.event {
                 Event::Init(local, Some(mention)) if self.storage(*local) == Storage::Optional => {
-                    (*mention, Form::Assigned)
+                    (*mention, Access::Assigned)
                 }
                 Event::Use(used) if self.storage(used.local) == Storage::Optional => match used.usage {
                     Usage::Macro => {
@@ -189,13 +191,13 @@ impl<'a> Plan<'a> {
                         );
                         return Err(Error::new(table[used.mention].ident.span(), message));
                     }
-                    Usage::Capture => (used.mention, Form::Captured),
-                    _ if dataflow.ends(id, used) => (used.mention, Form::Taken),
-                    _ => (used.mention, Form::InPlace),
+                    Usage::Capture => (used.mention, Access::Captured),
+                    _ if dataflow.is_final_move(id, used) => (used.mention, Access::Taken),
+                    _ => (used.mention, Access::InPlace),
                 },
                 _ => continue,
             };
-            self.forms.insert(mention, form);
+            self.accesses.insert(mention, access);
         }
         Ok(())
     }
@@ -212,7 +214,7 @@ impl<'a> Plan<'a> {
         self.storage.contains_key(&local)
     }
 
-    /// Whether `local` takes a field of the enum where it is kept. A loop's item does, in case it is no borrow.
+    /// Whether `local` takes a field of the enum. A loop's item does, because the item may turn out not to be a borrow.
     pub fn has_field(&self, local: LocalId) -> bool {
         match self.storage(local) {
             Storage::Moved | Storage::Optional => true,

@@ -1,6 +1,7 @@
 //! Renames the hoisted locals that would capture, or be hidden by, another of their name.
 //!
-//! The first change is of hygiene alone, which nobody can see. Only a third local of one name gets a suffix.
+//! The second local of one name differs from the first only in hygiene, so errors show it unchanged. A third gets a
+//! suffix.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +42,7 @@ pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> syn::Result<BT
     for (name, mut locals) in by_name {
         let is_taken = table.free_names.contains(&name) || lent.contains(&name);
         let in_macro = |local: LocalId| analysis.uses_of(local).iter().any(|(_, used)| used.usage == Usage::Macro);
-        locals.sort_by_key(|l| (plan.hoisted.contains(*l), !table.spelled_out.contains(l), !in_macro(*l)));
+        locals.sort_by_key(|l| (plan.hoisted.contains(*l), !table.in_macro_format_strings.contains(l), !in_macro(*l)));
         let mut chosen: Vec<(LocalId, Spelling)> = Vec::new();
         for local in locals {
             let range = &graph.locals[&local].name_range;
@@ -59,7 +60,7 @@ pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> syn::Result<BT
                 continue;
             }
             let mut ident = table[local].ident.clone();
-            if table.spelled_out.contains(&local) {
+            if table.in_macro_format_strings.contains(&local) {
                 let message = format!(
                     "a macro defined in this coroutine formats `{name}`, so that name can mean nothing else here: \
                      rename this local"

@@ -6,39 +6,39 @@
 //! ["open(door)",  "Wait::Secs(1.0)",  "say(\"hi\") close(door)"]     each of the four as `shape:exact`
 //! ```
 //!
-//! A yield on an `all` or a `race` also has a mark for each branch: `whole|first|second`.
+//! A yield on an `all` or a `race` also has a hash for each branch: `whole|first|second`.
 //!
-//! It reads the tokens that the user wrote and nothing that the lowering chose. Saves hold these hashes, so a change
-//! to them leaves old saves loading but blinds the check on them. The runtime's `save/outline.rs` compares them.
+//! It reads the tokens that the user wrote and nothing that the lowering chose. The runtime's
+//! `save/fingerprint.rs` compares the hashes. If they changed, old saves would load, but with no check of their code.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::util::tokens::{is_punct, is_word};
 
-/// The marks of the statements before the first yield, of that yield, of the statements after it, and so on.
-pub fn places(body: TokenStream) -> Vec<String> {
-    let mut outline = Outline::new();
-    outline.walk(body, true);
-    outline.end_mark();
-    outline.places.iter().map(|marks| marks.join(" ")).collect()
+/// The hashes of the statements before the first yield, of that yield, of the statements after it, and so on.
+pub fn segments(body: TokenStream) -> Vec<String> {
+    let mut fingerprint = Fingerprint::new();
+    fingerprint.walk(body, true);
+    fingerprint.end_statement();
+    fingerprint.segments.iter().map(|hashes| hashes.join(" ")).collect()
 }
 
-struct Outline {
-    places: Vec<Vec<String>>,
-    mark: Mark,
+struct Fingerprint {
+    segments: Vec<Vec<String>>,
+    statement: Statement,
 }
 
 /// One statement, or the part of one between braces and yields.
 #[derive(Default)]
-struct Mark {
+struct Statement {
     shape: Vec<String>,
     exact: Vec<String>,
     has_string: bool,
 }
 
-impl Outline {
+impl Fingerprint {
     fn new() -> Self {
-        Self { places: vec![Vec::new()], mark: Mark::default() }
+        Self { segments: vec![Vec::new()], statement: Statement::default() }
     }
 
     fn walk(&mut self, tokens: TokenStream, split: bool) {
@@ -62,25 +62,27 @@ impl Outline {
                 (TokenTree::Group(group), _) => match group.delimiter() {
                     // rustfmt adds and removes braces, so they are never hashed.
                     Delimiter::Brace if split => {
-                        self.end_mark();
+                        self.end_statement();
                         self.walk(group.stream(), true);
-                        self.end_mark();
+                        self.end_statement();
                     }
                     Delimiter::Brace | Delimiter::None => self.walk(group.stream(), split),
                     Delimiter::Parenthesis | Delimiter::Bracket => {
-                        self.mark.word("(");
+                        self.statement.word("(");
                         self.walk(group.stream(), false);
-                        self.mark.word(")");
+                        self.statement.word(")");
                     }
                 },
-                _ if split && is_punct(Some(token), ';') => self.end_mark(),
+                _ if split && is_punct(Some(token), ';') => self.end_statement(),
                 _ if is_punct(Some(token), ',') => {}
-                (minus, [TokenTree::Literal(_), ..]) if is_punct(Some(minus), '-') => self.mark.exact.push("-".into()),
-                (TokenTree::Literal(literal), _) => self.mark.constant(literal.to_string()),
+                (minus, [TokenTree::Literal(_), ..]) if is_punct(Some(minus), '-') => {
+                    self.statement.exact.push("-".into())
+                }
+                (TokenTree::Literal(literal), _) => self.statement.constant(literal.to_string()),
                 _ => match token.to_string() {
-                    word if is_constant(&word) => self.mark.constant(word),
+                    word if is_constant(&word) => self.statement.constant(word),
                     word if word == "else" => {}
-                    word => self.mark.word(&word),
+                    word => self.statement.word(&word),
                 },
             }
         }
@@ -91,28 +93,28 @@ impl Outline {
         let is_label = |pair: &[TokenTree]| pair[0].to_string() == "label" && is_punct(Some(&pair[1]), '=');
         args.truncate(args.windows(2).position(is_label).unwrap_or(args.len()));
 
-        self.end_mark();
+        self.end_statement();
         self.walk(args.iter().cloned().collect(), false);
-        self.mark.word("yield");
-        self.places.push(Vec::new());
-        self.end_mark();
-        if let Some(mark) = self.places.last_mut().and_then(|place| place.last_mut()) {
-            branches(&args).into_iter().for_each(|branch| mark.extend(["|", &branch]));
+        self.statement.word("yield");
+        self.segments.push(Vec::new());
+        self.end_statement();
+        if let Some(hashed) = self.segments.last_mut().and_then(|segment| segment.last_mut()) {
+            branches(&args).into_iter().for_each(|branch| hashed.extend(["|", &branch]));
         }
-        self.places.push(Vec::new());
+        self.segments.push(Vec::new());
     }
 
-    fn end_mark(&mut self) {
-        let Mark { shape, exact, has_string } = std::mem::take(&mut self.mark);
-        if let Some(place) = self.places.last_mut()
+    fn end_statement(&mut self) {
+        let Statement { shape, exact, has_string } = std::mem::take(&mut self.statement);
+        if let Some(segment) = self.segments.last_mut()
             && shape.iter().any(|word| word.contains(char::is_alphabetic))
         {
-            place.push(format!("{:08x}{}{:08x}", hash(&shape), if has_string { '=' } else { ':' }, hash(&exact)));
+            segment.push(format!("{:08x}{}{:08x}", hash(&shape), if has_string { '=' } else { ':' }, hash(&exact)));
         }
     }
 }
 
-impl Mark {
+impl Statement {
     fn word(&mut self, word: &str) {
         self.shape.push(word.into());
         self.exact.push(word.into());
@@ -125,7 +127,7 @@ impl Mark {
     }
 }
 
-/// The marks of each branch of every `all` and `race` in `tokens`, outermost first.
+/// The hashes of each branch of every `all` and `race` in `tokens`, outermost first.
 fn branches(tokens: &[TokenTree]) -> Vec<String> {
     let inside = |token: &TokenTree| match token {
         TokenTree::Group(group) => group.stream().into_iter().collect(),
@@ -142,23 +144,24 @@ fn branches(tokens: &[TokenTree]) -> Vec<String> {
             // The tuple, the array, or the brackets of `vec![..]`.
             let list = contents.iter().map(inside).rfind(|list| !list.is_empty()).unwrap_or_default();
             let items = list.split(|token| is_punct(Some(token), ',')).filter(|item| !item.is_empty());
-            found.extend(items.map(branch_mark));
+            found.extend(items.map(branch_hash));
         }
         found.extend(branches(&contents));
     }
     found
 }
 
-fn branch_mark(tokens: &[TokenTree]) -> String {
-    let mut outline = Outline::new();
-    outline.walk(tokens.iter().cloned().collect(), false);
-    outline.end_mark();
-    outline.places.pop().unwrap_or_default().concat()
+fn branch_hash(tokens: &[TokenTree]) -> String {
+    let mut fingerprint = Fingerprint::new();
+    fingerprint.walk(tokens.iter().cloned().collect(), false);
+    fingerprint.end_statement();
+    fingerprint.segments.pop().unwrap_or_default().concat()
 }
 
 fn is_constant(word: &str) -> bool {
-    let shouts = word.len() > 1 && word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase);
-    shouts || word == "true" || word == "false"
+    let is_screaming_case =
+        word.len() > 1 && word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase);
+    is_screaming_case || word == "true" || word == "false"
 }
 
 /// 32-bit FNV-1a. std's hasher may change between releases.
@@ -171,21 +174,21 @@ mod tests {
     use super::*;
 
     fn of(body: &str) -> Vec<String> {
-        places(body.parse().unwrap())
+        segments(body.parse().unwrap())
     }
 
     fn shapes(body: &str) -> Vec<Vec<String>> {
-        of(body).iter().map(|place| place.split_whitespace().map(|mark| mark[..8].into()).collect()).collect()
+        of(body).iter().map(|segment| segment.split_whitespace().map(|hashed| hashed[..8].into()).collect()).collect()
     }
 
     #[test]
-    fn each_yield_adds_two_places_and_an_inner_one_comes_first() {
+    fn each_yield_adds_two_segments_and_an_inner_one_comes_first() {
         let counts: Vec<_> = shapes("a(); b(); yield_!(f(yield_!())); if c { d() }").iter().map(Vec::len).collect();
         assert_eq!(counts, [3, 1, 0, 1, 2]);
     }
 
     #[test]
-    fn each_branch_has_a_mark_however_the_list_is_written() {
+    fn each_branch_has_a_hash_however_the_list_is_written() {
         let branches = |body: &str| of(body)[1].split('|').skip(1).map(String::from).collect::<Vec<_>>();
         let pair = branches("yield_!(co::race((a(1), b(2))))");
         assert!(pair.len() == 2 && pair[0] != pair[1]);

@@ -29,7 +29,7 @@ fn kept(body: &str) -> Vec<String> {
         (Storage::Slot { .. }, name) => format!("[{name}]"),
         (Storage::Remade, name) => format!("&{name}"),
     };
-    plan.stops.iter().map(|stop| stop.kept.iter().map(describe).collect::<Vec<_>>().join(" ")).collect()
+    plan.yields.iter().map(|site| site.kept.iter().map(describe).collect::<Vec<_>>().join(" ")).collect()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use core::time::Duration;
 use super::branch::{Branch, BranchContext, BranchesRun, PendingBranches, ResumeBranches};
 use super::chain::chainable;
 use crate::protocol::rollback::rollback_by_fields;
-use crate::protocol::{Context, Next, Resume, Sealed, ShowsLocals, Suspended, Woken, Yieldable, suspended_as};
+use crate::protocol::{Context, Next, PlainWait, Resume, Sealed, ShowsLocals, Suspended, Yieldable, suspended_as};
 use crate::time::{Seconds, Wait, to_duration};
 
 /// Runs `work`, and stops it if `limit` passes first. Evaluates to `Ok` with its result, or to `Err(TimedOut)`.
@@ -118,7 +118,7 @@ chainable!([X] Timeout<X>);
 
 /// The work and its timer. The work comes first, so it wins a tie.
 #[derive(Clone)]
-pub struct TimeoutBranches<P>(pub(crate) (Branch<P>, Branch<Woken>));
+pub struct TimeoutBranches<P>(pub(crate) (Branch<P>, Branch<PlainWait>));
 
 impl<P: Suspended> Suspended for TimeoutBranches<P> {
     suspended_as!(0);

@@ -57,7 +57,7 @@ pub fn put<S>(state: &mut S, suspended: S) {
 
 /// Uses a borrow, so that the borrow checker holds it up to here as it would in plain Rust.
 #[inline]
-pub fn release<T>(_borrow: T) {}
+pub fn use_borrow<T>(_borrow: T) {}
 
 /// `part`, borrowed for no longer than `owner` is.
 #[inline]

@@ -10,7 +10,7 @@ use core::mem::needs_drop;
 use core::task::Poll;
 
 use super::options::Report;
-use super::returns::{BodyFlow, ReturnCarrier, Run};
+use super::returns::{BodyFlow, BodyTypes, ReturnCarrier};
 use crate::call::{Call, Describe, FnStarter, Machine, Wrapped};
 use crate::protocol::{Context, Info, Inspector, Needs, Next, Resume, ShowsLocals, WaitOp};
 
@@ -47,7 +47,7 @@ impl<W> Visit<'_, '_, W> {
 /// The generated closures, which capture nothing and so have no size. An option that is off is `()`.
 #[derive(Clone, Copy)]
 pub struct Code<Types, Step, Visitor, Inspect, Cloner = (), Debug = (), Saver = ()> {
-    run: Types,
+    types: Types,
     step: Step,
     visit: Visitor,
     inspect: Inspect,
@@ -61,7 +61,7 @@ pub struct Code<Types, Step, Visitor, Inspect, Cloner = (), Debug = (), Saver = 
 pub struct WithLocals;
 
 /// A machine that is still being given its options.
-pub struct Blueprint<S, L, Release, C> {
+pub struct MachineBuilder<S, L, Release, C> {
     state: S,
     slots: L,
     release: Release,
@@ -69,49 +69,62 @@ pub struct Blueprint<S, L, Release, C> {
 }
 
 impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I>
-    Blueprint<S, L, Release, Code<Run<N, R, X>, Step, V, I>>
+    MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I>>
 where
-    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, Run<N, R, X>) -> X::Carrier,
+    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
     V: Fn(&mut S, Visit<'_, '_, N::View>),
     Release: Fn(&mut S, &mut L, bool),
     I: Fn(&S, &L, &mut Report<'_>),
 {
     /// The parts that every machine has.
     #[inline]
-    pub fn new(run: Run<N, R, X>, state: S, slots: L, step: Step, visit: V, release: Release, inspect: I) -> Self {
-        Self { state, slots, release, code: Code { run, step, visit, inspect, clone: (), debug: (), save: () } }
+    pub fn new(
+        types: BodyTypes<N, R, X>,
+        state: S,
+        slots: L,
+        step: Step,
+        visit: V,
+        release: Release,
+        inspect: I,
+    ) -> Self {
+        Self { state, slots, release, code: Code { types, step, visit, inspect, clone: (), debug: (), save: () } }
     }
 }
 
 #[expect(clippy::type_complexity, reason = "each option changes one parameter of the same type")]
-impl<S, L, Release, T, Step, V, I, C, D, P> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, P>> {
+impl<S, L, Release, T, Step, V, I, C, D, P> MachineBuilder<S, L, Release, Code<T, Step, V, I, C, D, P>> {
     /// The `clone` option.
     #[inline]
     pub fn cloned_by<F: Fn(&S, &L) -> (S, L)>(
         self,
         clone: F,
-    ) -> Blueprint<S, L, Release, Code<T, Step, V, I, F, D, P>> {
-        let Self { state, slots, release, code: Code { run, step, visit, inspect, debug, save, .. } } = self;
-        Blueprint { state, slots, release, code: Code { run, step, visit, inspect, clone, debug, save } }
+    ) -> MachineBuilder<S, L, Release, Code<T, Step, V, I, F, D, P>> {
+        let Self { state, slots, release, code: Code { types, step, visit, inspect, debug, save, .. } } = self;
+        MachineBuilder { state, slots, release, code: Code { types, step, visit, inspect, clone, debug, save } }
     }
 
     /// The `debug` option.
     #[inline]
-    pub fn showing_locals(self) -> Blueprint<S, L, Release, Code<T, Step, V, I, C, WithLocals, P>> {
-        let Self { state, slots, release, code: Code { run, step, visit, inspect, clone, save, .. } } = self;
-        Blueprint { state, slots, release, code: Code { run, step, visit, inspect, clone, debug: WithLocals, save } }
+    pub fn showing_locals(self) -> MachineBuilder<S, L, Release, Code<T, Step, V, I, C, WithLocals, P>> {
+        let Self { state, slots, release, code: Code { types, step, visit, inspect, clone, save, .. } } = self;
+        MachineBuilder {
+            state,
+            slots,
+            release,
+            code: Code { types, step, visit, inspect, clone, debug: WithLocals, save },
+        }
     }
 
     /// The `save` option.
     #[cfg(feature = "serde")]
     #[inline]
-    pub(crate) fn with_saver<F>(self, save: F) -> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, F>> {
-        let Self { state, slots, release, code: Code { run, step, visit, inspect, clone, debug, .. } } = self;
-        Blueprint { state, slots, release, code: Code { run, step, visit, inspect, clone, debug, save } }
+    pub(crate) fn with_saver<F>(self, save: F) -> MachineBuilder<S, L, Release, Code<T, Step, V, I, C, D, F>> {
+        let Self { state, slots, release, code: Code { types, step, visit, inspect, clone, debug, .. } } = self;
+        MachineBuilder { state, slots, release, code: Code { types, step, visit, inspect, clone, debug, save } }
     }
 }
 
-impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Blueprint<S, L, Release, C> {
+impl<S, L, Release: Fn(&mut S, &mut L, bool), C> MachineBuilder<S, L, Release, C> {
     /// The machine.
     #[inline]
     pub fn build(self) -> GeneratedMachine<S, L, Release, C> {
@@ -138,9 +151,9 @@ impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Drop for GeneratedMachine<S, L,
 }
 
 impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I, C, D, P> Machine
-    for GeneratedMachine<S, L, Release, Code<Run<N, R, X>, Step, V, I, C, D, P>>
+    for GeneratedMachine<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I, C, D, P>>
 where
-    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, Run<N, R, X>) -> X::Carrier,
+    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
     V: Fn(&mut S, Visit<'_, '_, N::View>),
     Release: Fn(&mut S, &mut L, bool),
     I: Fn(&S, &L, &mut Report<'_>),
@@ -151,7 +164,7 @@ where
     #[inline]
     fn resume(&mut self, world: &mut N::View, cx: &mut Context<'_>) -> Poll<R> {
         loop {
-            match X::unwrap((self.code.step)(&mut self.state, &mut self.slots, world, cx, self.code.run)) {
+            match X::unwrap((self.code.step)(&mut self.state, &mut self.slots, world, cx, self.code.types)) {
                 BodyFlow::Continue(Next::Suspend) => return Poll::Pending,
                 BodyFlow::Continue(Next::Resume) => {}
                 BodyFlow::Break(output) => return Poll::Ready(output),

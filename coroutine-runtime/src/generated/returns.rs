@@ -50,9 +50,9 @@ pub trait ReturnCarrier<R> {
 }
 
 /// For a type that `?` cannot return.
-pub struct PlainExit;
+pub struct PlainReturn;
 
-impl<R> ReturnCarrier<R> for PlainExit {
+impl<R> ReturnCarrier<R> for PlainReturn {
     type Carrier = Hidden<R>;
 
     #[inline]
@@ -67,11 +67,11 @@ impl<R> ReturnCarrier<R> for PlainExit {
 }
 
 /// For a type that `?` can return.
-pub struct TryExit;
+pub struct TryReturn;
 
-macro_rules! try_exit {
+macro_rules! try_return {
     ([$($generics:ident),*] $output:ty => $carrier:ty, $go_on:path, $($stop:tt)*) => {
-        impl<$($generics),*> ReturnCarrier<$output> for TryExit {
+        impl<$($generics),*> ReturnCarrier<$output> for TryReturn {
             type Carrier = $carrier;
 
             #[inline]
@@ -96,9 +96,9 @@ macro_rules! try_exit {
     };
 }
 
-try_exit!([T, E] Result<T, E> => Result<Hidden<T>, E>, Ok, Err(error));
-try_exit!([T] Option<T> => Option<Hidden<T>>, Some, None);
-try_exit!([B, T] ControlFlow<B, T> => ControlFlow<B, Hidden<T>>, ControlFlow::Continue, ControlFlow::Break(value));
+try_return!([T, E] Result<T, E> => Result<Hidden<T>, E>, Ok, Err(error));
+try_return!([T] Option<T> => Option<Hidden<T>>, Some, None);
+try_return!([B, T] ControlFlow<B, T> => ControlFlow<B, Hidden<T>>, ControlFlow::Continue, ControlFlow::Break(value));
 
 /// Carries the return type for method lookup to choose by.
 ///
@@ -113,16 +113,16 @@ pub fn returns<R>() -> Returns<R> {
 /// Method lookup tries this first: `?` can return the type.
 pub trait Fallible {
     /// The `ReturnCarrier` for this return type.
-    fn __co_exit(&self) -> TryExit {
-        TryExit
+    fn __co_carrier(&self) -> TryReturn {
+        TryReturn
     }
 }
 
 /// Method lookup falls back to this, after one more autoref.
 pub trait NotFallible {
     /// The `ReturnCarrier` for this return type.
-    fn __co_exit(&self) -> PlainExit {
-        PlainExit
+    fn __co_carrier(&self) -> PlainReturn {
+        PlainReturn
     }
 }
 
@@ -131,20 +131,20 @@ impl<R> NotFallible for &Returns<R> {}
 /// Carries the world `N`, the return type `R` and the `ReturnCarrier` `X` into the closure that holds the body.
 ///
 /// Generated code calls its methods, so it does not have to spell those types at each yield.
-pub struct Run<N, R, X>(PhantomData<fn(N, X) -> R>);
+pub struct BodyTypes<N, R, X>(PhantomData<fn(N, X) -> R>);
 
-impl<N, R, X> Clone for Run<N, R, X> {
+impl<N, R, X> Clone for BodyTypes<N, R, X> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<N, R, X> Copy for Run<N, R, X> {}
+impl<N, R, X> Copy for BodyTypes<N, R, X> {}
 
-impl<N: Needs, R, X: ReturnCarrier<R>> Run<N, R, X> {
+impl<N: Needs, R, X: ReturnCarrier<R>> BodyTypes<N, R, X> {
     /// For the needs `N` and the return type `R`.
     #[inline]
-    pub fn new(_exit: X) -> Self {
+    pub fn new(_carrier: X) -> Self {
         Self(PhantomData)
     }
 
@@ -167,7 +167,7 @@ impl<N: Needs, R, X: ReturnCarrier<R>> Run<N, R, X> {
 
     /// What the closure returns at a yield.
     #[inline]
-    pub fn pause(self, next: Next) -> X::Carrier {
+    pub fn suspend(self, next: Next) -> X::Carrier {
         X::wrap(BodyFlow::Continue(next))
     }
 

@@ -17,7 +17,7 @@ pub use context::Context;
 #[cfg(feature = "alloc")]
 pub(crate) use context::Host;
 pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo};
-pub use plain_wait::Woken;
+pub use plain_wait::PlainWait;
 pub use rollback::Rollback;
 pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};
 pub(crate) use traits::sealed::Sealed;

@@ -9,18 +9,18 @@ use crate::time::{Request, Wait};
 
 /// A plain wait in progress. Its driver holds the deadline, so any resume ends it.
 #[derive(Clone, Copy, Debug)]
-pub struct Woken;
+pub struct PlainWait;
 
 impl Sealed for Wait {}
 
 impl<W> Yieldable<W> for Wait {
     type Output = ();
-    type Pending = Woken;
+    type Pending = PlainWait;
 
     #[inline]
-    fn begin(self, cx: &mut Context<'_>) -> (Woken, Next) {
+    fn begin(self, cx: &mut Context<'_>) -> (PlainWait, Next) {
         cx.suspend_on(self);
-        (Woken, Next::Suspend)
+        (PlainWait, Next::Suspend)
     }
 }
 
@@ -28,20 +28,20 @@ impl Sealed for Duration {}
 
 impl<W> Yieldable<W> for Duration {
     type Output = ();
-    type Pending = Woken;
+    type Pending = PlainWait;
 
     #[inline]
-    fn begin(self, cx: &mut Context<'_>) -> (Woken, Next) {
+    fn begin(self, cx: &mut Context<'_>) -> (PlainWait, Next) {
         cx.request = Request::Span(self);
-        (Woken, Next::Suspend)
+        (PlainWait, Next::Suspend)
     }
 }
 
-impl Suspended for Woken {}
+impl Suspended for PlainWait {}
 
-impl ShowsLocals for Woken {}
+impl ShowsLocals for PlainWait {}
 
-impl<W> Resume<W> for Woken {
+impl<W> Resume<W> for PlainWait {
     type Output = ();
 
     #[inline]
@@ -52,4 +52,4 @@ impl<W> Resume<W> for Woken {
 
 rollback_by_clone!(Wait);
 rollback_by_clone!(Duration);
-rollback_by_clone!(Woken);
+rollback_by_clone!(PlainWait);

@@ -8,11 +8,11 @@ use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer};
 use super::value::{Value, ValueError};
 use crate::generated::locals::unreachable;
-use crate::generated::machine::{Blueprint, Code, GeneratedMachine};
+use crate::generated::machine::{Code, GeneratedMachine, MachineBuilder};
 use crate::generated::stub::Stub;
 
 /// One operation for the closure of a machine with the enum `S`, the slots `L` and the arguments `A`.
-pub enum Transfer<'t, 'r, 'a, S, L, A> {
+pub enum SaveOp<'t, 'r, 'a, S, L, A> {
     /// Write the locals and the child.
     Save(&'t S, &'t L, &'t mut FrameWriter<'r, 'a>),
     /// Put an ended machine at the yield with this index.
@@ -32,7 +32,7 @@ pub trait SavedMachine<A> {
     /// The locals that lie beside that.
     type Slots;
     /// The generated closure.
-    type Code: Fn(Transfer<'_, '_, '_, Self::State, Self::Slots, A>) -> Result<(), Error>;
+    type Code: Fn(SaveOp<'_, '_, '_, Self::State, Self::Slots, A>) -> Result<(), Error>;
 
     /// All three, for a save.
     fn parts(&self) -> (Self::Code, &Self::State, &Self::Slots);
@@ -98,8 +98,8 @@ impl FrameWriter<'_, '_> {
     }
 
     /// Writes what a loop's item binds, unless that is a borrow to be made again, which holds nothing.
-    pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, stash: &T) -> Result<(), Error> {
-        self.local(codec, name, stash)?;
+    pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, stored: &T) -> Result<(), Error> {
+        self.local(codec, name, stored)?;
         self.locals.pop_if(|(_, value)| *value == Value::Null);
         Ok(())
     }
@@ -155,12 +155,16 @@ impl FrameReader<'_, '_> {
 }
 
 #[expect(clippy::type_complexity, reason = "each option changes one parameter of the same type")]
-impl<S, L, Release, T, Step, V, I, C, D, P> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, P>> {
+impl<S, L, Release, T, Step, V, I, C, D, P> MachineBuilder<S, L, Release, Code<T, Step, V, I, C, D, P>> {
     /// The `save` option, for a function whose arguments are `A`.
     #[inline]
-    pub fn saved_by<A, F>(self, _: PhantomData<A>, save: F) -> Blueprint<S, L, Release, Code<T, Step, V, I, C, D, F>>
+    pub fn saved_by<A, F>(
+        self,
+        _: PhantomData<A>,
+        save: F,
+    ) -> MachineBuilder<S, L, Release, Code<T, Step, V, I, C, D, F>>
     where
-        F: Fn(Transfer<'_, '_, '_, S, L, A>) -> Result<(), Error>,
+        F: Fn(SaveOp<'_, '_, '_, S, L, A>) -> Result<(), Error>,
     {
         self.with_saver(save)
     }
@@ -170,7 +174,7 @@ impl<A, S, L, Release, T, Step, V, I, C, D, P> SavedMachine<A>
     for GeneratedMachine<S, L, Release, Code<T, Step, V, I, C, D, P>>
 where
     Release: Fn(&mut S, &mut L, bool),
-    P: Fn(Transfer<'_, '_, '_, S, L, A>) -> Result<(), Error> + Copy,
+    P: Fn(SaveOp<'_, '_, '_, S, L, A>) -> Result<(), Error> + Copy,
 {
     type State = S;
     type Slots = L;
@@ -188,7 +192,7 @@ where
 impl<N, R, A> SavedMachine<A> for Stub<N, R> {
     type State = ();
     type Slots = ();
-    type Code = fn(Transfer<'_, '_, '_, (), (), A>) -> Result<(), Error>;
+    type Code = fn(SaveOp<'_, '_, '_, (), (), A>) -> Result<(), Error>;
 
     fn parts(&self) -> (Self::Code, &(), &()) {
         unreachable()

@@ -11,7 +11,7 @@ use core::any::Any;
 use core::ptr;
 
 use super::Error;
-use super::codec::{FrameReader, FrameWriter, SavedMachine, Transfer};
+use super::codec::{FrameReader, FrameWriter, SaveOp, SavedMachine};
 use super::context::LoadContext;
 use super::fingerprint::Instance;
 use super::record::{Persist, Reader, Writer};
@@ -35,12 +35,14 @@ pub trait DescribeSaved: Describe {
     /// The function described.
     const FUNCTION: &'static Function;
 
-    /// Puts the function's starter in `slot`, by calling [`conjure`]. Its type has no name, so it cannot be returned.
-    fn conjure(slot: &mut dyn Any);
+    /// Puts the function's starter in `slot`, by calling [`make_starter`].
+    ///
+    /// Its type has no name, so it cannot be returned.
+    fn make_starter(slot: &mut dyn Any);
 }
 
 /// Fills `slot` with the starter of the `fn` item `build`, if it is an `Option` of that.
-pub fn conjure<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(slot: &mut dyn Any, build: F) {
+pub fn make_starter<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(slot: &mut dyn Any, build: F) {
     if let Some(slot) = slot.downcast_mut() {
         *slot = Some(FnStarter::<D, A, F>::new(build));
     }
@@ -57,7 +59,7 @@ pub trait SavedStarter: Starter<Machine: SavedMachine<<Self as Starter>::Args>> 
     const FUNCTION: &'static Function;
 
     /// The one value of this type.
-    fn conjure() -> Self;
+    fn make_starter() -> Self;
 }
 
 impl<D: DescribeSaved, A, F> SavedStarter for FnStarter<D, A, F>
@@ -66,9 +68,9 @@ where
 {
     const FUNCTION: &'static Function = D::FUNCTION;
 
-    fn conjure() -> Self {
+    fn make_starter() -> Self {
         let mut slot = None;
-        D::conjure(&mut slot);
+        D::make_starter(&mut slot);
         slot.expect("a function's marker fills in that function's starter")
     }
 }
@@ -77,13 +79,13 @@ type StateOf<S> = <<S as Starter>::Machine as SavedMachine<<S as Starter>::Args>
 type SlotsOf<S> = <<S as Starter>::Machine as SavedMachine<<S as Starter>::Args>>::Slots;
 
 /// Runs an operation that needs the function's code and no state.
-fn transfer<S: SavedStarter>(op: Transfer<'_, '_, '_, StateOf<S>, SlotsOf<S>, S::Args>) -> Result<(), Error> {
-    S::conjure().build(None).parts().0(op)
+fn run_without_state<S: SavedStarter>(op: SaveOp<'_, '_, '_, StateOf<S>, SlotsOf<S>, S::Args>) -> Result<(), Error> {
+    S::make_starter().build(None).parts().0(op)
 }
 
 fn load_arguments<S: SavedStarter>(frame: &mut FrameReader<'_, '_>) -> Result<S::Args, Error> {
     let mut args = None;
-    transfer::<S>(Transfer::LoadArguments(&mut args, frame))?;
+    run_without_state::<S>(SaveOp::LoadArguments(&mut args, frame))?;
     Ok(args.expect("the generated code sets the arguments"))
 }
 
@@ -94,7 +96,7 @@ fn instance<S: SavedStarter>() -> Instance {
 fn fingerprint<S: SavedStarter>() -> Fingerprint {
     let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
     let mut waits = Vec::new();
-    _ = transfer::<S>(Transfer::Waits(&mut waits));
+    _ = run_without_state::<S>(SaveOp::Waits(&mut waits));
     let sites = waits.into_iter().zip(S::INFO.yields);
     Fingerprint {
         yields: sites.map(|(on, site)| Yield { on, label: site.label.map(Into::into) }).collect(),
@@ -160,16 +162,16 @@ impl<S: SavedStarter, R> Persist for Running<S, R> {
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         let (code, state, slots) = self.machine.parts();
-        write_frame::<S>(record, |frame| code(Transfer::Save(state, slots, frame)))
+        write_frame::<S>(record, |frame| code(SaveOp::Save(state, slots, frame)))
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
         read_frame::<S, _>(record, |index, frame| {
             let args = index.is_none().then(|| load_arguments::<S>(frame)).transpose()?;
-            let mut running = Self::new(S::conjure().build(args));
+            let mut running = Self::new(S::make_starter().build(args));
             if let Some(index) = index {
                 let (code, state, slots) = running.machine.parts_mut();
-                code(Transfer::Load(index, state, slots, frame))?;
+                code(SaveOp::Load(index, state, slots, frame))?;
             }
             Ok(running)
         })
@@ -182,7 +184,7 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
-        write_frame::<S>(record, |frame| transfer::<S>(Transfer::SaveArguments(&self.args, frame)))
+        write_frame::<S>(record, |frame| run_without_state::<S>(SaveOp::SaveArguments(&self.args, frame)))
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
@@ -190,7 +192,7 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
             Some(_) => Err(Error::corrupt("a call that has not begun is at a yield")),
             None => load_arguments::<S>(frame),
         })?;
-        Ok(Self::new(S::conjure(), args))
+        Ok(Self::new(S::make_starter(), args))
     }
 
     fn recover_call(run: &mut Reader<'_>) -> Option<Self> {
@@ -199,7 +201,7 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
         let (only, locals) =
             (run.has(wire::frame::YIELD).then(constant), Reader::new(save, run.take(wire::frame::LOCALS).ok()?).ok()?);
         let args = load_arguments::<S>(&mut FrameReader { record: run, locals, only }).ok()?;
-        Some(Self::new(S::conjure(), args))
+        Some(Self::new(S::make_starter(), args))
     }
 }
 

@@ -7,13 +7,13 @@ use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer};
 use super::type_name::type_name;
 use super::wire::{key, wait};
-use crate::protocol::Woken;
+use crate::protocol::PlainWait;
 use crate::time::Wait;
 use crate::waits::condition::WaitFor;
 use crate::waits::custom::{CustomRun, CustomWait};
 
 /// Its driver holds the deadline, so there is nothing to write.
-impl Persist for Woken {
+impl Persist for PlainWait {
     fn key() -> String {
         key::WAIT.into()
     }

@@ -43,13 +43,13 @@ pub trait Counted {
 /// How the variables of a loop's pattern are kept across a yield.
 pub trait ItemStorage {
     /// What the state holds in place of a `T`.
-    type Stash<T>;
+    type StoredItem<T>;
 
     /// Turns a variable into what the state holds, before the yield.
-    fn stash<T>(value: T) -> Self::Stash<T>;
+    fn store_item<T>(value: T) -> Self::StoredItem<T>;
 
     /// Turns that back after the yield, if [`Cursor::current`] gave nothing.
-    fn unstash<T>(stash: Self::Stash<T>) -> T;
+    fn restore_item<T>(stored: Self::StoredItem<T>) -> T;
 
     /// A type that borrows for `'a` if the loop borrows its collection, so that the body cannot change that.
     type Hold<'a>;
@@ -63,15 +63,15 @@ pub trait ItemStorage {
 pub struct Remade;
 
 impl ItemStorage for Remade {
-    type Stash<T> = Self;
+    type StoredItem<T> = Self;
     type Hold<'a> = PhantomData<&'a ()>;
 
     #[inline]
-    fn stash<T>(_: T) -> Self {
+    fn store_item<T>(_: T) -> Self {
         Self
     }
 
-    fn unstash<T>(_: Self) -> T {
+    fn restore_item<T>(_: Self) -> T {
         super::locals::unreachable()
     }
 
@@ -85,17 +85,17 @@ impl ItemStorage for Remade {
 pub struct Stored;
 
 impl ItemStorage for Stored {
-    type Stash<T> = T;
+    type StoredItem<T> = T;
     type Hold<'a> = ();
 
     #[inline]
-    fn stash<T>(value: T) -> T {
+    fn store_item<T>(value: T) -> T {
         value
     }
 
     #[inline]
-    fn unstash<T>(stash: T) -> T {
-        stash
+    fn restore_item<T>(stored: T) -> T {
+        stored
     }
 
     #[inline]
@@ -150,16 +150,16 @@ impl<C, X: ItemStorage> Walk<C, X> {
         self.0.current(source)
     }
 
-    /// See [`ItemStorage::stash`].
+    /// See [`ItemStorage::store_item`].
     #[inline]
-    pub fn stash<T>(&self, value: T) -> X::Stash<T> {
-        X::stash(value)
+    pub fn store_item<T>(&self, value: T) -> X::StoredItem<T> {
+        X::store_item(value)
     }
 
-    /// See [`ItemStorage::unstash`].
+    /// See [`ItemStorage::restore_item`].
     #[inline]
-    pub fn unstash<T>(&self, stash: X::Stash<T>) -> T {
-        X::unstash(stash)
+    pub fn restore_item<T>(&self, stored: X::StoredItem<T>) -> T {
+        X::restore_item(stored)
     }
 
     /// Keeps `collection` borrowed, as the iterator would have.

@@ -1,4 +1,4 @@
-//! Opens the macro calls in a body, and rejects every yield that could not suspend it.
+//! Parses the macro calls in a body, and rejects every yield that could not suspend it.
 
 use proc_macro2::Span;
 use quote::{ToTokens, quote};
@@ -14,12 +14,12 @@ use crate::util::tokens::find_ident;
 use crate::util::yield_args;
 
 /// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders.
-pub fn open_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<()> {
+pub fn parse_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<()> {
     let mut defined = DefinedMacros::default();
     defined.visit_block(block);
-    let mut opener = Opener { table, defined: defined.0, barrier: None, labels: Vec::new(), error: None };
-    opener.visit_block_mut(block);
-    opener.error.map_or(Ok(()), Err)
+    let mut parser = MacroParser { table, defined: defined.0, barrier: None, labels: Vec::new(), error: None };
+    parser.visit_block_mut(block);
+    parser.error.map_or(Ok(()), Err)
 }
 
 #[derive(Default)]
@@ -33,16 +33,16 @@ impl Visit<'_> for DefinedMacros {
     }
 }
 
-struct Opener<'a> {
+struct MacroParser<'a> {
     table: &'a mut Table,
     defined: Vec<Ident>,
-    /// What lies between here and the coroutine, and the way round it.
+    /// If the code here is inside a closure or the like, where no yield can be: the end of the error message.
     barrier: Option<&'static str>,
     labels: Vec<String>,
     error: Option<Error>,
 }
 
-impl Opener<'_> {
+impl MacroParser<'_> {
     fn fail(&mut self, error: Error) {
         match &mut self.error {
             Some(first) => first.combine(error),
@@ -56,10 +56,10 @@ impl Opener<'_> {
         }
     }
 
-    fn open(&mut self, attrs: Vec<syn::Attribute>, mac: Macro) -> Expr {
+    fn parse_call(&mut self, attrs: Vec<syn::Attribute>, mac: Macro) -> Expr {
         let name = mac.path.segments.last().map(|segment| segment.ident.clone());
         if let Some(name) = name.filter(|name| name == "yield_") {
-            return self.open_yield(attrs, &mac, name.span());
+            return self.parse_yield(attrs, &mac, name.span());
         }
         let is_redefined = self.defined.iter().any(|name| mac.path.is_ident(name));
         let known = known_kind(&mac).filter(|_| !is_redefined);
@@ -89,7 +89,7 @@ impl Opener<'_> {
         Expr::Call(syn::ExprCall { attrs, func: Box::new(func), paren_token, args: args.into_iter().collect() })
     }
 
-    fn open_yield(&mut self, mut attrs: Vec<syn::Attribute>, mac: &Macro, span: Span) -> Expr {
+    fn parse_yield(&mut self, mut attrs: Vec<syn::Attribute>, mac: &Macro, span: Span) -> Expr {
         if let Some(place) = self.barrier {
             self.reject_yield_in(&mac.path, place);
         }
@@ -111,15 +111,17 @@ impl Opener<'_> {
     }
 }
 
-impl VisitMut for Opener<'_> {
+impl VisitMut for MacroParser<'_> {
     fn visit_stmt_mut(&mut self, stmt: &mut Stmt) {
         match stmt {
-            // The one macro of std's that declares items, which have to be seen from both sides of a yield.
+            // `thread_local!` declares items, and items have to be visible on both sides of a yield.
             Stmt::Macro(call) if std_name(&call.mac).is_some_and(|name| name == "thread_local") => {
                 let syn::StmtMacro { attrs, mac, semi_token } = call.clone();
                 *stmt = Stmt::Item(syn::Item::Macro(syn::ItemMacro { attrs, ident: None, mac, semi_token }));
             }
-            Stmt::Macro(call) => *stmt = Stmt::Expr(self.open(call.attrs.clone(), call.mac.clone()), call.semi_token),
+            Stmt::Macro(call) => {
+                *stmt = Stmt::Expr(self.parse_call(call.attrs.clone(), call.mac.clone()), call.semi_token)
+            }
             _ => visit_mut::visit_stmt_mut(self, stmt),
         }
     }
@@ -127,7 +129,7 @@ impl VisitMut for Opener<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let outer = self.barrier;
         match expr {
-            Expr::Macro(call) => return *expr = self.open(call.attrs.clone(), call.mac.clone()),
+            Expr::Macro(call) => return *expr = self.parse_call(call.attrs.clone(), call.mac.clone()),
             Expr::Yield(keyword) => {
                 let message = "`yield` is a reserved word: a coroutine suspends with `yield_!(..)`";
                 return self.fail(Error::new(keyword.yield_token.span, message));
@@ -175,7 +177,7 @@ impl VisitMut for Opener<'_> {
 
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 
-    /// Only those in patterns are left.
+    /// Every other macro call has been replaced by now, so this one is in a pattern.
     fn visit_macro_mut(&mut self, mac: &mut Macro) {
         self.reject_yield_in(mac, "a pattern");
     }

@@ -6,30 +6,30 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::Emitter;
 use crate::body::{MacroCall, MacroKind, MentionId, Role};
 use crate::lower::Temporary;
-use crate::plan::Form;
+use crate::plan::Access;
 use crate::util::tokens::{generated_at, is_punct, is_word, regroup, same_tokens};
 
 impl Emitter<'_> {
-    pub(super) fn close(&self, tokens: TokenStream) -> TokenStream {
+    pub(super) fn fill_placeholders(&self, tokens: TokenStream) -> TokenStream {
         let mut out: Vec<TokenTree> = Vec::new();
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let mut arguments = || match tokens.next_if(|next| matches!(next, TokenTree::Group(_))) {
-                Some(TokenTree::Group(group)) => self.close(group.stream()),
+                Some(TokenTree::Group(group)) => self.fill_placeholders(group.stream()),
                 _ => TokenStream::new(),
             };
             match &token {
-                TokenTree::Group(group) => out.push(regroup(group, self.close(group.stream()))),
+                TokenTree::Group(group) => out.push(regroup(group, self.fill_placeholders(group.stream()))),
                 TokenTree::Ident(ident) => {
                     if let Some(mention) = self.table.mention_id(ident) {
-                        self.close_mention(mention, &mut out);
+                        self.fill_mention(mention, &mut out);
                     } else if let Some(call) = self.table.macro_named(ident) {
                         out.extend(match call.kind {
                             MacroKind::Unknown => self.unknown_macro(call),
                             _ => self.known_macro(call, arguments()),
                         });
                     } else if let Some(temporary) = self.lowered.temporaries.named(ident) {
-                        out.extend(self.watched_temporary(temporary, &arguments()));
+                        out.extend(self.checked_temporary(temporary, &arguments()));
                     } else {
                         out.push(token);
                     }
@@ -48,17 +48,17 @@ impl Emitter<'_> {
             name.set_span(name.span().located_at(location));
             name.into_token_stream()
         };
-        match self.plan.forms.get(&id) {
+        match self.plan.accesses.get(&id) {
             _ if mention.role != Role::Use && self.plan.hoisted.contains(mention.local) => {
-                Some(relocated(self.companion(mention.local, "bound")))
+                Some(relocated(self.derived_name(mention.local, "bound")))
             }
-            Some(Form::InPlace) => Some(self.in_place(mention.local, location)),
-            Some(Form::Taken) => Some(self.taken(mention.local)),
+            Some(Access::InPlace) => Some(self.in_place(mention.local, location)),
+            Some(Access::Taken) => Some(self.taken(mention.local)),
             _ => self.plan.renamed.get(&mention.local).cloned().map(relocated),
         }
     }
 
-    fn close_mention(&self, id: MentionId, out: &mut Vec<TokenTree>) {
+    fn fill_mention(&self, id: MentionId, out: &mut Vec<TokenTree>) {
         let mention = &self.table[id];
         if let Some(replacement) = self.replacement(id) {
             // The user's `mut` now belongs to the hoisted declaration, and must not be called needless here.
@@ -107,7 +107,7 @@ impl Emitter<'_> {
             *this = Ident::new("self_", this.span());
             mac.tokens = respell_self(mac.tokens);
         }
-        mac.tokens = self.close(mac.tokens);
+        mac.tokens = self.fill_placeholders(mac.tokens);
         if names.is_empty() {
             return mac.into_token_stream();
         }
@@ -115,7 +115,7 @@ impl Emitter<'_> {
         Group::new(Delimiter::Brace, block).into_token_stream()
     }
 
-    fn watched_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {
+    fn checked_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {
         let (span, witness) = match temporary {
             Temporary::Whole(location) => {
                 (generated_at(*location), self.warn_of_destructor(&quote!(__co_temporary), true, *location, &[]))
