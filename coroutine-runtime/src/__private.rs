@@ -19,6 +19,7 @@ pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
     function::{DescribeSaved, Function, SavedStarter, make_starter},
     loops::probe_base,
+    wire::local as saved_local,
 };
 pub use crate::{__parse_later as parse_later, yield_};
 

@@ -517,6 +517,55 @@ mod recovery {
         assert_eq!(sched.status(fuse), Some(Status::Running));
     }
 
+    /// Whether `script`, saved at its first yield, could be restarted once its function had changed to `patched`.
+    macro_rules! can_restart {
+        ($script:ident, $patched:expr) => {{
+            let (sched, mut answer) = (Scheduler::new(), None);
+            sched.execute_once($script(1), &mut Log::new());
+            let save = sched.save(&Registry::new().with($script)).unwrap();
+            let outdated = sched.load_with(&save, &Registry::new().with($patched), |outdated| {
+                answer = Some(outdated.can_restart());
+                Recovery::Skip
+            });
+            assert_eq!(outdated.unwrap().len(), 1);
+            answer.unwrap()
+        }};
+    }
+
+    #[test]
+    fn an_argument_may_be_called_what_errors_call_a_hidden_local() {
+        #[co::coroutine(save = "count")]
+        fn count(#[world] log: &mut Log, result: u32) {
+            let sum = (log.len(), yield_!());
+            log.push(format!("{sum:?} {result}"));
+        }
+        #[co::coroutine(save = "count")]
+        fn patched(#[world] log: &mut Log, result: u32) {
+            log.push(result.to_string());
+        }
+        assert!(can_restart!(count, patched));
+    }
+
+    #[test]
+    fn a_saved_operand_is_not_taken_for_an_argument_called_temporary() {
+        #[co::coroutine(save = "count")]
+        fn dropped(#[world] log: &mut Log, temporary: u32) {
+            let sum = (temporary + 10, yield_!());
+            log.push(format!("{sum:?}"));
+        }
+        #[co::coroutine(save = "count")]
+        fn kept(#[world] log: &mut Log, temporary: u32) {
+            let sum = (temporary + 10, yield_!());
+            log.push(format!("{sum:?} {temporary}"));
+        }
+        #[co::coroutine(save = "count")]
+        fn patched(#[world] log: &mut Log, temporary: u32) {
+            log.push(temporary.to_string());
+        }
+        assert!(!can_restart!(dropped, patched));
+        assert!(can_restart!(kept, patched));
+    }
+
     #[test]
     fn a_function_that_was_removed_can_be_skipped() {
         let (sched, log) = (Scheduler::new(), &mut Log::new());

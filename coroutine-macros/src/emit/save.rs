@@ -3,7 +3,7 @@
 //! A save knows a kept value by what the user wrote, never by how it is stored. Each local and child gets one codec,
 //! so a missing trait is one error, at that local or yield.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -71,24 +71,21 @@ impl Emitter<'_> {
         }
     }
 
-    /// The values that are stored at `point`, in order of declaration, with their names in a save.
-    fn saved(&self, point: ResumePoint) -> Vec<(LocalId, String)> {
+    /// The values that are stored at `point`, in order of declaration, each with its name in a save.
+    ///
+    /// The runtime numbers those that share a name, so the generated code must hand it all of them in this order.
+    fn saved(&self, point: ResumePoint) -> Vec<(LocalId, TokenStream)> {
         let is_stored = |local: &&LocalId| {
             self.plan.has_field(**local) || matches!(self.plan.storage(**local), Storage::Slot { .. })
         };
-        let mut counts = BTreeMap::new();
-        let name = |&local: &LocalId| {
-            let info = &self.table[local];
-            let name = match info.origin {
-                Origin::Hidden(Purpose::Argument) => "argument".into(),
-                Origin::Hidden(Purpose::Iterator) => "for".into(),
-                Origin::Hidden(_) => "temporary".into(),
-                _ => info.name(),
-            };
-            let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-            (local, if count == 1 { name } else { format!("{name}#{count}") })
+        let support = self.support;
+        let name = |local: LocalId| match self.table[local].origin {
+            Origin::Hidden(Purpose::Argument) => quote!(#support::saved_local::ARGUMENT),
+            Origin::Hidden(Purpose::Iterator) => quote!(#support::saved_local::FOR),
+            Origin::Hidden(_) => quote!(#support::saved_local::TEMPORARY),
+            _ => self.table[local].name().into_token_stream(),
         };
-        self.kept(point).iter().filter(is_stored).map(name).collect()
+        self.kept(point).iter().filter(is_stored).map(|&local| (local, name(local))).collect()
     }
 
     fn save_arm(&self, point: ResumePoint) -> TokenStream {
@@ -165,11 +162,20 @@ impl Emitter<'_> {
         Some(quote!(__co_frame.check_loop(#cursor.is_within(&#root #(.#fields)*))?;))
     }
 
-    /// The names of the arguments that the body can neither change nor hide.
+    /// The names of the arguments that the body can neither change nor shadow. A restart may read them from a save.
     pub(super) fn constant_arguments(&self) -> Vec<String> {
-        let is_unique = |name: &str| self.table.locals.iter().filter(|other| other.name() == name).count() == 1;
-        let arguments = self.lowered.args.iter().map(|local| &self.table[*local]);
-        let constant = arguments.filter(|info| info.origin == Origin::Named && !info.is_mut && is_unique(&info.name()));
-        constant.map(|info| info.name()).collect()
+        let is_constant = |&&argument: &&LocalId| {
+            let (info, name) = (&self.table[argument], self.table[argument].name());
+            let namesakes = self.table.locals.iter().filter(|other| !other.is_hidden() && other.name() == name);
+            info.origin == Origin::Named && !info.is_mut && namesakes.count() == 1 && !self.loses_its_name(argument)
+        };
+        self.lowered.args.iter().filter(is_constant).map(|argument| self.table[*argument].name()).collect()
+    }
+
+    /// Whether the user has called `argument` what a save calls a hidden value, and a yield keeps only the latter.
+    fn loses_its_name(&self, argument: LocalId) -> bool {
+        let keeps_another = |kept: &[LocalId]| kept.iter().any(|local| self.table[*local].is_hidden());
+        self.table[argument].name() == "temporary"
+            && self.plan.yields.iter().any(|site| !site.kept.contains(&argument) && keeps_another(&site.kept))
     }
 }

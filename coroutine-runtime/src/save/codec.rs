@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::Error;
-use super::record::{Persist, Reader, SavedValue, Writer};
-use super::value::{Value, ValueError};
+use super::record::{Persist, Reader, SavedValue, Writer, read_user_value};
+use super::value::{Text, Value, ValueError};
+use super::wire;
 use crate::generated::locals::unreachable;
 use crate::generated::machine::{Code, GeneratedMachine, MachineBuilder};
 use crate::generated::stub::Stub;
@@ -50,7 +51,7 @@ pub fn types_of<A>(_args: &Option<A>) -> PhantomData<A> {
 /// Writes and reads one local. Generated code makes it once, so a missing trait is reported once.
 pub struct LocalCodec<T> {
     write: fn(&T) -> Result<Value, ValueError>,
-    read: fn(&mut Reader<'_>, &str) -> Result<T, Error>,
+    read: fn(&Value, &str) -> Result<T, Error>,
 }
 
 /// The same, for what a yield waits on.
@@ -62,7 +63,7 @@ pub struct ChildCodec<P> {
 
 /// Makes the codec of a local.
 pub fn local_codec<T: SavedValue>() -> LocalCodec<T> {
-    LocalCodec { write: Value::of, read: |locals, name| locals.user_value(name) }
+    LocalCodec { write: Value::of, read: read_user_value }
 }
 
 /// Makes the codec of a yield.
@@ -77,16 +78,32 @@ impl<P> ChildCodec<P> {
     }
 }
 
+/// Gives each local of one frame a name of its own. It must be asked for every local, in order of declaration.
+#[derive(Default)]
+pub(super) struct LocalNames(Vec<&'static str>);
+
+impl LocalNames {
+    fn next(&mut self, name: &'static str) -> Text {
+        self.0.push(name);
+        match self.0.iter().filter(|earlier| **earlier == name).count() {
+            1 => name.into(),
+            ordinal => wire::local::repeated(name, ordinal).into(),
+        }
+    }
+}
+
 /// Writes one function's record.
 pub struct FrameWriter<'r, 'a> {
     pub(super) record: &'r mut Writer<'a>,
     pub(super) locals: Vec<(Value, Value)>,
+    pub(super) names: LocalNames,
     pub(super) index: Option<usize>,
 }
 
 impl FrameWriter<'_, '_> {
     /// Writes a kept value.
     pub fn local<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, value: &T) -> Result<(), Error> {
+        let name = self.names.next(name);
         let value = (codec.write)(value).map_err(|cause| Error::unsaveable(format_args!("`{name}`: {cause}")))?;
         self.locals.push((Value::text(name), value));
         Ok(())
@@ -94,7 +111,11 @@ impl FrameWriter<'_, '_> {
 
     /// Writes a kept value if it is there.
     pub fn optional<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, value: &Option<T>) -> Result<(), Error> {
-        value.as_ref().map_or(Ok(()), |value| self.local(codec, name, value))
+        let Some(value) = value else {
+            self.names.next(name);
+            return Ok(());
+        };
+        self.local(codec, name, value)
     }
 
     /// Writes what a loop's item binds, unless that is a borrow to be made again, which holds nothing.
@@ -120,27 +141,34 @@ impl FrameWriter<'_, '_> {
 pub struct FrameReader<'r, 'a> {
     pub(super) record: &'r mut Reader<'a>,
     pub(super) locals: Reader<'a>,
+    pub(super) names: LocalNames,
     /// If set, any local that it does not name counts as missing.
     pub(super) only: Option<&'a [String]>,
 }
 
-impl FrameReader<'_, '_> {
+impl<'a> FrameReader<'_, 'a> {
     /// Reads a kept value.
-    pub fn local<T>(&mut self, codec: &LocalCodec<T>, name: &str) -> Result<T, Error> {
+    pub fn local<T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<T, Error> {
+        let name = self.names.next(name);
         let missing = || Error::outdated(format_args!("it now keeps `{name}`, which the save does not hold"));
-        self.optional(codec, name)?.ok_or_else(missing)
+        (codec.read)(self.take(&name).ok_or_else(missing)?, &name)
     }
 
     /// Reads a guard that may have been moved.
-    pub fn optional<T>(&mut self, codec: &LocalCodec<T>, name: &str) -> Result<Option<T>, Error> {
-        let is_there = self.locals.has(name) && self.only.is_none_or(|only| only.iter().any(|shown| shown == name));
-        is_there.then(|| (codec.read)(&mut self.locals, name)).transpose()
+    pub fn optional<T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<Option<T>, Error> {
+        let name = self.names.next(name);
+        self.take(&name).map(|value| (codec.read)(value, &name)).transpose()
     }
 
     /// Reads what [`FrameWriter::item`] wrote.
     pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<T, Error> {
-        self.locals.default_to_null(name);
-        self.local(codec, name)
+        let name = self.names.next(name);
+        (codec.read)(self.take(&name).unwrap_or(&Value::Null), &name)
+    }
+
+    fn take(&mut self, name: &str) -> Option<&'a Value> {
+        let is_allowed = self.only.is_none_or(|only| only.iter().any(|allowed| allowed == name));
+        self.locals.take_optional(name).filter(|_| is_allowed)
     }
 
     /// Refuses a loop whose position lies outside its collection.

@@ -11,7 +11,7 @@ use core::any::Any;
 use core::ptr;
 
 use super::Error;
-use super::codec::{FrameReader, FrameWriter, SaveOp, SavedMachine};
+use super::codec::{FrameReader, FrameWriter, LocalNames, SaveOp, SavedMachine};
 use super::context::LoadContext;
 use super::fingerprint::Instance;
 use super::record::{Persist, Reader, Writer};
@@ -110,7 +110,7 @@ fn write_frame<S: SavedStarter>(
     fill: impl FnOnce(&mut FrameWriter<'_, '_>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let function = S::FUNCTION;
-    let mut frame = FrameWriter { record, locals: Vec::new(), index: None };
+    let mut frame = FrameWriter { record, locals: Vec::new(), names: LocalNames::default(), index: None };
     fill(&mut frame).map_err(|error| error.in_function(function.name))?;
     let FrameWriter { locals, index, .. } = frame;
     record.put(wire::frame::FUNCTION, Value::text(function.name));
@@ -140,7 +140,7 @@ fn read_frame<S: SavedStarter, T>(
             .then(|| locate::<S>(record.take(wire::frame::YIELD)?, record.save))
             .transpose()?;
         let locals = Reader::new(record.save, record.take(wire::frame::LOCALS)?)?;
-        let mut frame = FrameReader { record, locals, only: None };
+        let mut frame = FrameReader { record, locals, names: LocalNames::default(), only: None };
         let value = read(index, &mut frame)?;
         match frame.locals.leftover() {
             Some(name) => Err(Error::outdated(format_args!("it no longer keeps `{name:.80}`"))),
@@ -200,7 +200,8 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
         let constant = || save.patches.saved.get(S::FUNCTION.name).map_or(&[][..], |old| &old.constant_arguments);
         let (only, locals) =
             (run.has(wire::frame::YIELD).then(constant), Reader::new(save, run.take(wire::frame::LOCALS).ok()?).ok()?);
-        let args = load_arguments::<S>(&mut FrameReader { record: run, locals, only }).ok()?;
+        let args =
+            load_arguments::<S>(&mut FrameReader { record: run, locals, names: LocalNames::default(), only }).ok()?;
         Some(Self::new(S::make_starter(), args))
     }
 }

@@ -51,7 +51,7 @@ mod task;
 mod type_name;
 mod value;
 mod waits;
-mod wire;
+pub(crate) mod wire;
 
 pub use envelope::Save;
 pub use error::{Error, ErrorKind};

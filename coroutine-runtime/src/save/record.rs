@@ -130,6 +130,11 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// Reads the user's value called `name`. If it does not fit, its type has changed and the save is outdated.
+pub(super) fn read_user_value<T: SavedValue>(value: &Value, name: &str) -> Result<T, Error> {
+    value.read_user_value().map_err(|cause| Error::outdated(format_args!("`{name}` does not fit its type: {cause}")))
+}
+
 /// Takes one record apart. A field that is left unread is an error.
 #[derive(Clone)]
 pub struct Reader<'a> {
@@ -177,12 +182,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a value of the user's. If it does not fit, its type has changed and the save is outdated.
+    /// Reads a value of the user's.
     pub(super) fn user_value<T: SavedValue>(&mut self, name: &str) -> Result<T, Error> {
-        let value = self.take(name)?;
-        value
-            .read_user_value()
-            .map_err(|cause| Error::outdated(format_args!("`{name}` does not fit its type: {cause}")))
+        read_user_value(self.take(name)?, name)
     }
 
     /// Reads what [`Writer::child`] wrote.
@@ -204,12 +206,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn take(&mut self, name: &str) -> Result<&'a Value, Error> {
-        self.unread.remove(name).ok_or_else(|| Error::corrupt(format_args!("`{name}` is missing")))
+        self.take_optional(name).ok_or_else(|| Error::corrupt(format_args!("`{name}` is missing")))
     }
 
-    /// Makes an absent field read as null.
-    pub(super) fn default_to_null(&mut self, name: &'static str) {
-        self.unread.entry(name).or_insert(&Value::Null);
+    pub(super) fn take_optional(&mut self, name: &str) -> Option<&'a Value> {
+        self.unread.remove(name)
     }
 
     /// The name of some field that has not been read.

@@ -3,7 +3,7 @@
 //! **Released saves depend on each text, field and variant here.** Add to them, and never change one. A test checks
 //! that each is in a fixture. Nothing here refers to the rest of the crate, so no rename there can reach a save.
 //!
-//! The one other input to the format is the macro's `fingerprint.rs`, which hashes the code of a function.
+//! The format also depends on the macro's `save_format` module, which hashes the code of a function.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -56,6 +56,24 @@ pub mod frame {
     pub const FUNCTION: &str = "fn";
     pub const YIELD: &str = "yield";
     pub const LOCALS: &str = "locals";
+}
+
+/// The names in a frame's `locals` that the user did not write.
+pub mod local {
+    use alloc::format;
+    use alloc::string::String;
+
+    /// An argument whose parameter is a pattern.
+    pub const ARGUMENT: &str = "argument";
+    /// The iterator or cursor of a `for` loop.
+    pub const FOR: &str = "for";
+    /// Any other value that has no name, such as an operand.
+    pub const TEMPORARY: &str = "temporary";
+
+    /// The second or a later local of one name, counted in order of declaration.
+    pub fn repeated(name: &str, ordinal: usize) -> String {
+        format!("{name}#{ordinal}")
+    }
 }
 
 /// The fields of a combinator. The parts of a tuple, an array or a `Vec` are named by their index.
