@@ -562,8 +562,17 @@ mod recovery {
         fn patched(#[world] log: &mut Log, temporary: u32) {
             log.push(temporary.to_string());
         }
+        #[co::coroutine(save = "count")]
+        fn dropped_before_a_loop(#[world] log: &mut Log, temporary: u32) {
+            yield_!();
+            log.push(temporary.to_string());
+            for _ in 0..3 {
+                yield_!();
+            }
+        }
         assert!(!can_restart!(dropped, patched));
         assert!(can_restart!(kept, patched));
+        assert!(can_restart!(dropped_before_a_loop, patched));
     }
 
     #[test]

@@ -124,6 +124,8 @@ fn keys(#[world] log: &mut Log) {
     log.push(format!("{won:?} {rolls:?}"));
 }
 
+type WinnerOfEight = Winner<u8, u8, u8, u8, u8, u8, u8, u8>;
+
 /// Every variant of each public type that has serde's traits, and the values that need care in a format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Values {
@@ -132,7 +134,7 @@ struct Values {
     statuses: [Status; 6],
     outcomes: [Outcome; 4],
     orders: [Order; 2],
-    winners: [Winner<u8, u8, u8, u8, u8, u8, u8, u8>; 8],
+    winners: [WinnerOfEight; 8],
     timed_out: Result<u8, TimedOut>,
     ids: (CoroutineId, Group),
     numbers: (i64, u64, f32, bool),
@@ -339,7 +341,44 @@ fn values_copied_out_of_a_loop_s_item() {
     assert_written_as("copied-items", &copied_items());
 }
 
+#[derive(Serialize, Deserialize)]
+struct Noref;
+
+#[derive(Serialize, Deserialize)]
+struct Page {
+    number: u8,
+    link: Noref,
+}
+
+/// The name that ends in `ref` is the last token inside braces.
+#[co::coroutine(save = "pages")]
+fn pages(#[world] log: &mut Log) {
+    let rows = [Page { number: 1, link: Noref }];
+    for &Page { number, link: Noref } in &rows {
+        yield_!();
+        log.push(number.to_string());
+    }
+}
+
+fn copied_fields() -> Save {
+    let mut task = Task::new(pages());
+    task.start(&mut Log::new());
+    task.save().unwrap()
+}
+
+#[test]
+fn a_field_copied_out_of_a_loop_s_item() {
+    for format in Format::BOTH {
+        let (mut task, mut log) = (Task::new(pages()), Log::new());
+        task.load(&read("copied-fields", format)).unwrap();
+        assert_eq!(task.tick(DT, &mut log), Some(()));
+        assert_eq!(log, ["1"]);
+    }
+    assert_written_as("copied-fields", &copied_fields());
+}
+
 pub fn write_missing_fixtures() {
+    write_missing("copied-fields", &copied_fields());
     write_missing("copied-items", &copied_items());
     write_missing("rare-scheduler", &rare_scheduler());
     write_missing("rare-tasks", &rare_tasks());

@@ -13,6 +13,7 @@ use super::state::ResumePoint;
 use crate::body::{LocalId, Origin, Purpose};
 use crate::lower::Collection;
 use crate::plan::Storage;
+use crate::save_format;
 use crate::util::place;
 use crate::util::tokens::generated_at;
 
@@ -75,9 +76,6 @@ impl Emitter<'_> {
     ///
     /// The runtime numbers those that share a name, so the generated code must hand it all of them in this order.
     fn saved(&self, point: ResumePoint) -> Vec<(LocalId, TokenStream)> {
-        let is_stored = |local: &&LocalId| {
-            self.plan.has_field(**local) || matches!(self.plan.storage(**local), Storage::Slot { .. })
-        };
         let support = self.support;
         let name = |local: LocalId| match self.table[local].origin {
             Origin::Hidden(Purpose::Argument) => quote!(#support::saved_local::ARGUMENT),
@@ -85,7 +83,11 @@ impl Emitter<'_> {
             Origin::Hidden(_) => quote!(#support::saved_local::TEMPORARY),
             _ => self.table[local].name().into_token_stream(),
         };
-        self.kept(point).iter().filter(is_stored).map(|&local| (local, name(local))).collect()
+        self.kept(point).iter().filter(|local| self.is_stored(**local)).map(|&local| (local, name(local))).collect()
+    }
+
+    fn is_stored(&self, local: LocalId) -> bool {
+        self.plan.has_field(local) || matches!(self.plan.storage(local), Storage::Slot { .. })
     }
 
     fn save_arm(&self, point: ResumePoint) -> TokenStream {
@@ -172,10 +174,15 @@ impl Emitter<'_> {
         self.lowered.args.iter().filter(is_constant).map(|argument| self.table[*argument].name()).collect()
     }
 
-    /// Whether the user has called `argument` what a save calls a hidden value, and a yield keeps only the latter.
+    /// Whether this argument is named `temporary`, and some yield saves a hidden value under that name in its place.
     fn loses_its_name(&self, argument: LocalId) -> bool {
-        let keeps_another = |kept: &[LocalId]| kept.iter().any(|local| self.table[*local].is_hidden());
-        self.table[argument].name() == "temporary"
-            && self.plan.yields.iter().any(|site| !site.kept.contains(&argument) && keeps_another(&site.kept))
+        let is_temporary = |local: &LocalId| {
+            let info = &self.table[*local];
+            info.is_hidden()
+                && !matches!(info.origin, Origin::Hidden(Purpose::Argument | Purpose::Iterator))
+                && self.is_stored(*local)
+        };
+        self.table[argument].name() == save_format::TEMPORARY
+            && self.plan.yields.iter().any(|site| !site.kept.contains(&argument) && site.kept.iter().any(is_temporary))
     }
 }

@@ -2,3 +2,6 @@
 
 pub mod fingerprint;
 pub mod loop_items;
+
+/// What a save calls a value that has no name. It must equal `local::TEMPORARY` in the runtime's `save/wire.rs`.
+pub const TEMPORARY: &str = "temporary";
