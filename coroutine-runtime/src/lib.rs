@@ -87,7 +87,7 @@ mod time;
 
 // These two are declared here, beside their exports, so that a new combinator or wait is listed in one file.
 
-/// What runs other things that can be yielded. Each does nothing until it is yielded, and then lies inline.
+/// `all`, `race` and the other wrappers of scripts. Each does nothing until it is yielded, and is stored in its parent.
 mod combinators {
     pub mod all_race;
     pub mod branch;

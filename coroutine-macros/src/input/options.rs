@@ -52,7 +52,7 @@ impl Options {
         Ok(())
     }
 
-    /// The path of the runtime's hidden support module.
+    /// The path of the runtime's `__private` module, which holds the support code that the output calls.
     pub fn support(&self) -> TokenStream {
         let runtime = &self.runtime;
         quote!(#runtime::__private)

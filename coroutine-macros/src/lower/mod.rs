@@ -95,7 +95,7 @@ struct Lowerer {
     table: Table,
     facts: Facts,
     temporaries: Temporaries,
-    /// The path of the runtime's support module.
+    /// The path of the runtime's `__private` module.
     support: TokenStream,
     args: Vec<LocalId>,
     /// The steps of the innermost open scope.
@@ -126,7 +126,7 @@ impl Lowerer {
         Lifetime::new(&format!("'__co_{purpose}{}", self.serial), Span::call_site())
     }
 
-    /// The path of a support item, shown at `location` in errors.
+    /// The path of an item in `__private`, shown at `location` in errors.
     fn support(&self, item: &str, location: Span) -> TokenStream {
         crate::util::tokens::path_at(&self.support, item, location)
     }

@@ -10,7 +10,7 @@ use super::goto::Transition;
 use super::manager::WeakManager;
 use super::{Blackboard, Error, FsmManager, StateId};
 
-/// SchedulerRef to every hook of a [`State`](super::State).
+/// Lent to every hook of a [`State`](super::State).
 ///
 /// A request that cannot be met changes nothing, and becomes the error of the call that ran the hook.
 pub struct Context<'a, W: 'static, O = ()> {

@@ -1,5 +1,5 @@
-//! Tuples, arrays, `Vec`s and `Option`s pass each operation on to their items, so that a combinator can hold its parts
-//! in them.
+//! Tuples, arrays and `Vec`s pass each operation on to their items, so that a combinator can hold its parts in them.
+//! An `Option` passes on only a rollback.
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;

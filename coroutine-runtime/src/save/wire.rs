@@ -3,7 +3,8 @@
 //! **Released saves depend on each text, field and variant here.** Add to them, and never change one. A test checks
 //! that each is in a fixture. Nothing here refers to the rest of the crate, so no rename there can reach a save.
 //!
-//! The format also depends on the macro's `save_format` module, which hashes the code of a function.
+//! The format also depends on how `value` encodes data, and on the macro's `save_format` module, which hashes the code
+//! of a function.
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -5,7 +5,7 @@ use core::fmt;
 /// How many coroutines or groups can exist at once, and how often one slot is used before it is retired.
 pub(crate) const LIMIT: u32 = (1 << 24) - 1;
 
-/// A scheduler's tag, a generation and a slot, in one word.
+/// A scheduler's tag, a generation and a slot, in one word. Saves hold this word, so its layout is frozen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key(pub(crate) u64);
 

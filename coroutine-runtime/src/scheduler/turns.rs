@@ -111,8 +111,8 @@ fn try_end_turn(book: &mut Book, exit: &Exit, cx: &Context<'_>) -> bool {
     match exit {
         // The next turn shares the context, and must not count an `Interval` from this one's deadline.
         _ if cx.interval_deadline.is_some() => false,
-        Exit::NextFrame | Exit::Waits => cx.fault.is_none() && book.yield_plainly(&cx.request),
-        Exit::Finished => book.finish_plainly(),
+        Exit::NextFrame | Exit::Waits => cx.fault.is_none() && book.try_fast_yield(&cx.request),
+        Exit::Finished => book.try_fast_finish(),
         Exit::Failed(_) => false,
     }
 }

@@ -21,7 +21,7 @@ pub(crate) enum Wakeup {
 }
 
 impl Request {
-    /// Turns a span into a deadline. `last_interval` and the error are as for [`Alarm::of`].
+    /// Resolves the request against the clocks. `last_interval` and the error are as for [`Alarm::of`].
     #[inline]
     pub(crate) fn resolve(
         &self,

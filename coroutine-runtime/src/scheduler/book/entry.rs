@@ -107,7 +107,7 @@ impl Flags {
     /// It has subscriptions.
     pub const LISTENING: Self = Self(1 << 3);
     /// Its body is on the call stack, so stops, restarts and pauses are only noted until it yields. Ask
-    /// `Book::is_executing`, since a plain turn does not set this.
+    /// `Book::is_executing`, since a turn in the fast loop does not set this.
     pub const EXECUTING: Self = Self(1 << 4);
     pub const STOP: Self = Self(1 << 5);
     pub const RESTART: Self = Self(1 << 6);

@@ -225,7 +225,7 @@ impl Book {
     }
 
     /// Ends a turn that asks for the same pass again, or for a timer. Refuses if more is to be done than that.
-    pub fn yield_plainly(&mut self, request: &Request) -> bool {
+    pub fn try_fast_yield(&mut self, request: &Request) -> bool {
         let slot = self.progress.turn;
         let entry = &mut self.entries[slot];
         let Request::Wait(wait) = *request else { return false };
@@ -250,7 +250,7 @@ impl Book {
 
     /// Frees a coroutine that has finished in its turn. Refuses if more is to be done than that.
     #[inline(always)]
-    pub fn finish_plainly(&mut self) -> bool {
+    pub fn try_fast_finish(&mut self) -> bool {
         let slot = self.progress.turn;
         let entry = &mut self.entries[slot];
         if entry.flags != Flags::EMPTY || entry.state == State::Mixed || self.progress.interrupted {
@@ -261,7 +261,7 @@ impl Book {
         true
     }
 
-    /// Writes down all that plain turns leave implicit, so that this one's entry may be moved or freed.
+    /// Writes down all that the fast loop leaves implicit, so that this one's entry may be moved or freed.
     #[inline]
     pub fn leave_turn(&mut self) -> Turn {
         let slot = mem::replace(&mut self.progress.turn, NONE);
