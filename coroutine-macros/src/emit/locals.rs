@@ -5,7 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::{Emitter, unlinted};
 use crate::body::{LocalId, Origin};
-use crate::input::signature::Lent;
+use crate::input::signature::{Lent, Param};
 use crate::plan::Storage;
 use crate::util::tokens::generated_at;
 
@@ -217,12 +217,12 @@ impl Emitter<'_> {
     }
 
     /// The lent parameters, each with its local unless it is `_`.
-    fn lent(&self) -> impl Iterator<Item = (&crate::input::signature::Param, Option<LocalId>)> {
+    fn lent(&self) -> impl Iterator<Item = (&Param, Option<LocalId>)> {
         self.lowered.lent.iter().map(|param| (param, self.table.bound_by(&param.pat).first().copied()))
     }
 
     pub(super) fn declare_lent(&self) -> TokenStream {
-        let declare = |(param, local): (&crate::input::signature::Param, Option<LocalId>)| {
+        let declare = |(param, local): (&Param, Option<LocalId>)| {
             let local = local?;
             let (name, ty) = (self.name(local), &param.ty);
             let unused = self.unused_warning(local, !self.table.is_used(local));
@@ -233,7 +233,7 @@ impl Emitter<'_> {
 
     /// Lends the marked parameters, as every resume does once its child is done.
     pub(super) fn lend(&self) -> TokenStream {
-        let lend = |(param, local): (&crate::input::signature::Param, Option<LocalId>)| {
+        let lend = |(param, local): (&Param, Option<LocalId>)| {
             let (name, span) = (self.name(local?), generated_at(syn::spanned::Spanned::span(&param.ty)));
             let (world, lent_world) = (&self.signature.world, self.world_param(span));
             let value = match param.lent? {

@@ -62,7 +62,8 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         quote!(#support::YieldInfo { line: #line, label: ::core::option::Option::#label })
     });
     let attrs = [&function.attrs[..], &function.inner_attrs].concat();
-    function::emit(function, &attrs, &emitter.machine(), &quote!(#(#yields),*), &emitter.constant_arguments())
+    let constant_arguments = if function.options.save { emitter.constant_arguments() } else { Vec::new() };
+    function::emit(function, &attrs, &emitter.machine(), &quote!(#(#yields),*), &constant_arguments)
 }
 
 struct Emitter<'a> {

@@ -118,12 +118,12 @@ impl Emitter<'_> {
 
     /// What a resume of `point` does once it is inside `depth` loops.
     fn landing(&self, point: &Yield, depth: usize) -> TokenStream {
-        let stop = &self.plan.yields[point.index];
-        let lands_at = |local: &LocalId| self.plan.landing_depth(stop, *local);
-        let here: Vec<LocalId> = stop.kept.iter().copied().filter(|local| lands_at(local) == depth).collect();
+        let site = &self.plan.yields[point.index];
+        let lands_at = |local: &LocalId| self.plan.landing_depth(site, *local);
+        let here: Vec<LocalId> = site.kept.iter().copied().filter(|local| lands_at(local) == depth).collect();
         let restore = self.restore(&here, depth == 0);
         if depth > 0 {
-            let arrive = (depth == stop.loops.len()).then(|| quote!(__co_at = ::core::primitive::u32::MAX;));
+            let arrive = (depth == site.loops.len()).then(|| quote!(__co_at = ::core::primitive::u32::MAX;));
             return quote!(#restore #arrive);
         }
 
@@ -148,11 +148,11 @@ impl Emitter<'_> {
             None if !has_child => TokenStream::new(),
             // As a statement of the user's, so that ignoring a `Result` warns there.
             None => quote_spanned!(self.lowered.yields[point.index].span=> ::core::convert::identity(#result);),
-            Some(_) if stop.loops.is_empty() => TokenStream::new(),
+            Some(_) if site.loops.is_empty() => TokenStream::new(),
             Some(_) => self.send("__co_result", point.index, &result),
         };
         let index = Literal::usize_unsuffixed(point.index);
-        let set_target = (!stop.loops.is_empty()).then(|| quote!(__co_at = #index;));
+        let set_target = (!site.loops.is_empty()).then(|| quote!(__co_at = #index;));
         quote!(#run_child #pass_result #unpack #send_inward #restore #lend #set_target)
     }
 

@@ -17,6 +17,26 @@ use crate::save_format;
 use crate::util::place;
 use crate::util::tokens::generated_at;
 
+/// What a save calls a local: the user's own name for it, or one of the format's words.
+#[derive(PartialEq)]
+enum SavedName {
+    Own,
+    Argument,
+    For,
+    Temporary,
+}
+
+impl SavedName {
+    fn of(origin: Origin) -> Self {
+        match origin {
+            Origin::Hidden(Purpose::Argument) => Self::Argument,
+            Origin::Hidden(Purpose::Iterator) => Self::For,
+            Origin::Hidden(_) => Self::Temporary,
+            Origin::Named | Origin::Lent(_) | Origin::InMatchGuard => Self::Own,
+        }
+    }
+}
+
 fn codec(local: LocalId) -> Ident {
     format_ident!("__co_codec{}", local.0)
 }
@@ -77,11 +97,11 @@ impl Emitter<'_> {
     /// The runtime numbers those that share a name, so the generated code must hand it all of them in this order.
     fn saved(&self, point: ResumePoint) -> Vec<(LocalId, TokenStream)> {
         let support = self.support;
-        let name = |local: LocalId| match self.table[local].origin {
-            Origin::Hidden(Purpose::Argument) => quote!(#support::saved_local::ARGUMENT),
-            Origin::Hidden(Purpose::Iterator) => quote!(#support::saved_local::FOR),
-            Origin::Hidden(_) => quote!(#support::saved_local::TEMPORARY),
-            _ => self.table[local].name().into_token_stream(),
+        let name = |local: LocalId| match SavedName::of(self.table[local].origin) {
+            SavedName::Argument => quote!(#support::saved_local::ARGUMENT),
+            SavedName::For => quote!(#support::saved_local::FOR),
+            SavedName::Temporary => quote!(#support::saved_local::TEMPORARY),
+            SavedName::Own => self.table[local].name().into_token_stream(),
         };
         self.kept(point).iter().filter(|local| self.is_stored(**local)).map(|&local| (local, name(local))).collect()
     }
@@ -176,12 +196,8 @@ impl Emitter<'_> {
 
     /// Whether this argument is named `temporary`, and some yield saves a hidden value under that name in its place.
     fn loses_its_name(&self, argument: LocalId) -> bool {
-        let is_temporary = |local: &LocalId| {
-            let info = &self.table[*local];
-            info.is_hidden()
-                && !matches!(info.origin, Origin::Hidden(Purpose::Argument | Purpose::Iterator))
-                && self.is_stored(*local)
-        };
+        let is_temporary =
+            |&local: &LocalId| SavedName::of(self.table[local].origin) == SavedName::Temporary && self.is_stored(local);
         self.table[argument].name() == save_format::TEMPORARY
             && self.plan.yields.iter().any(|site| !site.kept.contains(&argument) && site.kept.iter().any(is_temporary))
     }

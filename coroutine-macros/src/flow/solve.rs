@@ -115,6 +115,11 @@ impl Dataflow {
         (init, uninit)
     }
 
+    /// Whether `local` may hold no value at node `id`. One that is used later must hold one.
+    pub fn may_be_moved(&self, id: NodeId, local: LocalId) -> bool {
+        self.maybe_uninit[id].contains(local) && !self.live[id].contains(local)
+    }
+
     /// Whether `used` moves its whole local for good. If the local is used again later, the use was a copy.
     pub fn is_final_move(&self, id: NodeId, used: &Use) -> bool {
         let is_whole = used.fields.is_empty();

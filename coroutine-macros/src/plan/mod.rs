@@ -127,10 +127,7 @@ impl<'a> Plan<'a> {
             for &local in &kept {
                 storage.insert(local, if remakes.contains_key(&local) { Storage::Remade } else { Storage::Moved });
             }
-            let is_gone = |local: &LocalId| {
-                dataflow.maybe_uninit[point.node].contains(*local) && !dataflow.live[point.node].contains(*local)
-            };
-            let maybe_moved = kept.iter().copied().filter(is_gone).collect();
+            let maybe_moved = kept.iter().copied().filter(|local| dataflow.may_be_moved(point.node, *local)).collect();
             yields.push(YieldPlan { kept, maybe_moved, loops: point.loops.clone() });
         }
         let assigned = graph.nodes.iter().filter_map(|node| match node.event {
@@ -172,7 +169,7 @@ impl<'a> Plan<'a> {
         let Analysis { table, graph, dataflow, .. } = *analysis;
         for point in graph.yields.values().chain(graph.loops.values()) {
             for local in dataflow.initialised_at(graph, point.node).0 {
-                if dataflow.maybe_uninit[point.node].contains(local) && !dataflow.live[point.node].contains(local) {
+                if dataflow.may_be_moved(point.node, local) {
                     self.storage.insert(local, Storage::Optional);
                 }
             }

@@ -2,6 +2,7 @@
 //!
 //! An image holds what a script could observe, and none of the queues or wheels that the scheduler derives from that.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::iter::successors;
 
@@ -131,7 +132,7 @@ impl<W> Scheduler<W> {
     }
 
     /// The ticket of each wait on an id whose target has ended, and how it ended.
-    pub(crate) fn export_join_outcomes<T: FromIterator<(u32, Outcome)>>(&self) -> T {
+    pub(crate) fn export_join_outcomes(&self) -> BTreeMap<u32, Outcome> {
         let joins = &self.book().joins.lists;
         let outcome = |ticket| match joins[ticket].news {
             Answer::Early(outcome) | Answer::Ready(outcome) => Some((ticket, outcome)),
