@@ -6,7 +6,6 @@
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
-use super::function::needs;
 use crate::input::Function;
 use crate::input::signature::Param;
 use crate::util::tokens::{is_punct, is_word, regroup};
@@ -15,7 +14,7 @@ use crate::util::yield_args::without_label;
 /// Statements that give each of the user's tokens its type. They take the arguments from `__co_args`.
 pub(super) fn editor_view(function: &Function) -> TokenStream {
     let (signature, support, body) = (&function.signature, function.options.support(), &function.code);
-    let (needs, output) = (needs(signature, &support), signature.inferred_output());
+    let (needs, output) = (&signature.needs, signature.inferred_output());
     let passed = signature.passed().map(|param| &param.pat);
     let lent = signature.params.iter().filter(|param| param.lent.is_some());
     let lent = lent.map(|Param { pat, ty, .. }| quote!(#pat: #ty));

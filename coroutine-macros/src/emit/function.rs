@@ -8,12 +8,8 @@ use syn::{Attribute, Pat};
 use super::editor::editor_view;
 use super::save_marker::save_marker;
 use crate::input::Function;
-use crate::input::signature::{Param, Signature};
+use crate::input::signature::Param;
 use crate::util::tokens::{generated_at, lint_levels};
-
-pub(super) fn needs(signature: &Signature, support: &TokenStream) -> TokenStream {
-    signature.world.as_ref().map_or(quote!(#support::Anywhere), |world| quote!(#support::In<#world>))
-}
 
 /// The function with no machine, so that its callers still compile and one mistake gives one error.
 pub fn stub(function: &Function) -> TokenStream {
@@ -22,7 +18,7 @@ pub fn stub(function: &Function) -> TokenStream {
 
 fn stub_machine(function: &Function) -> TokenStream {
     let support = function.options.support();
-    let needs = needs(&function.signature, &support);
+    let needs = &function.signature.needs;
     quote!(#support::stub::<#needs, _>())
 }
 
@@ -106,7 +102,7 @@ pub(super) fn emit(
 /// The `impl` is spanned at the macro, so that it captures every lifetime in any edition.
 fn machine_type(function: &Function, args: &TokenStream) -> TokenStream {
     let (support, output) = (function.options.support(), &function.signature.output);
-    let needs = needs(&function.signature, &support);
+    let needs = &function.signature.needs;
     let clone =
         function.options.clone.then(|| quote!(+ ::core::clone::Clone + ::core::marker::Send + ::core::marker::Sync));
     let debug = function.options.debug.then(|| quote!(+ #support::ShowsLocals));

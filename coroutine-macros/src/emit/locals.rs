@@ -235,7 +235,7 @@ impl Emitter<'_> {
     pub(super) fn lend(&self) -> TokenStream {
         let lend = |(param, local): (&Param, Option<LocalId>)| {
             let (name, span) = (self.name(local?), generated_at(syn::spanned::Spanned::span(&param.ty)));
-            let (world, lent_world) = (&self.signature.world, self.world_param(span));
+            let (world, lent_world) = (&self.signature.world.scheduler_arguments, self.world_param(span));
             let value = match param.lent? {
                 Lent::World => quote_spanned!(span=> &mut *#lent_world),
                 Lent::Time => quote_spanned!(span=> __co_cx.time()),

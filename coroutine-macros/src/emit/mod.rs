@@ -39,7 +39,6 @@ use crate::input::signature::Signature;
 use crate::lower::{Facts, Lowered, return_label};
 use crate::plan::Plan;
 use crate::util::tokens::path_at;
-use function::needs;
 pub use function::stub;
 
 pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStream {
@@ -91,7 +90,7 @@ impl Emitter<'_> {
     fn machine(&self) -> TokenStream {
         let support = self.support;
         let (definition, initial) = (self.state_enum(), self.initial_state());
-        let (needs, output) = (needs(self.signature, support), self.signature.inferred_output());
+        let (needs, output) = (&self.signature.needs, self.signature.inferred_output());
         let carrier = if matches!(output, syn::Type::Infer(_)) {
             quote!(#support::PlainReturn)
         } else {
@@ -136,7 +135,7 @@ impl Emitter<'_> {
         let (state, world) = (self.state_param(self.signature.name.span()), self.world_param(self.world_location()));
         quote! {
             #[inline]
-            |#state, __co_slots, #world, __co_cx, __co_types| {
+            |#state, __co_slots, #world, __co_loans, __co_cx, __co_types| {
                 #(let #witnesses = #support::Witness::new();)*
                 #has_loops
                 #(let mut #carriers = ::core::option::Option::None;)*

@@ -7,6 +7,7 @@ mod limits;
 pub mod options;
 mod save_check;
 pub mod signature;
+mod world;
 
 use proc_macro2::TokenStream;
 use syn::{Block, Error, ItemFn};
@@ -41,7 +42,7 @@ pub fn read(args: &TokenStream, item: TokenStream) -> Input {
                        inherent method, and return `call.erased()` from this one";
         return Input::Finished(Error::new_spanned(path, message).into_compile_error());
     }
-    let (signature, signature_read) = Signature::read(&header.sig, &options.support());
+    let (signature, signature_read) = Signature::read(&header.sig, &options);
     let within_limits = limits::check(&body.stream());
     let mut function = Function::new(header, &body, within_limits.is_ok(), signature, options);
     if let Err(error) = save_check::check(&function) {

@@ -1,11 +1,12 @@
 //! Reads the function's signature: which parameters are lent, and how to name the types of the others.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote_spanned};
-use syn::spanned::Spanned;
+use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Type, parse_quote};
 
+use super::options::Options;
+use super::world::World;
 use crate::util::markers::Markers;
 use crate::util::{build, syntax};
 
@@ -37,24 +38,27 @@ pub struct Signature {
     pub generics: Generics,
     pub params: Vec<Param>,
     pub output: Type,
-    /// The type of the world, if a parameter names one.
-    pub world: Option<TokenStream>,
+    pub world: World,
+    /// The type that tells a parent which world and which loans the coroutine needs.
+    pub needs: TokenStream,
     /// Whether a kept value could hold a `&mut` that came in as an argument.
     pub may_hold_mutable_borrows: bool,
 }
 
 impl Signature {
     /// Reads as much of `source` as it can, and gives the first error too. A stub needs the signature despite an error.
-    pub fn read(source: &syn::Signature, support: &TokenStream) -> (Self, syn::Result<()>) {
+    pub fn read(source: &syn::Signature, options: &Options) -> (Self, syn::Result<()>) {
+        let support = &options.support();
         let mut errors: Vec<Error> = check_qualifiers(source).err().into_iter().collect();
         let mut params: Vec<Param> = source.inputs.iter().map(|input| read_param(input, &mut errors)).collect();
-        let world = world_type(&params, support, &mut errors);
+        let world = World::read(&params, support, &mut errors);
+        let needs = world.needs.clone();
         let mut generics = source.generics.clone();
         let output = name_types(&mut generics, &mut params, &source.output, support);
         let may_hold_mutable_borrows = source.generics.lifetimes().next().is_some()
             || params.iter().any(|param| param.lent.is_none() && may_hold_mutable_borrow(&param.ty));
         let (keyword, name) = (source.fn_token.span, source.ident.clone());
-        let signature = Self { keyword, name, generics, params, output, world, may_hold_mutable_borrows };
+        let signature = Self { keyword, name, generics, params, output, world, needs, may_hold_mutable_borrows };
         (signature, errors.into_iter().next().map_or(Ok(()), Err))
     }
 
@@ -141,45 +145,6 @@ fn read_param(input: &FnArg, errors: &mut Vec<Error>) -> Param {
         errors.push(Error::new_spanned(&pat, message));
     }
     Param { attrs, pat, ty, lent, is_receiver: matches!(input, FnArg::Receiver(_)), has_elided_lifetime: false }
-}
-
-fn world_type(params: &[Param], support: &TokenStream, errors: &mut Vec<Error>) -> Option<TokenStream> {
-    let mut find = |lent: Lent, name: &str| {
-        let mut marked = params.iter().filter(|param| param.lent == Some(lent));
-        let first = marked.next();
-        if let Some(second) = marked.next() {
-            let message = format!("a coroutine has one `#[{name}]` parameter: remove this one");
-            errors.push(Error::new_spanned(&second.pat, message));
-        }
-        first.map(|param| syntax::bare_type(&param.ty))
-    };
-    let (world, scheduler) = (find(Lent::World, "world"), find(Lent::Scheduler, "scheduler"));
-    find(Lent::Time, "time");
-    let of_scheduler = match scheduler {
-        Some(Type::Reference(reference)) if reference.mutability.is_none() => {
-            let scheduler = &reference.elem;
-            Some(quote_spanned!(scheduler.span()=> <#scheduler as #support::Schedules>::World))
-        }
-        Some(other) => {
-            errors.push(Error::new_spanned(other, "a `#[scheduler]` parameter has the type `&Scheduler<World>`"));
-            None
-        }
-        None => None,
-    };
-    match world {
-        Some(Type::Reference(reference)) if matches!(*reference.elem, Type::ImplTrait(_)) => {
-            let message = "the world needs a name: write `fn name<W: Trait>(#[world] world: &mut W)`";
-            errors.push(Error::new_spanned(&reference.elem, message));
-            None
-        }
-        Some(Type::Reference(reference)) => Some(reference.elem.to_token_stream()),
-        Some(other) => {
-            let message = format!("the world is lent by reference: write `&mut {}`", other.to_token_stream());
-            errors.push(Error::new_spanned(other, message));
-            Some(other.to_token_stream())
-        }
-        None => of_scheduler,
-    }
 }
 
 /// Names what the arguments leave anonymous, and gives the return type with elision spelled out.

@@ -9,7 +9,7 @@ use crate::plan::{Plan, Storage};
 
 fn signature_and_body(function: &str) -> (Signature, syn::Block) {
     let function: syn::ItemFn = syn::parse_str(function).unwrap();
-    let (signature, read) = Signature::read(&function.sig, &quote::quote!(support));
+    let (signature, read) = Signature::read(&function.sig, &Options::parse(Default::default()).0);
     read.unwrap();
     (signature, *function.block)
 }

@@ -4,6 +4,12 @@ use core::task::Poll;
 
 use crate::protocol::{Context, Info, Inspector, Needs, WaitOp};
 
+/// The world of the machine `M`.
+pub type View<'w, M> = <<M as Machine>::Needs as Needs>::View<'w>;
+
+/// The loans of the machine `M`.
+pub type Loans<'l, M> = <<M as Machine>::Needs as Needs>::Loans<'l>;
+
 /// The state and code of one coroutine function. Its methods are those of `Resume` and `Suspended`.
 pub trait Machine {
     /// The world it asks for.
@@ -12,13 +18,18 @@ pub trait Machine {
     type Output;
 
     /// Runs to the next suspension.
-    fn resume(&mut self, world: &mut <Self::Needs as Needs>::View, cx: &mut Context<'_>) -> Poll<Self::Output>;
+    fn resume(
+        &mut self,
+        world: &mut View<'_, Self>,
+        loans: Loans<'_, Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<Self::Output>;
 
     /// Drops the kept values, and tells whether there are cleanups to run.
     fn halt(&mut self) -> bool;
 
     /// Runs those cleanups.
-    fn clean_up(&mut self, world: &mut <Self::Needs as Needs>::View, cx: &mut Context<'_>);
+    fn clean_up(&mut self, world: &mut View<'_, Self>, loans: Loans<'_, Self>, cx: &mut Context<'_>);
 
     /// Applies `op` to the waits inside its child.
     fn visit_waits(&mut self, op: WaitOp<'_>);

@@ -17,7 +17,7 @@ pub use boxed::Boxed;
 #[cfg(feature = "serde")]
 pub(crate) use boxed::BoxedRun;
 pub use clone_option::{Cloneable, NotCloneable};
-pub use machine::Machine;
+pub use machine::{Loans, Machine, View};
 pub use running::{Running, Step};
 #[cfg(feature = "alloc")]
 pub use stack::{Local, StackFrame, YieldSite};

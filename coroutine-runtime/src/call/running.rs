@@ -5,7 +5,7 @@ use core::task::Poll;
 
 use super::{Machine, NotCloneable, Starter};
 use crate::protocol::{
-    Context, FoundIn, Inspector, NoWorld, Resume, ShowsLocals, Suspended, WaitOp, halt_on_unwind, stop_by_hand,
+    Context, FoundIn, Inspector, Resume, ShowsLocals, Suspended, WaitOp, halt_on_unwind, stop_by_hand,
 };
 use crate::time::{Time, Wait};
 
@@ -96,10 +96,14 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for Runnin
 
     #[inline]
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        self.machine.resume(<S::Machine as Machine>::Needs::view(world, &mut NoWorld), cx)
+        <S::Machine as Machine>::Needs::with_view(
+            world,
+            #[inline(always)]
+            |view| self.machine.resume(view, Default::default(), cx),
+        )
     }
 
     fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
-        self.machine.clean_up(<S::Machine as Machine>::Needs::view(world, &mut NoWorld), cx);
+        <S::Machine as Machine>::Needs::with_view(world, |view| self.machine.clean_up(view, Default::default(), cx));
     }
 }

@@ -11,7 +11,7 @@ use core::task::Poll;
 
 use super::options::Report;
 use super::returns::{BodyFlow, BodyTypes, ReturnCarrier};
-use crate::call::{Call, Describe, FnStarter, Machine, Wrapped};
+use crate::call::{Call, Describe, FnStarter, Loans, Machine, View, Wrapped};
 use crate::protocol::{Context, Info, Inspector, Needs, Next, Resume, ShowsLocals, WaitOp};
 
 /// What a coroutine function returns, given the `fn` item that builds its machine.
@@ -71,8 +71,8 @@ pub struct MachineBuilder<S, L, Release, C> {
 impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I>
     MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I>>
 where
-    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
-    V: Fn(&mut S, Visit<'_, '_, N::View>),
+    Step: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
+    V: Fn(&mut S, Visit<'_, '_, N::View<'_>>),
     Release: Fn(&mut S, &mut L, bool),
     I: Fn(&S, &L, &mut Report<'_>),
 {
@@ -153,8 +153,8 @@ impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Drop for GeneratedMachine<S, L,
 impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I, C, D, P> Machine
     for GeneratedMachine<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I, C, D, P>>
 where
-    Step: Fn(&mut S, &mut L, &mut N::View, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
-    V: Fn(&mut S, Visit<'_, '_, N::View>),
+    Step: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
+    V: Fn(&mut S, Visit<'_, '_, N::View<'_>>),
     Release: Fn(&mut S, &mut L, bool),
     I: Fn(&S, &L, &mut Report<'_>),
 {
@@ -162,9 +162,10 @@ where
     type Output = R;
 
     #[inline]
-    fn resume(&mut self, world: &mut N::View, cx: &mut Context<'_>) -> Poll<R> {
+    fn resume(&mut self, world: &mut View<'_, Self>, mut loans: Loans<'_, Self>, cx: &mut Context<'_>) -> Poll<R> {
         loop {
-            match X::unwrap((self.code.step)(&mut self.state, &mut self.slots, world, cx, self.code.types)) {
+            match X::unwrap((self.code.step)(&mut self.state, &mut self.slots, world, &mut loans, cx, self.code.types))
+            {
                 BodyFlow::Continue(Next::Suspend) => return Poll::Pending,
                 BodyFlow::Continue(Next::Resume) => {}
                 BodyFlow::Break(output) => return Poll::Ready(output),
@@ -179,7 +180,7 @@ where
         needs_cleanup
     }
 
-    fn clean_up(&mut self, world: &mut N::View, cx: &mut Context<'_>) {
+    fn clean_up(&mut self, world: &mut View<'_, Self>, _: Loans<'_, Self>, cx: &mut Context<'_>) {
         (self.code.visit)(&mut self.state, Visit(ChildOp::CleanUp(world, cx)));
     }
 

@@ -150,16 +150,16 @@ impl<N: Needs, R, X: ReturnCarrier<R>> BodyTypes<N, R, X> {
 
     /// Begins the operand of a `yield_!`.
     #[inline]
-    pub fn begin<Y: Yieldable<N::View>>(self, operand: Y, cx: &mut Context<'_>) -> (Y::Pending, Next) {
+    pub fn begin<Y: Yieldable<N::View<'static>>>(self, operand: Y, cx: &mut Context<'_>) -> (Y::Pending, Next) {
         operand.begin(cx)
     }
 
     /// Resumes what that began.
     #[inline]
-    pub fn resume<P: Resume<N::View>>(
+    pub fn resume<'w, P: Resume<N::View<'w>>>(
         self,
         child: &mut P,
-        world: &mut N::View,
+        world: &mut N::View<'w>,
         cx: &mut Context<'_>,
     ) -> Poll<P::Output> {
         child.resume(world, cx)

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::locals::unreachable;
-use crate::call::Machine;
+use crate::call::{Loans, Machine, View};
 use crate::protocol::{Context, Info, Inspector, Needs, ShowsLocals, WaitOp, Yieldable};
 
 /// Implements the traits of every option, so that callers get no further errors.
@@ -16,7 +16,7 @@ pub fn stub<N, R>() -> Stub<N, R> {
 }
 
 /// Stands for a `yield_!`.
-pub fn stub_yield<N: Needs, Y: Yieldable<N::View>>(_operand: Y) -> Y::Output {
+pub fn stub_yield<N: Needs, Y: Yieldable<N::View<'static>>>(_operand: Y) -> Y::Output {
     unreachable()
 }
 
@@ -32,7 +32,7 @@ impl<N: Needs, R> Machine for Stub<N, R> {
     type Needs = N;
     type Output = R;
 
-    fn resume(&mut self, _: &mut N::View, _: &mut Context<'_>) -> Poll<R> {
+    fn resume(&mut self, _: &mut View<'_, Self>, _: Loans<'_, Self>, _: &mut Context<'_>) -> Poll<R> {
         unreachable()
     }
 
@@ -40,7 +40,7 @@ impl<N: Needs, R> Machine for Stub<N, R> {
         false
     }
 
-    fn clean_up(&mut self, _: &mut N::View, _: &mut Context<'_>) {}
+    fn clean_up(&mut self, _: &mut View<'_, Self>, _: Loans<'_, Self>, _: &mut Context<'_>) {}
 
     fn visit_waits(&mut self, _: WaitOp<'_>) {}
 

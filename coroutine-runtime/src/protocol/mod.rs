@@ -23,4 +23,4 @@ pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};
 pub(crate) use traits::sealed::Sealed;
 pub(crate) use traits::suspended_as;
 pub use traits::{Next, Resume, Suspended, WaitOp, Yieldable};
-pub use world::{Anywhere, FoundIn, In, Needs, NoWorld};
+pub use world::{Anywhere, Family, FoundIn, In, Needs, NoWorld};

@@ -4,8 +4,10 @@ use core::marker::PhantomData;
 
 /// What a coroutine asks of its parent's world.
 pub trait Needs {
-    /// The world as the coroutine and its children see it.
-    type View;
+    /// The world as the coroutine and its children see it. `'w` is for a world that borrows.
+    type View<'w>;
+    /// What its `#[lent]` parameters are given at a resume. The default lends nothing.
+    type Loans<'l>: Default;
 }
 
 /// The need is met by the world `W`.
@@ -17,8 +19,8 @@ pub trait Needs {
     note = "to run a script written for one part of the world, use `call.map_world(..)`"
 )]
 pub trait FoundIn<W>: Needs {
-    /// Gives the coroutine `world`, or `none` if it has no `#[world]` parameter.
-    fn view<'a>(world: &'a mut W, none: &'a mut NoWorld) -> &'a mut Self::View;
+    /// Gives `work` the world, or a [`NoWorld`] if the coroutine has no `#[world]` parameter.
+    fn with_view<T>(world: &mut W, work: impl FnOnce(&mut Self::View<'_>) -> T) -> T;
 }
 
 /// The world of a coroutine that has no `#[world]` parameter.
@@ -31,23 +33,31 @@ pub struct Anywhere;
 pub struct In<W>(PhantomData<fn(&mut W)>);
 
 impl Needs for Anywhere {
-    type View = NoWorld;
+    type View<'w> = NoWorld;
+    type Loans<'l> = ();
 }
 
 impl<W> Needs for In<W> {
-    type View = W;
+    type View<'w> = W;
+    type Loans<'l> = ();
 }
 
 impl<W> FoundIn<W> for Anywhere {
-    #[inline]
-    fn view<'a>(_: &'a mut W, none: &'a mut NoWorld) -> &'a mut NoWorld {
-        none
+    #[inline(always)]
+    fn with_view<T>(_: &mut W, work: impl FnOnce(&mut Self::View<'_>) -> T) -> T {
+        work(&mut NoWorld)
     }
 }
 
 impl<W> FoundIn<W> for In<W> {
-    #[inline]
-    fn view<'a>(world: &'a mut W, _: &'a mut NoWorld) -> &'a mut W {
-        world
+    #[inline(always)]
+    fn with_view<T>(world: &mut W, work: impl FnOnce(&mut Self::View<'_>) -> T) -> T {
+        work(world)
     }
+}
+
+/// A type with one lifetime left open, written `dyn for<'w> Family<'w, Of = Frame<'w>>`.
+pub trait Family<'w> {
+    /// The type at that lifetime.
+    type Of;
 }
