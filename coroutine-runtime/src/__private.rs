@@ -14,6 +14,7 @@ pub use crate::generated::stub::{stub, stub_yield};
 pub use crate::generated::world_borrow::require_own;
 pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
 pub use crate::protocol::{Anywhere, Family, In, Info, Needs, Next, NoWorld, PlainWait, ShowsLocals, YieldInfo};
+pub use crate::protocol::{Borrowing, Owned};
 #[cfg(feature = "serde")]
 pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},

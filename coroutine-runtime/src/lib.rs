@@ -200,7 +200,7 @@ pub use coroutine_macros::coroutine;
 /// ```
 ///
 pub use coroutine_macros::coroutines;
-pub use protocol::Yieldable;
+pub use protocol::{Borrowing, Owned, RunsIn, WorldKind, Yieldable};
 #[cfg(feature = "std")]
 pub use scheduler::CoroutineMgr;
 #[cfg(feature = "alloc")]

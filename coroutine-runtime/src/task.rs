@@ -1,9 +1,10 @@
 //! One coroutine with no scheduler.
 
+use core::marker::PhantomData;
 use core::task::Poll;
 use core::{fmt, mem};
 
-use crate::protocol::{Context, Next, Resume, Yieldable, halt_on_unwind, stop_by_hand};
+use crate::protocol::{Borrowing, Context, Next, Owned, RunsIn, WorldKind, Yieldable, halt_on_unwind};
 use crate::time::{Alarm, AlarmSet, Clock, ClockError, Pass, Seconds, Time};
 
 /// One coroutine with its own wait and clocks, ticked by its owner. It needs no scheduler and no allocator.
@@ -26,7 +27,7 @@ use crate::time::{Alarm, AlarmSet, Clock, ClockError, Pass, Seconds, Time};
 /// assert_eq!(task.tick(0.5, &mut ()), Some("tea"));
 /// ```
 #[must_use = "a task does nothing until it is ticked"]
-pub struct Task<C: Yieldable<W>, W = ()> {
+pub struct Task<C: Yieldable<W>, W = (), K: WorldKind<W> = Owned> {
     pub(crate) stage: Stage<C, C::Pending>,
     pub(crate) clock: Clock,
     /// What it last yielded, for an `Interval` to count from.
@@ -34,6 +35,7 @@ pub struct Task<C: Yieldable<W>, W = ()> {
     pub(crate) alarms: AlarmSet,
     /// A panic cut a resume or a stop short. It is never resumed again, but may still have cleanups to run.
     pub(crate) poisoned: bool,
+    pub(crate) kind: PhantomData<fn() -> K>,
 }
 
 #[derive(Clone)]
@@ -46,12 +48,35 @@ pub(crate) enum Stage<C, P> {
 impl<C: Yieldable<W>, W> Task<C, W> {
     /// Wraps a call. Its body first runs in the update pass of the first tick, or in [`start`](Self::start).
     pub fn new(call: C) -> Self {
+        Self::unstarted(call)
+    }
+}
+
+impl<C: RunsIn<W, Borrowing<F>>, W, F> Task<C, W, Borrowing<F>>
+where
+    Borrowing<F>: WorldKind<W>,
+{
+    /// Like [`new`](Task::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing(call: C) -> Self {
+        Self::unstarted(call)
+    }
+}
+
+impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
+    fn unstarted(call: C) -> Self {
         let alarms = AlarmSet { frame: 0, ..AlarmSet::NEVER };
-        Self { stage: Stage::Unstarted(call), clock: Clock::new(), alarm: Alarm::Always, alarms, poisoned: false }
+        Self {
+            stage: Stage::Unstarted(call),
+            clock: Clock::new(),
+            alarm: Alarm::Always,
+            alarms,
+            poisoned: false,
+            kind: PhantomData,
+        }
     }
 
     /// Runs the body to its first yield now, unless it has begun. Returns its result if it ends there.
-    pub fn start(&mut self, world: &mut W) -> Option<C::Output> {
+    pub fn start(&mut self, world: &mut K::World<'_>) -> Option<C::Output> {
         if matches!(self.stage, Stage::Unstarted(_)) { self.resume(Pass::Unknown, world) } else { None }
     }
 
@@ -63,7 +88,7 @@ impl<C: Yieldable<W>, W> Task<C, W> {
     /// If `dt` is NaN or infinite, or if the coroutine panics or breaks a rule. That ends it, and
     /// [`stop`](Self::stop) then runs its cleanups.
     #[track_caller]
-    pub fn tick(&mut self, dt: impl Seconds, world: &mut W) -> Option<C::Output> {
+    pub fn tick(&mut self, dt: impl Seconds, world: &mut K::World<'_>) -> Option<C::Output> {
         let fixed_passes = (0..self.clock.advance(dt, dt)).map(|_| Pass::Fixed);
         fixed_passes.chain([Pass::Update, Pass::EndOfFrame]).find_map(|pass| {
             let now = self.clock.view(pass);
@@ -71,7 +96,7 @@ impl<C: Yieldable<W>, W> Task<C, W> {
         })
     }
 
-    fn resume(&mut self, pass: Pass, world: &mut W) -> Option<C::Output> {
+    fn resume(&mut self, pass: Pass, world: &mut K::World<'_>) -> Option<C::Output> {
         let now = self.clock.view(pass);
         let mut cx = Context::new(&now, None);
         cx.interval_deadline = self.alarm.interval_deadline();
@@ -82,7 +107,7 @@ impl<C: Yieldable<W>, W> Task<C, W> {
         self.poisoned = true;
         let mut alarms = AlarmSet::NEVER;
         let poll = halt_on_unwind(pending, |pending| {
-            let poll = if next == Next::Resume { pending.resume(world, &mut cx) } else { Poll::Pending };
+            let poll = if next == Next::Resume { C::resume_pending(pending, world, &mut cx) } else { Poll::Pending };
             if poll.is_pending() {
                 self.alarm = cx.alarm_for_request(&mut alarms);
             }
@@ -118,10 +143,10 @@ impl<C: Yieldable<W>, W> Task<C, W> {
     /// # Panics
     ///
     /// If a cleanup panics or yields. Calling this again runs the rest.
-    pub fn stop(&mut self, world: &mut W) {
+    pub fn stop(&mut self, world: &mut K::World<'_>) {
         (self.alarms, self.poisoned) = (AlarmSet::NEVER, true);
         if let Stage::Running(pending) = &mut self.stage {
-            stop_by_hand(pending, world, &self.clock.time);
+            C::stop_pending(pending, world, &self.clock.time);
         }
         self.stage = Stage::Ended;
     }
@@ -160,13 +185,13 @@ impl<C: Yieldable<W>, W> Task<C, W> {
     }
 }
 
-impl<C: Yieldable<W, Pending: Clone> + Clone, W> Clone for Task<C, W> {
+impl<C: Yieldable<W, Pending: Clone> + Clone, W, K: WorldKind<W>> Clone for Task<C, W, K> {
     fn clone(&self) -> Self {
         Self { stage: self.stage.clone(), ..*self }
     }
 }
 
-impl<C: Yieldable<W>, W> fmt::Debug for Task<C, W> {
+impl<C: RunsIn<W, K>, W, K: WorldKind<W>> fmt::Debug for Task<C, W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Task").field("done", &self.is_done()).field("time", &self.time()).finish_non_exhaustive()
     }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod borrowing;
 mod clocks;
 mod control;
 mod events;

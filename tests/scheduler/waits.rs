@@ -41,7 +41,7 @@ fn zero_and_negative_waits_are_the_next_frame() {
 #[test]
 fn frames_are_counted_beyond_one_turn_of_the_wheel() {
     for count in [1, 2, 511, 512, 513, 2000] {
-        assert_eq!(frames_taken(Wait::Frames(count), DT), count.into());
+        assert_eq!(frames_taken(Wait::Frames(count), DT), u64::from(count));
     }
 }
 

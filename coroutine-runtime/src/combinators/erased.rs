@@ -7,7 +7,8 @@ use core::task::Poll;
 use super::chain::chainable;
 use crate::protocol::rollback::no_rollback;
 use crate::protocol::{
-    Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable, suspended_as,
+    Borrowing, Context, Inspector, Next, Owned, Resume, RunsIn, Sealed, ShowsLocals, Suspended, WaitOp, WorldKind,
+    Yieldable, suspended_as,
 };
 use crate::time::Request;
 
@@ -44,14 +45,18 @@ use crate::time::Request;
 /// assert_eq!(log, "Halt!");
 /// ```
 #[must_use = "this does nothing until it is yielded with `yield_!` or handed to a scheduler"]
-pub struct Erased<W, T = ()>(Box<dyn DynScript<W, T>>);
+pub struct Erased<W, T = (), K: WorldKind<W> = Owned>(Box<dyn DynScript<W, T, K>>);
 
 /// The pending state of an [`Erased`]: the same allocation, begun.
-pub struct ErasedRun<W, T>(Box<dyn DynScript<W, T>>);
+pub struct ErasedRun<W, T, K: WorldKind<W>>(Box<dyn DynScript<W, T, K>>);
 
-trait DynScript<W, T>: Resume<W, Output = T> {
+trait DynScript<W, T, K: WorldKind<W>>: Suspended {
     /// Turns the script into its pending state, where it lies.
     fn begin(&mut self, cx: &mut Context<'_>);
+
+    fn resume(&mut self, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Poll<T>;
+
+    fn clean_up(&mut self, world: &mut K::World<'_>, cx: &mut Context<'_>);
 }
 
 /// The script before it has begun and its pending state after, in one allocation.
@@ -63,11 +68,23 @@ struct ErasedState<X, P> {
     deferred: Option<Request>,
 }
 
-impl<W, X: Yieldable<W>> DynScript<W, X::Output> for ErasedState<X, X::Pending> {
+impl<W, K: WorldKind<W>, X: RunsIn<W, K>> DynScript<W, X::Output, K> for ErasedState<X, X::Pending> {
     fn begin(&mut self, cx: &mut Context<'_>) {
         let Some((pending, next)) = self.unstarted.take().map(|script| script.begin(cx)) else { return };
         self.pending = Some(pending);
         self.deferred = (next == Next::Suspend).then_some(cx.request);
+    }
+
+    fn resume(&mut self, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Poll<X::Output> {
+        if let Some(request) = self.deferred.take() {
+            cx.request = request;
+            return Poll::Pending;
+        }
+        X::resume_pending(self.pending.as_mut().expect("an erased script was resumed after it ended"), world, cx)
+    }
+
+    fn clean_up(&mut self, world: &mut K::World<'_>, cx: &mut Context<'_>) {
+        self.pending.iter_mut().for_each(|pending| X::clean_up_pending(pending, world, cx));
     }
 }
 
@@ -85,41 +102,41 @@ impl<X, P: Suspended> Suspended for ErasedState<X, P> {
     }
 }
 
-impl<W, X, P: Resume<W>> Resume<W> for ErasedState<X, P> {
-    type Output = P::Output;
-
-    fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<P::Output> {
-        if let Some(request) = self.deferred.take() {
-            cx.request = request;
-            return Poll::Pending;
-        }
-        self.pending.as_mut().expect("an erased script was resumed after it ended").resume(world, cx)
-    }
-
-    fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
-        self.pending.iter_mut().for_each(|pending| pending.clean_up(world, cx));
-    }
-}
-
 impl<W, T> Erased<W, T> {
     /// Erases anything that can be yielded. This is `script.erased()` for a type that lacks that method, such as a
     /// [`Wait`](crate::Wait) or a type parameter.
     pub fn new<X: Yieldable<W, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
+        Self::of(script)
+    }
+}
+
+impl<W, T, F> Erased<W, T, Borrowing<F>>
+where
+    Borrowing<F>: WorldKind<W>,
+{
+    /// Like [`new`](Erased::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing<X: RunsIn<W, Borrowing<F>, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
+        Self::of(script)
+    }
+}
+
+impl<W, T, K: WorldKind<W>> Erased<W, T, K> {
+    pub(super) fn of<X: RunsIn<W, K, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
         Self(Box::new(ErasedState { unstarted: Some(script), pending: None::<X::Pending>, deferred: None }))
     }
 }
 
-impl<W, T> fmt::Debug for Erased<W, T> {
+impl<W, T, K: WorldKind<W>> fmt::Debug for Erased<W, T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Erased(..)")
     }
 }
 
-impl<W, T> Sealed for Erased<W, T> {}
+impl<W, T, K: WorldKind<W>> Sealed for Erased<W, T, K> {}
 
-impl<W, T> Yieldable<W> for Erased<W, T> {
+impl<'w, W, T, K: WorldKind<W>> Yieldable<K::World<'w>> for Erased<W, T, K> {
     type Output = T;
-    type Pending = ErasedRun<W, T>;
+    type Pending = ErasedRun<W, T, K>;
 
     fn begin(mut self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
         self.0.begin(cx);
@@ -128,24 +145,24 @@ impl<W, T> Yieldable<W> for Erased<W, T> {
 }
 
 // The type inside is unknown, so a `debug` coroutine may yield any. It shows its locals if it has the option too.
-impl<W, T> ShowsLocals for ErasedRun<W, T> {}
+impl<W, T, K: WorldKind<W>> ShowsLocals for ErasedRun<W, T, K> {}
 
-impl<W, T> Suspended for ErasedRun<W, T> {
+impl<W, T, K: WorldKind<W>> Suspended for ErasedRun<W, T, K> {
     suspended_as!(0);
 }
 
-impl<W, T> Resume<W> for ErasedRun<W, T> {
+impl<'w, W, T, K: WorldKind<W>> Resume<K::World<'w>> for ErasedRun<W, T, K> {
     type Output = T;
 
-    fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<T> {
+    fn resume(&mut self, world: &mut K::World<'w>, cx: &mut Context<'_>) -> Poll<T> {
         self.0.resume(world, cx)
     }
 
-    fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
+    fn clean_up(&mut self, world: &mut K::World<'w>, cx: &mut Context<'_>) {
         self.0.clean_up(world, cx);
     }
 }
 
-no_rollback!("erased", [W, T] Erased<W, T>);
-no_rollback!("erased", [W, T] ErasedRun<W, T>);
-chainable!([W, T] Erased<W, T>);
+no_rollback!("erased", [W, T, K: WorldKind<W>] Erased<W, T, K>);
+no_rollback!("erased", [W, T, K: WorldKind<W>] ErasedRun<W, T, K>);
+chainable!([W, T, K: WorldKind<W>] Erased<W, T, K>);

@@ -6,22 +6,25 @@ use core::fmt;
 use super::chain::chainable;
 use super::erased::{Erased, ErasedRun};
 use crate::protocol::rollback::no_rollback;
-use crate::protocol::{Context, Next, Sealed, Yieldable};
+use crate::protocol::{Borrowing, Context, Next, Owned, RunsIn, Sealed, WorldKind, Yieldable};
 
 /// An [`Erased`] script that is `Clone + Send + Sync`. Made by [`Call::erased_shared`](crate::Call::erased_shared).
 ///
 /// It can be registered and restarted, kept in a table and run many times, or made on one thread and run on
 /// another. Clones share the arguments. Each run clones those and allocates its own state, which stays on its thread.
 #[must_use = "this does nothing until it is yielded with `yield_!` or handed to a scheduler"]
-pub struct SharedErased<W, T = ()>(Arc<dyn Template<W, T>>);
+pub struct SharedErased<W, T = (), K: WorldKind<W> = Owned>(Arc<dyn Template<W, T, K>>);
 
-trait Template<W, T>: Send + Sync {
-    fn instance(&self) -> Erased<W, T>;
+trait Template<W, T, K: WorldKind<W>>: Send + Sync {
+    fn instance(&self) -> Erased<W, T, K>;
 }
 
-impl<W, X: Yieldable<W, Pending: 'static> + Clone + Send + Sync + 'static> Template<W, X::Output> for X {
-    fn instance(&self) -> Erased<W, X::Output> {
-        Erased::new(self.clone())
+impl<W, K: WorldKind<W>, X> Template<W, X::Output, K> for X
+where
+    X: RunsIn<W, K, Pending: 'static> + Clone + Send + Sync + 'static,
+{
+    fn instance(&self) -> Erased<W, X::Output, K> {
+        Erased::<W, _, K>::of(self.clone())
     }
 }
 
@@ -35,28 +38,41 @@ impl<W, T> SharedErased<W, T> {
     }
 }
 
-impl<W, T> Clone for SharedErased<W, T> {
+impl<W, T, F> SharedErased<W, T, Borrowing<F>>
+where
+    Borrowing<F>: WorldKind<W>,
+{
+    /// Like [`new`](SharedErased::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing<X>(script: X) -> Self
+    where
+        X: RunsIn<W, Borrowing<F>, Output = T, Pending: 'static> + Clone + Send + Sync + 'static,
+    {
+        Self(Arc::new(script))
+    }
+}
+
+impl<W, T, K: WorldKind<W>> Clone for SharedErased<W, T, K> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
 }
 
-impl<W, T> fmt::Debug for SharedErased<W, T> {
+impl<W, T, K: WorldKind<W>> fmt::Debug for SharedErased<W, T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("SharedErased(..)")
     }
 }
 
-impl<W, T> Sealed for SharedErased<W, T> {}
+impl<W, T, K: WorldKind<W>> Sealed for SharedErased<W, T, K> {}
 
-impl<W, T> Yieldable<W> for SharedErased<W, T> {
+impl<'w, W, T, K: WorldKind<W>> Yieldable<K::World<'w>> for SharedErased<W, T, K> {
     type Output = T;
-    type Pending = ErasedRun<W, T>;
+    type Pending = ErasedRun<W, T, K>;
 
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
-        Template::instance(&*self.0).begin(cx)
+        Yieldable::<K::World<'w>>::begin(Template::instance(&*self.0), cx)
     }
 }
 
-no_rollback!("erased_shared", [W, T] SharedErased<W, T>);
-chainable!([W, T] SharedErased<W, T>);
+no_rollback!("erased_shared", [W, T, K: WorldKind<W>] SharedErased<W, T, K>);
+chainable!([W, T, K: WorldKind<W>] SharedErased<W, T, K>);

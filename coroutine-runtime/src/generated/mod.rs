@@ -25,4 +25,8 @@ pub fn rarely() {}
 pub trait Schedules {
     /// Its world.
     type World;
+    /// Its second type parameter.
+    type Kind;
+    /// What a coroutine that runs in its world needs.
+    type Needs: crate::protocol::Needs;
 }

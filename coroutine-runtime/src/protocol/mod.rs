@@ -11,6 +11,7 @@ pub(crate) mod rollback;
 mod stopping;
 mod traits;
 mod world;
+mod world_kind;
 
 pub(crate) use collections::for_tuples;
 pub use context::Context;
@@ -23,4 +24,5 @@ pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};
 pub(crate) use traits::sealed::Sealed;
 pub(crate) use traits::suspended_as;
 pub use traits::{Next, Resume, Suspended, WaitOp, Yieldable};
-pub use world::{Anywhere, Family, FoundIn, In, Needs, NoWorld};
+pub use world::{Anywhere, Borrowing, Family, FoundIn, In, Needs, NoWorld};
+pub use world_kind::{Owned, RunsIn, WorldKind};

@@ -32,6 +32,9 @@ pub struct Anywhere;
 /// Runs in the world `W` alone.
 pub struct In<W>(PhantomData<fn(&mut W)>);
 
+/// A world that borrows, at every lifetime. Write it with [`borrowing!`](crate::borrowing).
+pub struct Borrowing<F>(PhantomData<fn(&mut F)>);
+
 impl Needs for Anywhere {
     type View<'w> = NoWorld;
     type Loans<'l> = ();
@@ -39,6 +42,11 @@ impl Needs for Anywhere {
 
 impl<W> Needs for In<W> {
     type View<'w> = W;
+    type Loans<'l> = ();
+}
+
+impl<F: for<'w> Family<'w>> Needs for Borrowing<F> {
+    type View<'w> = <F as Family<'w>>::Of;
     type Loans<'l> = ();
 }
 
@@ -56,8 +64,22 @@ impl<W> FoundIn<W> for In<W> {
     }
 }
 
-/// A type with one lifetime left open, written `dyn for<'w> Family<'w, Of = Frame<'w>>`.
+impl<'w, F: for<'any> Family<'any>> FoundIn<<F as Family<'w>>::Of> for Borrowing<F> {
+    #[inline(always)]
+    fn with_view<T>(world: &mut <F as Family<'w>>::Of, work: impl FnOnce(&mut Self::View<'_>) -> T) -> T {
+        work(world)
+    }
+}
+
+/// A type with one lifetime left open, written `fn(&()) -> Frame<'_>`.
+///
+/// Elision gives the argument's lifetime to each one that the result leaves out, so no macro has to rewrite the type.
 pub trait Family<'w> {
     /// The type at that lifetime.
     type Of;
+}
+
+impl<'w, F: FnOnce(&'w ()) -> T, T> Family<'w> for F {
+    // Not `T`, which rustc infers too late for the generated closures to take every lifetime.
+    type Of = F::Output;
 }

@@ -7,7 +7,7 @@ use super::record::Persist;
 use super::wire::root;
 use super::{Error, Save};
 use crate::call::{Call, Running};
-use crate::protocol::Yieldable;
+use crate::protocol::{WorldKind, Yieldable};
 use crate::task::Task;
 
 impl Save {
@@ -46,7 +46,7 @@ impl<S: SavedStarter, R> Running<S, R> {
     }
 }
 
-impl<C: Yieldable<W, Pending: Persist> + Persist, W> Task<C, W> {
+impl<C: Yieldable<W, Pending: Persist> + Persist, W, K: WorldKind<W>> Task<C, W, K> {
     /// Saves the coroutine, its wait and its clocks. `Serialize` does the same.
     ///
     /// # Errors
@@ -84,4 +84,4 @@ macro_rules! serde_through_save {
 
 serde_through_save!(root::COROUTINE, [S: SavedStarter, R], Running<S, R>);
 serde_through_save!(root::CALL, [S: SavedStarter, R], Call<S, R>);
-serde_through_save!(root::TASK, [C: Yieldable<W, Pending: Persist> + Persist, W], Task<C, W>);
+serde_through_save!(root::TASK, [C: Yieldable<W, Pending: Persist> + Persist, W, K: WorldKind<W>], Task<C, W, K>);

@@ -2,16 +2,17 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use super::Error;
 use super::clock::check_clock;
 use super::record::{Persist, Reader, Writer};
 use super::wire::script;
-use crate::protocol::Yieldable;
+use crate::protocol::{WorldKind, Yieldable};
 use crate::task::{Stage, Task};
 use crate::time::Alarm;
 
-impl<C: Yieldable<W, Pending: Persist> + Persist, W> Persist for Task<C, W> {
+impl<C: Yieldable<W, Pending: Persist> + Persist, W, K: WorldKind<W>> Persist for Task<C, W, K> {
     fn key() -> String {
         C::key()
     }
@@ -37,6 +38,6 @@ impl<C: Yieldable<W, Pending: Persist> + Persist, W> Persist for Task<C, W> {
             (_, true) => Stage::Unstarted(record.child(script::SPAWNED)?),
             _ => Stage::Ended,
         };
-        Ok(Self { stage, clock, alarm, alarms, poisoned: false })
+        Ok(Self { stage, clock, alarm, alarms, poisoned: false, kind: PhantomData })
     }
 }

@@ -10,6 +10,7 @@ use super::event::Channels;
 use super::failure::Failures;
 use super::pool::Pools;
 use super::{Core, Order, Scheduler, Shared};
+use crate::protocol::{Borrowing, Owned, WorldKind};
 use crate::time::Clock;
 
 /// Makes a [`Scheduler`] with settings other than the default.
@@ -20,21 +21,35 @@ use crate::time::Clock;
 /// let sched: Scheduler<u32> = Scheduler::builder().order(Order::ByType).tag(1).build();
 /// ```
 #[must_use = "call `build` to make the scheduler"]
-pub struct SchedulerBuilder<W> {
+pub struct SchedulerBuilder<W, K: WorldKind<W> = Owned> {
     order: Order,
     tag: u16,
     require_clone: bool,
-    world: PhantomData<fn(&mut W)>,
+    world: PhantomData<fn(&mut W, K)>,
 }
 
 impl<W> Scheduler<W> {
     /// Begins a scheduler with settings other than the default.
     pub fn builder() -> SchedulerBuilder<W> {
-        SchedulerBuilder { order: Order::default(), tag: 0, require_clone: false, world: PhantomData }
+        SchedulerBuilder::new()
     }
 }
 
-impl<W> SchedulerBuilder<W> {
+impl<W, F> Scheduler<W, Borrowing<F>>
+where
+    Borrowing<F>: WorldKind<W>,
+{
+    /// Like [`builder`](Scheduler::builder), for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing_builder() -> SchedulerBuilder<W, Borrowing<F>> {
+        SchedulerBuilder::new()
+    }
+}
+
+impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
+    fn new() -> Self {
+        Self { order: Order::default(), tag: 0, require_clone: false, world: PhantomData }
+    }
+
     /// Sets the order within a pass. The default is start order.
     pub fn order(self, order: Order) -> Self {
         Self { order, ..self }
@@ -54,7 +69,7 @@ impl<W> SchedulerBuilder<W> {
     }
 
     /// Makes the scheduler.
-    pub fn build(self) -> Scheduler<W> {
+    pub fn build(self) -> Scheduler<W, K> {
         let book = RefCell::new(Book::new(self.tag, self.order, Clock::new()));
         let core = Core {
             shared: Shared { book, channels: Channels::default() },
@@ -72,7 +87,7 @@ impl<W> SchedulerBuilder<W> {
     }
 }
 
-impl<W> fmt::Debug for SchedulerBuilder<W> {
+impl<W, K: WorldKind<W>> fmt::Debug for SchedulerBuilder<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SchedulerBuilder")
             .field("order", &self.order)

@@ -8,31 +8,38 @@ use super::id::LIMIT;
 use super::pool::CellState;
 use super::script::blocked_by;
 use super::{CoroutineId, Error, Failure, Group, Outcome, Scheduler, Script, Status};
+use crate::protocol::WorldKind;
 
 /// How often a shutdown stops what the cleanups of the round before have started.
 const MAX_SHUTDOWN_ROUNDS: u32 = 64;
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Keeps `call` for reuse until [`unregister`](Self::unregister), and starts it if `auto_start`.
-    pub fn register(&self, call: impl Script<W> + Clone, auto_start: bool, world: &mut W) -> CoroutineId {
+    pub fn register(&self, call: impl Script<W, K> + Clone, auto_start: bool, world: &mut K::World<'_>) -> CoroutineId {
         self.register_into(None, call, auto_start, world)
     }
 
     /// Runs `call` to its first yield now, and frees it when it ends.
     #[inline]
-    pub fn execute_once(&self, call: impl Script<W>, world: &mut W) -> CoroutineId {
+    pub fn execute_once(&self, call: impl Script<W, K>, world: &mut K::World<'_>) -> CoroutineId {
         self.execute_into(None, call, world)
     }
 
     /// Like [`execute_once`](Self::execute_once), but it first runs in the next update pass to begin, so no world is
     /// needed now.
-    pub fn spawn(&self, call: impl Script<W>) -> CoroutineId {
+    pub fn spawn(&self, call: impl Script<W, K>) -> CoroutineId {
         self.spawn_into(None, call)
     }
 
-    pub(super) fn register_into<C>(&self, group: Option<Group>, call: C, start: bool, world: &mut W) -> CoroutineId
+    pub(super) fn register_into<C>(
+        &self,
+        group: Option<Group>,
+        call: C,
+        start: bool,
+        world: &mut K::World<'_>,
+    ) -> CoroutineId
     where
-        C: Script<W> + Clone,
+        C: Script<W, K> + Clone,
     {
         self.enter(|| {
             let (index, pool) = self.core.pools.of::<C>();
@@ -46,7 +53,12 @@ impl<W> Scheduler<W> {
     }
 
     #[inline]
-    pub(super) fn execute_into<C: Script<W>>(&self, group: Option<Group>, call: C, world: &mut W) -> CoroutineId {
+    pub(super) fn execute_into<C: Script<W, K>>(
+        &self,
+        group: Option<Group>,
+        call: C,
+        world: &mut K::World<'_>,
+    ) -> CoroutineId {
         self.enter(|| {
             self.run_pending_cleanups(world);
             let (index, pool) = self.core.pools.of::<C>();
@@ -62,7 +74,7 @@ impl<W> Scheduler<W> {
         })
     }
 
-    pub(super) fn spawn_into<C: Script<W>>(&self, group: Option<Group>, call: C) -> CoroutineId {
+    pub(super) fn spawn_into<C: Script<W, K>>(&self, group: Option<Group>, call: C) -> CoroutineId {
         self.enter(|| {
             let (index, pool) = self.core.pools.of::<C>();
             let Some((slot, id)) = self.admit::<C>(index, group) else { return CoroutineId::NONE };
@@ -77,8 +89,8 @@ impl<W> Scheduler<W> {
 
     /// Takes a slot, unless the script is refused or its group has been removed.
     #[inline(always)]
-    fn admit<C: Script<W>>(&self, pool: u16, group: Option<Group>) -> Option<(u32, CoroutineId)> {
-        if let Some(name) = blocked_by::<W, C>()
+    fn admit<C: Script<W, K>>(&self, pool: u16, group: Option<Group>) -> Option<(u32, CoroutineId)> {
+        if let Some(name) = blocked_by::<W, K, C>()
             && self.core.require_clone
         {
             let cause = Cause::broke_rule("this scheduler requires every coroutine to have `#[coroutine(clone)]`");
@@ -97,7 +109,7 @@ impl<W> Scheduler<W> {
     /// Makes room for `count` more coroutines of the same type as `like`, which is not run.
     ///
     /// Starting them then allocates nothing, and nor does any plain wait that they yield.
-    pub fn reserve<C: Script<W>>(&self, like: &C, count: usize) {
+    pub fn reserve<C: Script<W, K>>(&self, like: &C, count: usize) {
         let _ = like;
         assert!(count <= LIMIT as usize - self.len(), "a scheduler holds at most {LIMIT} coroutines");
         let (index, pool) = self.core.pools.of::<C>();
@@ -110,7 +122,7 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If `id` is not that of a registered coroutine.
-    pub fn start(&self, id: CoroutineId, world: &mut W) -> Result<(), Error> {
+    pub fn start(&self, id: CoroutineId, world: &mut K::World<'_>) -> Result<(), Error> {
         self.check_registered(id)?;
         self.enter(|| self.start_registered(id, false, world));
         Ok(())
@@ -121,7 +133,7 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If `id` is not that of a registered coroutine.
-    pub fn restart(&self, id: CoroutineId, world: &mut W) -> Result<(), Error> {
+    pub fn restart(&self, id: CoroutineId, world: &mut K::World<'_>) -> Result<(), Error> {
         self.check_registered(id)?;
         self.enter(|| {
             self.stop(id);
@@ -216,7 +228,7 @@ impl<W> Scheduler<W> {
     /// Stops and frees every coroutine, and runs their `finally` cleanups. The scheduler can still be used.
     ///
     /// What the cleanups start is stopped in turn.
-    pub fn shutdown(&self, world: &mut W) {
+    pub fn shutdown(&self, world: &mut K::World<'_>) {
         self.enter(|| {
             for _ in 0..MAX_SHUTDOWN_ROUNDS {
                 let any = self.for_each(None, Self::unregister);
@@ -230,7 +242,7 @@ impl<W> Scheduler<W> {
 
     /// Runs the `finally` cleanups that stopped coroutines are owed, which would otherwise wait for the next start
     /// or pass.
-    pub fn run_cleanups(&self, world: &mut W) {
+    pub fn run_cleanups(&self, world: &mut K::World<'_>) {
         self.enter(|| self.run_pending_cleanups(world));
     }
 

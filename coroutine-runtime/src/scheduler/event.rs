@@ -16,7 +16,7 @@ use super::book::Flags;
 use super::failure::Failures;
 use super::{Scheduler, Shared};
 use crate::protocol::rollback::rollback_by_clone;
-use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable};
+use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, WorldKind, Yieldable};
 use crate::time::AlarmSet;
 
 /// Sleeps, at no cost a frame, until an event of type `E` is [emitted](Scheduler::emit), and evaluates to it.
@@ -32,7 +32,7 @@ pub struct NextEvent<E> {
     pub(crate) event: PhantomData<fn() -> E>,
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Sends `event` to every coroutine that is now waiting in [`next_event::<E>()`](next_event).
     ///
     /// They hear it in the next update pass to begin, in the scheduler's order. One that is paused at that moment

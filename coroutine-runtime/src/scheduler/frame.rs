@@ -3,9 +3,10 @@
 use core::mem;
 
 use super::{Error, Scheduler};
+use crate::protocol::WorldKind;
 use crate::time::{Pass, Seconds, Time};
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Runs one frame: the clocks advance, then come any fixed passes, the update pass and the end-of-frame pass.
     ///
     /// A negative `dt` counts as zero.
@@ -16,14 +17,14 @@ impl<W> Scheduler<W> {
     /// frame, with any failure that no [handler](Self::on_failure) took.
     #[inline]
     #[track_caller]
-    pub fn tick(&self, dt: impl Seconds, world: &mut W) {
+    pub fn tick(&self, dt: impl Seconds, world: &mut K::World<'_>) {
         self.tick_apart(dt, dt, world);
     }
 
     /// Like [`tick`](Self::tick), for an engine that scales time itself: `real_dt` advances the real clock.
     #[inline]
     #[track_caller]
-    pub fn tick_apart(&self, dt: impl Seconds, real_dt: impl Seconds, world: &mut W) {
+    pub fn tick_apart(&self, dt: impl Seconds, real_dt: impl Seconds, world: &mut K::World<'_>) {
         let fixed_passes = self.begin_frame_apart(dt, real_dt);
         let mut book = self.book_mut();
         if [Pass::Fixed, Pass::Update, Pass::EndOfFrame].into_iter().any(|pass| book.has_work(pass)) {
@@ -34,7 +35,7 @@ impl<W> Scheduler<W> {
         }
     }
 
-    fn run_frame(&self, fixed_passes: u32, world: &mut W) {
+    fn run_frame(&self, fixed_passes: u32, world: &mut K::World<'_>) {
         self.enter(|| {
             for _ in 0..fixed_passes {
                 self.run_pass(Pass::Fixed, world);
@@ -75,24 +76,24 @@ impl<W> Scheduler<W> {
 
     /// Runs one fixed pass.
     #[track_caller]
-    pub fn fixed_update(&self, world: &mut W) {
+    pub fn fixed_update(&self, world: &mut K::World<'_>) {
         self.run_part(Pass::Fixed, world);
     }
 
     /// Runs the frame's update pass. A frame has only one, so calling this again resumes nothing.
     #[track_caller]
-    pub fn update(&self, world: &mut W) {
+    pub fn update(&self, world: &mut K::World<'_>) {
         self.run_part(Pass::Update, world);
     }
 
     /// Runs an end-of-frame pass.
     #[track_caller]
-    pub fn end_of_frame(&self, world: &mut W) {
+    pub fn end_of_frame(&self, world: &mut K::World<'_>) {
         self.run_part(Pass::EndOfFrame, world);
     }
 
     #[track_caller]
-    fn run_part(&self, pass: Pass, world: &mut W) {
+    fn run_part(&self, pass: Pass, world: &mut K::World<'_>) {
         self.assert_not_busy();
         self.enter(|| self.run_pass(pass, world));
     }
@@ -103,7 +104,7 @@ impl<W> Scheduler<W> {
         assert!(!self.is_busy(), "a scheduler cannot tick from inside its own tick, or from a coroutine that it runs");
     }
 
-    fn run_pass(&self, pass: Pass, world: &mut W) {
+    fn run_pass(&self, pass: Pass, world: &mut K::World<'_>) {
         self.run_pending_cleanups(world);
         let mut book = self.book_mut();
         let frame = book.clock.time.frame;

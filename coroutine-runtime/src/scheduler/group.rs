@@ -4,8 +4,9 @@ use core::mem;
 
 use super::book::Flags;
 use super::{CoroutineId, Group, Scheduler, Script};
+use crate::protocol::WorldKind;
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Makes an empty group, which lasts until [`remove_group`](Self::remove_group).
     ///
     /// A coroutine started into a paused group freezes at its first yield. One started into a removed group never
@@ -22,20 +23,20 @@ impl<W> Scheduler<W> {
     pub fn register_in(
         &self,
         group: Group,
-        call: impl Script<W> + Clone,
+        call: impl Script<W, K> + Clone,
         auto_start: bool,
-        world: &mut W,
+        world: &mut K::World<'_>,
     ) -> CoroutineId {
         self.register_into(Some(group), call, auto_start, world)
     }
 
     /// Like [`execute_once`](Self::execute_once), in `group`.
-    pub fn execute_once_in(&self, group: Group, call: impl Script<W>, world: &mut W) -> CoroutineId {
+    pub fn execute_once_in(&self, group: Group, call: impl Script<W, K>, world: &mut K::World<'_>) -> CoroutineId {
         self.execute_into(Some(group), call, world)
     }
 
     /// Like [`spawn`](Self::spawn), in `group`.
-    pub fn spawn_in(&self, group: Group, call: impl Script<W>) -> CoroutineId {
+    pub fn spawn_in(&self, group: Group, call: impl Script<W, K>) -> CoroutineId {
         self.spawn_into(Some(group), call)
     }
 

@@ -5,7 +5,7 @@
 use core::any::Any;
 
 use super::{Group, Scheduler, Shared};
-use crate::protocol::Context;
+use crate::protocol::{Context, WorldKind};
 
 pub(crate) type GroupResult = &'static (dyn Any + Send + Sync);
 
@@ -20,7 +20,7 @@ impl Context<'_> {
     }
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     pub(crate) fn has_group(&self, group: Group) -> bool {
         self.find_group(group).is_some()
     }

@@ -1,21 +1,22 @@
 //! Ending a group with its owner.
 
 use alloc::vec::Vec;
-use core::{fmt, mem};
+use core::fmt;
 
 use super::{Group, Handle, Scheduler};
+use crate::protocol::{Owned, WorldKind};
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Ties `group` to the returned guard, so that its scripts end with whatever owns that.
-    pub fn guard(&self, group: Group) -> GroupGuard<W> {
+    pub fn guard(&self, group: Group) -> GroupGuard<W, K> {
         let made_at = if self.find_group(group).is_some() { self.core.claims.borrow_mut().claim(group) } else { 0 };
         GroupGuard { scheduler: self.handle(), group, made_at }
     }
 }
 
-impl<W> Handle<W> {
+impl<W, K: WorldKind<W>> Handle<W, K> {
     /// See [`Scheduler::guard`].
-    pub fn guard(&self, group: Group) -> GroupGuard<W> {
+    pub fn guard(&self, group: Group) -> GroupGuard<W, K> {
         let unarmed = || GroupGuard { scheduler: Self::default(), group, made_at: 0 };
         self.upgrade().map_or_else(unarmed, |scheduler| scheduler.guard(group))
     }
@@ -26,14 +27,14 @@ impl<W> Handle<W> {
 /// It does not keep the scheduler alive. After a restore or a load it still guards the group with its id, until that
 /// id is given to a new guard or a new group. So a loaded world can make its guards, and then replace the old world.
 #[must_use = "the group is stopped as soon as its guard is dropped"]
-pub struct GroupGuard<W: 'static = ()> {
-    scheduler: Handle<W>,
+pub struct GroupGuard<W: 'static = (), K: WorldKind<W> = Owned> {
+    scheduler: Handle<W, K>,
     group: Group,
     /// How many restores and loads there had been when it was made.
     made_at: u64,
 }
 
-impl<W> GroupGuard<W> {
+impl<W, K: WorldKind<W>> GroupGuard<W, K> {
     /// The group that it guards.
     pub fn group(&self) -> Group {
         self.group
@@ -41,12 +42,12 @@ impl<W> GroupGuard<W> {
 
     /// Ends the guard, and leaves the group as it is.
     pub fn into_group(mut self) -> Group {
-        mem::take(&mut self.scheduler);
+        self.scheduler = Handle::default();
         self.group
     }
 }
 
-impl<W> Drop for GroupGuard<W> {
+impl<W, K: WorldKind<W>> Drop for GroupGuard<W, K> {
     fn drop(&mut self) {
         let Some(scheduler) = self.scheduler.upgrade() else { return };
         if !scheduler.core.claims.borrow().is_superseded(self.group, self.made_at) {
@@ -55,7 +56,7 @@ impl<W> Drop for GroupGuard<W> {
     }
 }
 
-impl<W> fmt::Debug for GroupGuard<W> {
+impl<W, K: WorldKind<W>> fmt::Debug for GroupGuard<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("GroupGuard").field(&self.group).finish()
     }

@@ -5,29 +5,30 @@ use core::fmt;
 
 use super::id::Key;
 use super::{Core, CoroutineId, Error, Failure, Group, Inspection, Scheduler, Script, Snapshot, Status};
+use crate::protocol::{Owned, WorldKind};
 use crate::time::{Seconds, Time};
 
 /// A weak, cloneable handle to a [`Scheduler`], for the world to hold. It has every call that needs no world.
 ///
 /// Once the scheduler is dropped, calls change nothing, and answer as they would for a freed coroutine. The default
 /// handle acts so from the start.
-pub struct Handle<W: 'static = ()> {
-    core: Weak<Core<W>>,
+pub struct Handle<W: 'static = (), K: WorldKind<W> = Owned> {
+    core: Weak<Core<W, K>>,
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// A weak handle, for the world or a destructor to hold.
-    pub fn handle(&self) -> Handle<W> {
+    pub fn handle(&self) -> Handle<W, K> {
         Handle { core: Rc::downgrade(&self.core) }
     }
 }
 
 /// Hands `$forward` each call that needs no world, with its answer when there is no scheduler.
 macro_rules! calls_without_world {
-    ($forward:ident, $world:ty) => {
+    ($forward:ident, $world:ty, $kind:ty) => {
         $forward! {
-            spawn[C: Script<$world>](call: C) -> CoroutineId = CoroutineId::NONE;
-            reserve[C: Script<$world>](like: &C, count: usize) = ();
+            spawn[C: Script<$world, $kind>](call: C) -> CoroutineId = CoroutineId::NONE;
+            reserve[C: Script<$world, $kind>](like: &C, count: usize) = ();
             pause[](id: CoroutineId) -> bool = false;
             continue_[](id: CoroutineId) -> bool = false;
             stop[](id: CoroutineId) -> bool = false;
@@ -41,7 +42,7 @@ macro_rules! calls_without_world {
             on_failure[](handler: impl FnMut(Failure) + 'static) = ();
             emit[E: Clone + Send + Sync + 'static](event: E) = ();
             new_group[]() -> Group = Group(Key::NONE);
-            spawn_in[C: Script<$world>](group: Group, call: C) -> CoroutineId = CoroutineId::NONE;
+            spawn_in[C: Script<$world, $kind>](group: Group, call: C) -> CoroutineId = CoroutineId::NONE;
             group_of[](id: CoroutineId) -> Option<Group> = None;
             stop_group[](group: Group) -> bool = false;
             remove_group[](group: Group) -> bool = false;
@@ -54,9 +55,9 @@ macro_rules! calls_without_world {
             set_max_fixed_steps[](steps: u32) = ();
             begin_frame[](dt: impl Seconds) -> u32 = 0;
             begin_frame_apart[](dt: impl Seconds, real_dt: impl Seconds) -> u32 = 0;
-            snapshot[]() -> Result<Snapshot<$world>, Error> = Err(Error::Dropped);
-            snapshot_into[](snapshot: &mut Snapshot<$world>) -> Result<(), Error> = Err(Error::Dropped);
-            restore[](snapshot: &Snapshot<$world>) -> Result<(), Error> = Err(Error::Dropped);
+            snapshot[]() -> Result<Snapshot<$world, $kind>, Error> = Err(Error::Dropped);
+            snapshot_into[](snapshot: &mut Snapshot<$world, $kind>) -> Result<(), Error> = Err(Error::Dropped);
+            restore[](snapshot: &Snapshot<$world, $kind>) -> Result<(), Error> = Err(Error::Dropped);
         }
     };
 }
@@ -73,9 +74,9 @@ macro_rules! methods {
     )*};
 }
 
-impl<W> Handle<W> {
+impl<W, K: WorldKind<W>> Handle<W, K> {
     /// The scheduler, for the length of one call.
-    pub(crate) fn upgrade(&self) -> Option<Scheduler<W>> {
+    pub(crate) fn upgrade(&self) -> Option<Scheduler<W, K>> {
         self.core.upgrade().map(|core| Scheduler { core })
     }
 
@@ -84,22 +85,22 @@ impl<W> Handle<W> {
         self.core.strong_count() > 0
     }
 
-    calls_without_world!(methods, W);
+    calls_without_world!(methods, W, K);
 }
 
-impl<W> Clone for Handle<W> {
+impl<W, K: WorldKind<W>> Clone for Handle<W, K> {
     fn clone(&self) -> Self {
         Self { core: self.core.clone() }
     }
 }
 
-impl<W> Default for Handle<W> {
+impl<W, K: WorldKind<W>> Default for Handle<W, K> {
     fn default() -> Self {
         Self { core: Weak::new() }
     }
 }
 
-impl<W> fmt::Debug for Handle<W> {
+impl<W, K: WorldKind<W>> fmt::Debug for Handle<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Handle").field("alive", &self.is_alive()).finish()
     }

@@ -5,10 +5,10 @@ use core::any::{Any, type_name};
 use super::Scheduler;
 use super::book::Flags;
 use crate::generated::Schedules;
-use crate::protocol::{Context, Host, WaitOp};
+use crate::protocol::{Context, Host, WaitOp, WorldKind};
 use crate::time::Nanos;
 
-impl<W> Host for Scheduler<W> {
+impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     #[inline]
     fn is_stopped(&self) -> bool {
         let book = self.book();
@@ -41,15 +41,17 @@ impl<W> Host for Scheduler<W> {
     }
 }
 
-impl<W: 'static> Schedules for Scheduler<W> {
+impl<W: 'static, K: WorldKind<W>> Schedules for Scheduler<W, K> {
     type World = W;
+    type Kind = K;
+    type Needs = K::Needs;
 }
 
 impl<'a> Context<'a> {
     /// The scheduler that is running this coroutine, for a `#[scheduler]` parameter.
     #[inline]
     #[track_caller]
-    pub fn scheduler<W>(&self) -> &'a Scheduler<W> {
+    pub fn scheduler<W, K: WorldKind<W>>(&self) -> &'a Scheduler<W, K> {
         match self.host.and_then(|host| (host as &dyn Any).downcast_ref()) {
             Some(scheduler) => scheduler,
             None => no_scheduler(type_name::<W>(), self.host.is_some()),

@@ -11,6 +11,7 @@ use super::event::Channels;
 use super::id::{Key, LIMIT};
 use super::pool::Pools;
 use super::{CoroutineId, Error, Group, Order, Outcome, Scheduler};
+use crate::protocol::WorldKind;
 use crate::time::{Alarm, Clock, Wakeup};
 
 /// The numbers of starts stay below this.
@@ -57,8 +58,8 @@ pub(crate) struct Location {
     pub(crate) cell: Option<u32>,
 }
 
-impl<W> Scheduler<W> {
-    pub(crate) fn pools(&self) -> &Pools<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
+    pub(crate) fn pools(&self) -> &Pools<W, K> {
         &self.core.pools
     }
 

@@ -6,6 +6,7 @@ use core::fmt::{self, Display};
 use super::book::{Book, Flags};
 use super::{CoroutineId, Group, Scheduler, Status};
 use crate::call::StackFrame;
+use crate::protocol::WorldKind;
 use crate::time::{Alarm, Time, Wait, to_duration};
 
 /// Every coroutine of a scheduler at one moment, made by [`Scheduler::inspect`]. It prints as a tree.
@@ -34,7 +35,7 @@ pub struct CoroutineReport {
     pub stack: Option<StackFrame>,
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Reports on every coroutine, for a debug overlay or a log. It runs no script, and costs nothing until called.
     ///
     /// ```

@@ -4,6 +4,7 @@ use super::failure::catch;
 use super::handle::calls_without_world;
 use super::id::Key;
 use super::{CoroutineId, Error, Failure, Group, GroupGuard, Handle, Inspection, Scheduler, Script, Snapshot, Status};
+use crate::protocol::Owned;
 use crate::time::{Seconds, Time};
 
 /// The calls of a [`Scheduler`] as associated functions, with no world.
@@ -81,5 +82,5 @@ impl CoroutineMgr {
         guard[](group: Group) -> GroupGuard = Handle::default().guard(group);
     }
 
-    calls_without_world!(functions, ());
+    calls_without_world!(functions, (), Owned);
 }

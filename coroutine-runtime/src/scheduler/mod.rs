@@ -61,7 +61,7 @@ use self::event::Channels;
 use self::failure::Failures;
 use self::guard::Claims;
 use self::pool::Pools;
-use crate::protocol::Context;
+use crate::protocol::{Borrowing, Context, Owned, WorldKind};
 
 /// Runs coroutines, and lends them the world `W`.
 ///
@@ -69,6 +69,8 @@ use crate::protocol::Context;
 /// or a destructor. A frame costs what runs in it, however many coroutines sleep.
 ///
 /// Dropping it stops every coroutine and runs no `finally` cleanup: [`shutdown`](Self::shutdown) does.
+///
+/// `K::World<'_>` is simply `W`, unless the world has a lifetime: see [`borrowing!`](crate::borrowing) for that.
 ///
 /// ```
 /// use coroutine_runtime::{self as co, Scheduler, Status, Wait};
@@ -86,14 +88,14 @@ use crate::protocol::Context;
 /// sched.tick(0.5, &mut open);
 /// assert_eq!((open, sched.status(id)), (true, None));
 /// ```
-pub struct Scheduler<W: 'static = ()> {
-    core: Rc<Core<W>>,
+pub struct Scheduler<W: 'static = (), K: WorldKind<W> = Owned> {
+    core: Rc<Core<W, K>>,
 }
 
 /// Owned by the scheduler alone, except while a call through a [`Handle`] lasts.
-struct Core<W: 'static> {
+struct Core<W: 'static, K: WorldKind<W>> {
     shared: Shared,
-    pools: Pools<W>,
+    pools: Pools<W, K>,
     failures: Failures,
     claims: RefCell<Claims>,
     require_clone: bool,
@@ -131,12 +133,25 @@ impl Shared {
     }
 }
 
+// `new` and `default` fix `K`, as `HashMap::new` fixes its hasher. Otherwise `W` could not be inferred from a `tick`.
 impl<W> Scheduler<W> {
     /// A scheduler with the default settings.
     pub fn new() -> Self {
         Self::builder().build()
     }
+}
 
+impl<W, F> Scheduler<W, Borrowing<F>>
+where
+    Borrowing<F>: WorldKind<W>,
+{
+    /// Like [`new`](Scheduler::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing() -> Self {
+        Self::borrowing_builder().build()
+    }
+}
+
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[inline]
     fn book(&self) -> Ref<'_, Book> {
         self.core.shared.book.borrow()
@@ -200,13 +215,13 @@ impl<W> Default for Scheduler<W> {
     }
 }
 
-impl<W> fmt::Debug for Scheduler<W> {
+impl<W, K: WorldKind<W>> fmt::Debug for Scheduler<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scheduler").field("len", &self.len()).field("time", &self.time()).finish_non_exhaustive()
     }
 }
 
-impl<W> Drop for Core<W> {
+impl<W, K: WorldKind<W>> Drop for Core<W, K> {
     /// Drops the runs in start order, as `stop_all` would.
     fn drop(&mut self) {
         let entries = &self.shared.book.get_mut().entries;

@@ -6,7 +6,7 @@ use super::book::{EndedRun, Flags, Suspension, Turn};
 use super::failure::{Cause, catch};
 use super::pool::Exit;
 use super::{CoroutineId, Failure, Nesting, Outcome, Scheduler};
-use crate::protocol::Context;
+use crate::protocol::{Context, WorldKind};
 
 /// How many coroutines may be starting one another at once.
 const MAX_NESTED_STARTS: u32 = 64;
@@ -15,15 +15,15 @@ const RUNAWAY: &str = "coroutines were starting each other more than 64 deep; \
                        use `spawn`, or yield before the next start, to break the chain";
 const _: () = assert!(MAX_NESTED_STARTS == 64, "the message states the depth");
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Begins a run of the coroutine in `slot`, and has `first_step` take it to its first yield.
     #[inline(always)]
     pub(super) fn launch(
         &self,
         slot: u32,
         cell: u32,
-        world: &mut W,
-        first_step: impl FnOnce(&mut W, &mut Context<'_>) -> Exit,
+        world: &mut K::World<'_>,
+        first_step: impl FnOnce(&mut K::World<'_>, &mut Context<'_>) -> Exit,
     ) {
         let _nesting = Nesting::new(&self.core.starts);
         let mut book = self.book_mut();
@@ -66,7 +66,7 @@ impl<W> Scheduler<W> {
     }
 
     /// Starts a registered coroutine, unless it has a run or has been unregistered.
-    pub(super) fn start_registered(&self, id: CoroutineId, paused: bool, world: &mut W) {
+    pub(super) fn start_registered(&self, id: CoroutineId, paused: bool, world: &mut K::World<'_>) {
         self.run_pending_cleanups(world);
         self.run_claimed_cleanup(id, world);
         let mut book = self.book_mut();
@@ -98,7 +98,7 @@ impl<W> Scheduler<W> {
 
     /// Deals with a coroutine whose resume has just come back.
     #[inline(never)]
-    pub(super) fn handle_exit(&self, turn: Turn, exit: Exit, cx: &Context<'_>, world: &mut W) {
+    pub(super) fn handle_exit(&self, turn: Turn, exit: Exit, cx: &Context<'_>, world: &mut K::World<'_>) {
         let broke_rule = |reason| Exit::Failed(Cause::broke_rule(reason));
         let exit = match (exit, cx.fault) {
             (ended @ (Exit::Finished | Exit::Failed(_)), _) => ended,
@@ -114,7 +114,7 @@ impl<W> Scheduler<W> {
     }
 
     /// Ends the run that was executing in `slot`.
-    fn end(&self, slot: u32, exit: Exit, world: &mut W) {
+    fn end(&self, slot: u32, exit: Exit, world: &mut K::World<'_>) {
         let mut book = self.book_mut();
         let flags = book.entries[slot].flags;
         let outcome = match exit {

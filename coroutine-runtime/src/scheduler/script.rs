@@ -6,7 +6,7 @@ use core::fmt::Debug;
 use super::failure::Cause;
 use crate::combinators::winner::{NoBranch, Winner};
 use crate::generated::returns::Never;
-use crate::protocol::{Context, Rollback, Yieldable, for_tuples};
+use crate::protocol::{Context, Owned, Rollback, RunsIn, WorldKind, for_tuples};
 
 /// Anything that a [`Scheduler<W>`](super::Scheduler) can run: a call, a combinator or a wait whose result is a
 /// [`ScriptOutput`] and that borrows nothing.
@@ -18,13 +18,19 @@ use crate::protocol::{Context, Rollback, Yieldable, for_tuples};
     note = "a coroutine function needs `#[coroutine]`, and `(..)` to call it",
     note = "it has to return `()`, `Option<()>` or `Result<(), E>`, and its `#[world]`, if it has one, has to be `{W}`"
 )]
-pub trait Script<W>: Yieldable<W, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static {}
+pub trait Script<W, K: WorldKind<W> = Owned>:
+    RunsIn<W, K, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static
+{
+}
 
-impl<W, C> Script<W> for C where C: Yieldable<W, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static {}
+impl<W, K: WorldKind<W>, C> Script<W, K> for C where
+    C: RunsIn<W, K, Output: ScriptOutput, Pending: Rollback + 'static> + Rollback + 'static
+{
+}
 
 /// The name of what keeps `C` out of a snapshot, before or after it has begun.
 #[inline]
-pub(crate) fn blocked_by<W, C: Script<W>>() -> Option<&'static str> {
+pub(crate) fn blocked_by<W, K: WorldKind<W>, C: Script<W, K>>() -> Option<&'static str> {
     C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
 }
 

@@ -8,6 +8,7 @@ use super::book::Book;
 use super::event::ChannelCopy;
 use super::pool::PoolCopy;
 use super::{Error, Order, Scheduler};
+use crate::protocol::{Owned, WorldKind};
 use crate::time::{Clock, Time};
 
 /// How often a restore drops what the destructors of the round before have started or emitted.
@@ -33,19 +34,19 @@ const MAX_DROP_ROUNDS: u32 = 64;
 /// assert_eq!(sched.status(id), Some(Status::Running));
 /// # Ok::<(), coroutine_runtime::Error>(())
 /// ```
-pub struct Snapshot<W: 'static = ()> {
+pub struct Snapshot<W: 'static = (), K: WorldKind<W> = Owned> {
     book: Book,
-    pools: Vec<Option<Box<dyn PoolCopy<W>>>>,
+    pools: Vec<Option<Box<dyn PoolCopy<W, K>>>>,
     channels: Vec<Option<Box<dyn ChannelCopy>>>,
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Copies every coroutine and all that the scheduler knows of them.
     ///
     /// # Errors
     ///
     /// If a coroutine lacks the `clone` option, or if this is called from inside one.
-    pub fn snapshot(&self) -> Result<Snapshot<W>, Error> {
+    pub fn snapshot(&self) -> Result<Snapshot<W, K>, Error> {
         let mut snapshot = Snapshot::default();
         self.snapshot_into(&mut snapshot)?;
         Ok(snapshot)
@@ -56,7 +57,7 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// As `snapshot`. The old snapshot is then untouched.
-    pub fn snapshot_into(&self, snapshot: &mut Snapshot<W>) -> Result<(), Error> {
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<W, K>) -> Result<(), Error> {
         if self.is_busy() {
             return Err(Error::Busy);
         }
@@ -87,7 +88,7 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If the tags differ, or if this is called from inside a coroutine.
-    pub fn restore(&self, snapshot: &Snapshot<W>) -> Result<(), Error> {
+    pub fn restore(&self, snapshot: &Snapshot<W, K>) -> Result<(), Error> {
         let tag = self.book().tag;
         if snapshot.book.tag != tag {
             return Err(Error::WrongTag { snapshot: snapshot.book.tag, scheduler: tag });
@@ -138,7 +139,7 @@ impl<W> Scheduler<W> {
     }
 }
 
-impl<W> Snapshot<W> {
+impl<W, K: WorldKind<W>> Snapshot<W, K> {
     /// The clocks when it was taken.
     pub fn time(&self) -> Time {
         self.book.clock.time
@@ -151,13 +152,13 @@ impl<W> Snapshot<W> {
     }
 }
 
-impl<W> Default for Snapshot<W> {
+impl<W, K: WorldKind<W>> Default for Snapshot<W, K> {
     fn default() -> Self {
         Self { book: Book::new(0, Order::default(), Clock::new()), pools: Vec::new(), channels: Vec::new() }
     }
 }
 
-impl<W> fmt::Debug for Snapshot<W> {
+impl<W, K: WorldKind<W>> fmt::Debug for Snapshot<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot").field("len", &self.book.len).field("time", &self.time()).finish_non_exhaustive()
     }

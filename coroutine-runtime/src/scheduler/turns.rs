@@ -11,7 +11,7 @@ use super::failure::catch;
 use super::pool::{Exit, Pool};
 use super::{Order, Scheduler, Script};
 use crate::generated::rarely;
-use crate::protocol::Context;
+use crate::protocol::{Context, WorldKind};
 use crate::time::Time;
 
 /// Why the fast loop ended.
@@ -22,9 +22,9 @@ pub(crate) enum FastLoopExit {
     Drained(u32),
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Gives everyone in the queue of the pass that has begun their turn.
-    pub(super) fn take_turns(&self, world: &mut W, now: &Time) {
+    pub(super) fn take_turns(&self, world: &mut K::World<'_>, now: &Time) {
         let (order, mut link) = (self.book().order, self.book().cursor());
         loop {
             let Some(first) = self.book().peek(link) else { return };
@@ -43,7 +43,7 @@ impl<W> Scheduler<W> {
 
     /// The fast loop for start order. It makes one indirect call a turn.
     #[inline(never)]
-    fn take_mixed_turns(&self, mut link: u32, world: &mut W, cx: &mut Context<'_>) -> FastLoopExit {
+    fn take_mixed_turns(&self, mut link: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> FastLoopExit {
         let core = &*self.core;
         let mut book = core.shared.book.borrow_mut();
         let mut upcoming = book.peek(link).map(|first| core.pools.get(first.pool));
@@ -66,11 +66,11 @@ impl<W> Scheduler<W> {
 
     /// The fast loop for one pool. It is compiled for each script type, and so makes no indirect call.
     #[inline(always)]
-    pub(super) fn take_turns_in<C: Script<W>>(
+    pub(super) fn take_turns_in<C: Script<W, K>>(
         &self,
-        pool: &Pool<W, C>,
+        pool: &Pool<W, K, C>,
         mut link: u32,
-        world: &mut W,
+        world: &mut K::World<'_>,
         cx: &mut Context<'_>,
     ) -> FastLoopExit {
         let shared = &self.core.shared.book;
@@ -90,7 +90,7 @@ impl<W> Scheduler<W> {
     }
 
     /// Returns the link to the next turn.
-    fn finish_turn(&self, exit: Exit, cx: &Context<'_>, world: &mut W) -> u32 {
+    fn finish_turn(&self, exit: Exit, cx: &Context<'_>, world: &mut K::World<'_>) -> u32 {
         let turn = self.book_mut().leave_turn();
         self.handle_exit(turn, exit, cx, world);
         if self.book().progress.interrupted {

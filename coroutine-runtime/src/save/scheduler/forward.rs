@@ -3,22 +3,23 @@
 use alloc::vec::Vec;
 
 use super::{Outdated, Recovery, Registry};
+use crate::protocol::WorldKind;
 use crate::save::{Error, ErrorKind, Save};
 use crate::scheduler::{Handle, Scheduler};
 
-impl<W> Handle<W> {
-    fn alive(&self) -> Result<Scheduler<W>, Error> {
+impl<W, K: WorldKind<W>> Handle<W, K> {
+    fn alive(&self) -> Result<Scheduler<W, K>, Error> {
         self.upgrade()
             .ok_or_else(|| Error::new(ErrorKind::Dropped, "keep it alive for as long as its handles are used"))
     }
 
     /// See [`Scheduler::save`].
-    pub fn save(&self, registry: &Registry<W>) -> Result<Save, Error> {
+    pub fn save(&self, registry: &Registry<W, K>) -> Result<Save, Error> {
         self.alive()?.save(registry)
     }
 
     /// See [`Scheduler::load`].
-    pub fn load(&self, save: &Save, registry: &Registry<W>) -> Result<(), Error> {
+    pub fn load(&self, save: &Save, registry: &Registry<W, K>) -> Result<(), Error> {
         self.alive()?.load(save, registry)
     }
 
@@ -26,7 +27,7 @@ impl<W> Handle<W> {
     pub fn load_with(
         &self,
         save: &Save,
-        registry: &Registry<W>,
+        registry: &Registry<W, K>,
         choose: impl FnMut(&Outdated) -> Recovery,
     ) -> Result<Vec<Outdated>, Error> {
         self.alive()?.load_with(save, registry, choose)

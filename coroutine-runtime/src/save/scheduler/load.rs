@@ -9,6 +9,7 @@ use core::ops::Range;
 use super::registry::{Insert, Listed};
 use super::store::busy;
 use super::{Outdated, Recovery, Registry};
+use crate::protocol::WorldKind;
 use crate::save::clock::check_clock;
 use crate::save::context::LoadedWaits;
 use crate::save::convert::Mirror;
@@ -21,28 +22,28 @@ use crate::scheduler::{Group, Outcome, Scheduler};
 use crate::time::Alarm;
 
 /// A save of a scheduler, read and not yet checked.
-struct LoadedScheduler<'r, W> {
+struct LoadedScheduler<'r, W, K: WorldKind<W>> {
     header: Header,
     /// Under `Order::ByType`, the scripts in the order each was first started.
     types: Vec<String>,
-    coroutines: Vec<Loaded<'r, W>>,
+    coroutines: Vec<Loaded<'r, W, K>>,
     waits: LoadedWaits,
 }
 
 /// One coroutine, read and not yet in the scheduler.
-struct Loaded<'r, W> {
+struct Loaded<'r, W, K: WorldKind<W>> {
     image: CoroutineImage,
-    script: Option<&'r dyn Listed<W>>,
-    call: Option<Insert<W>>,
-    run: Option<Insert<W>>,
+    script: Option<&'r dyn Listed<W, K>>,
+    call: Option<Insert<W, K>>,
+    run: Option<Insert<W, K>>,
     /// Where its waits lie among those of [`LoadedWaits`].
     joins: Range<usize>,
     listeners: Range<usize>,
     outdated: Option<Outdated>,
-    restart: Option<Insert<W>>,
+    restart: Option<Insert<W, K>>,
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Replaces every coroutine, and the clocks, with those in `save`.
     ///
     /// The present coroutines are dropped as [`restore`](Self::restore) drops them, with no `finally` cleanup. No
@@ -53,7 +54,7 @@ impl<W> Scheduler<W> {
     /// If the save is corrupt, newer, outdated or from a scheduler with another tag, if it holds a script that is
     /// not in `registry` or that [`require_clone`](crate::SchedulerBuilder::require_clone) refuses, or if this is
     /// called from inside a coroutine. The scheduler is then as it was.
-    pub fn load(&self, save: &Save, registry: &Registry<W>) -> Result<(), Error> {
+    pub fn load(&self, save: &Save, registry: &Registry<W, K>) -> Result<(), Error> {
         self.load_with(save, registry, |_| Recovery::Fail).map(drop)
     }
 
@@ -67,7 +68,7 @@ impl<W> Scheduler<W> {
     pub fn load_with(
         &self,
         save: &Save,
-        registry: &Registry<W>,
+        registry: &Registry<W, K>,
         mut choose: impl FnMut(&Outdated) -> Recovery,
     ) -> Result<Vec<Outdated>, Error> {
         if self.is_busy() {
@@ -96,7 +97,7 @@ impl<W> Scheduler<W> {
         Ok(recovered)
     }
 
-    fn fill(&self, importer: &mut Importer, mut coroutines: Vec<Loaded<'_, W>>, waits: LoadedWaits) {
+    fn fill(&self, importer: &mut Importer, mut coroutines: Vec<Loaded<'_, W, K>>, waits: LoadedWaits) {
         let (pools, channels) = (self.pools(), self.channels());
         for coroutine in &mut coroutines {
             let location = Location {
@@ -124,7 +125,10 @@ impl<W> Scheduler<W> {
     }
 }
 
-fn read<'r, W>(record: &mut Reader<'_>, registry: &'r Registry<W>) -> Result<LoadedScheduler<'r, W>, Error> {
+fn read<'r, W, K: WorldKind<W>>(
+    record: &mut Reader<'_>,
+    registry: &'r Registry<W, K>,
+) -> Result<LoadedScheduler<'r, W, K>, Error> {
     let saved: wire::Scheduler = record.field(root::SCHEDULER)?;
     let header = Header {
         tag: saved.tag,
@@ -147,8 +151,8 @@ fn read<'r, W>(record: &mut Reader<'_>, registry: &'r Registry<W>) -> Result<Loa
     Ok(LoadedScheduler { header, types: saved.types, coroutines, waits: record.save.waits.take() })
 }
 
-impl<'r, W: 'static> Loaded<'r, W> {
-    fn read(mut record: Reader<'_>, registry: &'r Registry<W>) -> Result<Self, Error> {
+impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
+    fn read(mut record: Reader<'_>, registry: &'r Registry<W, K>) -> Result<Self, Error> {
         let waits = &record.save.waits;
         let (joins, listeners) = (waits.borrow().joins.len(), waits.borrow().listeners.len());
         let name: String = record.field(script::NAME)?;
@@ -224,7 +228,11 @@ impl<'r, W: 'static> Loaded<'r, W> {
 }
 
 /// Refuses whatever would make the import, or a later tick, panic or hang.
-fn check<W>(header: &Header, coroutines: &[Loaded<'_, W>], waits: &LoadedWaits) -> Result<(), Error> {
+fn check<W, K: WorldKind<W>>(
+    header: &Header,
+    coroutines: &[Loaded<'_, W, K>],
+    waits: &LoadedWaits,
+) -> Result<(), Error> {
     check_clock(&header.clock)?;
     if !(0..=header.clock.time.frame).contains(&header.updated_frame) {
         return Err(Error::corrupt("`updated_frame` is not a frame that has begun"));
@@ -257,7 +265,7 @@ fn check<W>(header: &Header, coroutines: &[Loaded<'_, W>], waits: &LoadedWaits) 
     Ok(())
 }
 
-fn require_clone<W: 'static>(coroutines: &[Loaded<'_, W>]) -> Result<(), Error> {
+fn require_clone<W: 'static, K: WorldKind<W>>(coroutines: &[Loaded<'_, W, K>]) -> Result<(), Error> {
     let mut held = coroutines.iter().filter(|coroutine| coroutine.outdated.is_none());
     match held.find_map(|coroutine| coroutine.script?.blocked_by()) {
         Some(name) => Err(Error::new(ErrorKind::NotClone, "write `#[coroutine(clone, save)]`").in_function(name)),

@@ -7,6 +7,7 @@ use core::any::{Any, TypeId};
 use core::fmt;
 use core::marker::PhantomData;
 
+use crate::protocol::{Borrowing, Owned, WorldKind};
 use crate::save::record::{Persist, Reader, Writer};
 use crate::save::wire::root;
 use crate::save::wire::script::{CALL, RUN, SPAWNED};
@@ -34,8 +35,8 @@ use crate::scheduler::script::{Script, blocked_by};
 ///     // A combinator at the top is a script of its own. The closure only shows its type, and is never called.
 ///     .with(|| blink(0).finally(blink(0)));
 /// ```
-pub struct Registry<W: 'static = ()> {
-    scripts: BTreeMap<String, Box<dyn Listed<W>>>,
+pub struct Registry<W: 'static = (), K: WorldKind<W> = Owned> {
+    scripts: BTreeMap<String, Box<dyn Listed<W, K>>>,
     /// By the type of the script's pool.
     names: BTreeMap<TypeId, String>,
 }
@@ -49,10 +50,10 @@ pub struct Registry<W: 'static = ()> {
     note = "write `#[coroutine(save)]` on the function, or `#[coroutines(save)]` on its module",
     note = "it must also be a script that a scheduler with the same world can start"
 )]
-pub trait SavedScript<W>: Script<W, Pending: Persist> + Persist {}
+pub trait SavedScript<W, K: WorldKind<W> = Owned>: Script<W, K, Pending: Persist> + Persist {}
 
 #[diagnostic::do_not_recommend]
-impl<W, C: Script<W, Pending: Persist> + Persist> SavedScript<W> for C {}
+impl<W, K: WorldKind<W>, C: Script<W, K, Pending: Persist> + Persist> SavedScript<W, K> for C {}
 
 /// A function or closure with up to 16 parameters, which are the tuple `Args`. See [`Registry::with`].
 #[diagnostic::on_unimplemented(
@@ -84,7 +85,19 @@ impl<W> Registry<W> {
     pub fn new() -> Self {
         Self { scripts: BTreeMap::new(), names: BTreeMap::new() }
     }
+}
 
+impl<W, F> Registry<W, Borrowing<F>>
+where
+    Borrowing<F>: WorldKind<W>,
+{
+    /// An empty registry, for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing() -> Self {
+        Self { scripts: BTreeMap::new(), names: BTreeMap::new() }
+    }
+}
+
+impl<W, K: WorldKind<W>> Registry<W, K> {
     /// Lists the script that `function` returns, under its save name. `function` is not called.
     ///
     /// # Panics
@@ -95,7 +108,7 @@ impl<W> Registry<W> {
     #[track_caller]
     pub fn with<Args, C>(self, function: impl ScriptFn<Args, Script = C>) -> Self
     where
-        C: SavedScript<W>,
+        C: SavedScript<W, K>,
     {
         self.with_name(&C::key(), function)
     }
@@ -111,7 +124,7 @@ impl<W> Registry<W> {
     #[track_caller]
     pub fn with_name<Args, C>(mut self, name: &str, function: impl ScriptFn<Args, Script = C>) -> Self
     where
-        C: SavedScript<W>,
+        C: SavedScript<W, K>,
     {
         drop(function);
         let listed = self.scripts.entry(name.into()).or_insert_with(|| Box::new(Listing::<C>(PhantomData)));
@@ -119,15 +132,15 @@ impl<W> Registry<W> {
             (&**listed as &dyn Any).is::<Listing<C>>(),
             "two scripts in the registry are named `{name}`: list one with `with_name`, or change its `save = \"name\"`"
         );
-        self.names.entry(TypeId::of::<Pool<W, C>>()).or_insert_with(|| name.into());
+        self.names.entry(TypeId::of::<Pool<W, K, C>>()).or_insert_with(|| name.into());
         self
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&dyn Listed<W>> {
+    pub(super) fn get(&self, name: &str) -> Option<&dyn Listed<W, K>> {
         self.scripts.get(name).map(|listed| &**listed)
     }
 
-    pub(super) fn name_of(&self, pool: &dyn AnyPool<W>) -> Option<&str> {
+    pub(super) fn name_of(&self, pool: &dyn AnyPool<W, K>) -> Option<&str> {
         self.names.get(&(pool as &dyn Any).type_id()).map(String::as_str)
     }
 }
@@ -138,35 +151,35 @@ impl<W> Default for Registry<W> {
     }
 }
 
-impl<W> fmt::Debug for Registry<W> {
+impl<W, K: WorldKind<W>> fmt::Debug for Registry<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.scripts.keys()).finish()
     }
 }
 
 /// Puts something that was loaded into its pool, and tells where.
-pub(super) type Insert<W> = Box<dyn FnOnce(&Pools<W>) -> u32>;
+pub(super) type Insert<W, K> = Box<dyn FnOnce(&Pools<W, K>) -> u32>;
 
 /// A listed script whose type is hidden. Each method reads or writes fields of one coroutine's record.
-pub(super) trait Listed<W>: Any + Send + Sync {
-    fn pool(&self, pools: &Pools<W>) -> u16;
+pub(super) trait Listed<W, K: WorldKind<W>>: Any + Send + Sync {
+    fn pool(&self, pools: &Pools<W, K>) -> u16;
 
     /// The function in it that lacks the `clone` option, if there is one.
     fn blocked_by(&self) -> Option<&'static str>;
 
-    fn save(&self, pools: &Pools<W>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error>;
+    fn save(&self, pools: &Pools<W, K>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error>;
 
-    fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error>;
+    fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error>;
 
-    fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error>;
+    fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error>;
 
     /// A run from the top, if the record holds the arguments.
-    fn load_restart(&self, record: Reader<'_>) -> Option<Insert<W>>;
+    fn load_restart(&self, record: Reader<'_>) -> Option<Insert<W, K>>;
 }
 
 struct Listing<C>(PhantomData<fn() -> C>);
 
-fn insert<W: 'static, C: Script<W>>(run: CellState<C, C::Pending>) -> Insert<W> {
+fn insert<W: 'static, K: WorldKind<W>, C: Script<W, K>>(run: CellState<C, C::Pending>) -> Insert<W, K> {
     Box::new(|pools| pools.of::<C>().1.insert(run))
 }
 
@@ -175,16 +188,16 @@ fn copy_through_save<C: Persist>(call: &C) -> C {
     Save::of(root::CALL, call).and_then(|save| save.to(root::CALL)).unwrap_or_else(|error| panic!("{error}"))
 }
 
-impl<W: 'static, C: SavedScript<W>> Listed<W> for Listing<C> {
-    fn pool(&self, pools: &Pools<W>) -> u16 {
+impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing<C> {
+    fn pool(&self, pools: &Pools<W, K>) -> u16 {
         pools.of::<C>().0
     }
 
     fn blocked_by(&self) -> Option<&'static str> {
-        blocked_by::<W, C>()
+        blocked_by::<W, K, C>()
     }
 
-    fn save(&self, pools: &Pools<W>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error> {
+    fn save(&self, pools: &Pools<W, K>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error> {
         let (_, pool) = pools.of::<C>();
         if let Some(call) = location.call {
             out.child(CALL, &*pool.call(call))?;
@@ -196,7 +209,7 @@ impl<W: 'static, C: SavedScript<W>> Listed<W> for Listing<C> {
         }
     }
 
-    fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error> {
+    fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error> {
         let call: C = record.child(CALL)?;
         Ok(Box::new(|pools| {
             let (_, pool) = pools.of::<C>();
@@ -205,17 +218,17 @@ impl<W: 'static, C: SavedScript<W>> Listed<W> for Listing<C> {
         }))
     }
 
-    fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W>, Error> {
+    fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error> {
         let run = if record.has(RUN) {
             record.child(RUN).map(CellState::Started)
         } else {
             record.child(SPAWNED).map(CellState::Unstarted)
         };
-        run.map(insert::<W, C>)
+        run.map(insert::<W, K, C>)
     }
 
-    fn load_restart(&self, mut record: Reader<'_>) -> Option<Insert<W>> {
+    fn load_restart(&self, mut record: Reader<'_>) -> Option<Insert<W, K>> {
         let call = if record.has(CALL) { record.child(CALL).ok() } else { record.recovered_call(RUN) };
-        call.map(CellState::Unstarted).map(insert::<W, C>)
+        call.map(CellState::Unstarted).map(insert::<W, K, C>)
     }
 }

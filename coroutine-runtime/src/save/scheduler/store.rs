@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Registry;
+use crate::protocol::WorldKind;
 use crate::save::context::SavedWaits;
 use crate::save::convert::Mirror;
 use crate::save::record::Writer;
@@ -17,7 +18,7 @@ pub(super) fn busy() -> Error {
     Error::new(ErrorKind::Busy, "it cannot save or load from inside a coroutine; set a flag, and do it after the tick")
 }
 
-impl<W> Scheduler<W> {
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Saves every coroutine, with the clocks, waits, pauses, groups, pending events and the state of the ids.
     ///
     /// The world is the game's to save. See the [`save`](crate::save) module for an example.
@@ -26,7 +27,7 @@ impl<W> Scheduler<W> {
     ///
     /// If a coroutine is not in `registry`, if a kept value fails to serialize, if this is called from inside a
     /// coroutine, or if a stopped one is still owed its `finally` cleanup: [`run_cleanups`](Self::run_cleanups) first.
-    pub fn save(&self, registry: &Registry<W>) -> Result<Save, Error> {
+    pub fn save(&self, registry: &Registry<W, K>) -> Result<Save, Error> {
         if self.is_busy() {
             return Err(busy());
         }
@@ -39,7 +40,7 @@ impl<W> Scheduler<W> {
         self.enter(|| Save::write(|record| self.write_root(registry, record)))
     }
 
-    fn write_root(&self, registry: &Registry<W>, record: &mut Writer<'_>) -> Result<(), Error> {
+    fn write_root(&self, registry: &Registry<W, K>, record: &mut Writer<'_>) -> Result<(), Error> {
         let (outcomes, channels) = (self.export_join_outcomes(), self.channels().clone());
         record.save.waits = SavedWaits { outcomes, channels, events: Vec::new() };
         record.field(root::SCHEDULER, &self.saved_header(registry))?;
@@ -51,7 +52,7 @@ impl<W> Scheduler<W> {
         Ok(())
     }
 
-    fn saved_header(&self, registry: &Registry<W>) -> wire::Scheduler {
+    fn saved_header(&self, registry: &Registry<W, K>) -> wire::Scheduler {
         let header = self.export_header();
         let names = self.export_pool_order().into_iter().filter_map(|pool| registry.name_of(self.pools().get(pool)));
         wire::Scheduler {
@@ -72,7 +73,7 @@ impl<W> Scheduler<W> {
         &self,
         image: &CoroutineImage,
         location: &Location,
-        registry: &Registry<W>,
+        registry: &Registry<W, K>,
         mut record: Writer<'_>,
     ) -> Result<Value, Error> {
         let name = registry.name_of(self.pools().get(location.pool));

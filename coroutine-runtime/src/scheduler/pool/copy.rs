@@ -5,32 +5,32 @@ use alloc::vec::Vec;
 use core::any::{Any, type_name};
 
 use super::{CellState, Pool, Pools};
-use crate::protocol::Rollback;
+use crate::protocol::{Rollback, WorldKind, Yieldable};
 use crate::scheduler::book::NONE;
 use crate::scheduler::script::{Script, blocked_by};
 
 /// The part of a pool that a snapshot uses.
-pub(crate) trait CapturePool<W> {
+pub(crate) trait CapturePool<W, K: WorldKind<W>> {
     /// The name of what cannot be copied, if the pool holds any such thing.
     fn blocked_by(&self) -> Option<&'static str>;
 
     /// Copies the pool, into the buffers of the cleared `copy` if it is of this type.
-    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W>>>);
+    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W, K>>>);
 }
 
 /// One pool, in a snapshot.
-pub(crate) trait PoolCopy<W>: Any + Send + Sync {
-    fn index_in(&self, pools: &Pools<W>) -> u16;
+pub(crate) trait PoolCopy<W, K: WorldKind<W>>: Any + Send + Sync {
+    fn index_in(&self, pools: &Pools<W, K>) -> u16;
 
     fn clear(&mut self);
 
     /// Fills the empty pool of its type. Every cell keeps its index.
-    fn restore(&self, pools: &Pools<W>);
+    fn restore(&self, pools: &Pools<W, K>);
 }
 
 type CopyOf<T> = <T as Rollback>::Copy;
 
-struct Copies<W, C: Script<W>> {
+struct Copies<W, C: Yieldable<W, Pending: Rollback> + Rollback> {
     cells: Vec<CellState<CopyOf<C>, CopyOf<C::Pending>>>,
     first_free: u32,
     calls: Vec<Option<CopyOf<C>>>,
@@ -42,14 +42,14 @@ fn copy_of<T: Rollback>(value: &T) -> T::Copy {
     value.capture().unwrap_or_else(|| unreachable!("`{}` claims that it can be copied", type_name::<T>()))
 }
 
-impl<W: 'static, C: Script<W>> CapturePool<W> for Pool<W, C> {
+impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> CapturePool<W, K> for Pool<W, K, C> {
     fn blocked_by(&self) -> Option<&'static str> {
-        let name = blocked_by::<W, C>()?;
+        let name = blocked_by::<W, K, C>()?;
         let has_run = self.cells.iter(self.len.get()).any(|cell| !matches!(*cell.borrow(), CellState::Free(_)));
         (has_run || self.calls.borrow().items.iter().any(Option::is_some)).then_some(name)
     }
 
-    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W>>>) {
+    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W, K>>>) {
         let mut copies = copy.take().and_then(|copy| (copy as Box<dyn Any>).downcast().ok()).unwrap_or_else(|| {
             let (cells, calls, free_calls) = Default::default();
             Box::new(Copies::<W, C> { cells, first_free: NONE, calls, free_calls, clone_call: None })
@@ -71,8 +71,8 @@ impl<W: 'static, C: Script<W>> CapturePool<W> for Pool<W, C> {
     }
 }
 
-impl<W: 'static, C: Script<W>> PoolCopy<W> for Copies<W, C> {
-    fn index_in(&self, pools: &Pools<W>) -> u16 {
+impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> PoolCopy<W, K> for Copies<W, C> {
+    fn index_in(&self, pools: &Pools<W, K>) -> u16 {
         pools.of::<C>().0
     }
 
@@ -83,7 +83,7 @@ impl<W: 'static, C: Script<W>> PoolCopy<W> for Copies<W, C> {
         self.free_calls.clear();
     }
 
-    fn restore(&self, pools: &Pools<W>) {
+    fn restore(&self, pools: &Pools<W, K>) {
         let (_, pool) = pools.of::<C>();
         let len = self.cells.len() as u32;
         pool.cells.make_all(len);

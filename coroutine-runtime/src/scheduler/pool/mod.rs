@@ -7,6 +7,7 @@ mod stable_vec;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::cell::{Cell, Ref, RefCell};
+use core::marker::PhantomData;
 use core::mem;
 use core::task::Poll;
 
@@ -22,7 +23,7 @@ use super::script::Conclude;
 use super::turns::FastLoopExit;
 use super::{Scheduler, Script};
 use crate::call::StackFrame;
-use crate::protocol::{Context, Info, Inspector, Next, Resume, Suspended, WaitOp, Yieldable, halt_on_unwind};
+use crate::protocol::{Context, Info, Inspector, Next, Suspended, WaitOp, WorldKind, Yieldable, halt_on_unwind};
 use crate::time::{Request, Shift, Time, Wait};
 
 /// The contents of one cell.
@@ -64,12 +65,13 @@ impl Exit {
 }
 
 /// Holds the runs of the script type `C`, and the calls of those that are registered.
-pub(crate) struct Pool<W, C: Script<W>> {
+pub(crate) struct Pool<W, K: WorldKind<W>, C: Script<W, K>> {
     cells: StableVec<PoolCell<W, C>>,
     /// Cells from this one on are unused, and not on the free list.
     len: Cell<u32>,
     first_free: Cell<u32>,
     calls: RefCell<Calls<C>>,
+    kind: PhantomData<fn() -> K>,
 }
 
 struct Calls<C> {
@@ -79,10 +81,10 @@ struct Calls<C> {
     clone: Option<fn(&C) -> C>,
 }
 
-impl<W: 'static, C: Script<W>> Pool<W, C> {
+impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> Pool<W, K, C> {
     pub(super) fn new() -> Self {
         let calls = RefCell::new(Calls { items: Vec::new(), free: Vec::new(), clone: None });
-        Self { cells: StableVec::new(), len: Cell::new(0), first_free: Cell::new(NONE), calls }
+        Self { cells: StableVec::new(), len: Cell::new(0), first_free: Cell::new(NONE), calls, kind: PhantomData }
     }
 
     pub(super) fn reserve(&self, more: u32) {
@@ -145,7 +147,13 @@ impl<W: 'static, C: Script<W>> Pool<W, C> {
 
     /// Runs `cell`, which lies at `place`, to its next suspension. If it finishes, the cell is freed.
     #[inline(always)]
-    pub(super) fn step(&self, place: &PoolCell<W, C>, cell: u32, world: &mut W, cx: &mut Context<'_>) -> Exit {
+    pub(super) fn step(
+        &self,
+        place: &PoolCell<W, C>,
+        cell: u32,
+        world: &mut K::World<'_>,
+        cx: &mut Context<'_>,
+    ) -> Exit {
         if let run @ CellState::Started(_) = &mut *place.borrow_mut() {
             return self.resume_started(run, cell, world, cx);
         }
@@ -157,14 +165,14 @@ impl<W: 'static, C: Script<W>> Pool<W, C> {
         &self,
         run: &mut CellState<C, C::Pending>,
         cell: u32,
-        world: &mut W,
+        world: &mut K::World<'_>,
         cx: &mut Context<'_>,
     ) -> Exit {
         let CellState::Started(pending) = run else { unreachable!("it has started") };
         match halt_on_unwind(
             pending,
             #[inline(always)]
-            |pending| pending.resume(world, cx),
+            |pending| C::resume_pending(pending, world, cx),
         ) {
             Poll::Pending => Exit::suspended(cx),
             Poll::Ready(output) => self.conclude(run, cell, output, cx),
@@ -174,7 +182,7 @@ impl<W: 'static, C: Script<W>> Pool<W, C> {
     /// It borrows the cell again, so that [`step`](Self::step) can jump here and needs no stack frame.
     #[cold]
     #[inline(never)]
-    fn first_step(&self, cell: u32, world: &mut W, cx: &mut Context<'_>) -> Exit {
+    fn first_step(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit {
         let run = &mut *self.cells.get(cell).borrow_mut();
         let CellState::Unstarted(call) = mem::take(run) else { unreachable!("a free cell is never resumed") };
         self.start(call, run, cell, world, cx)
@@ -187,7 +195,7 @@ impl<W: 'static, C: Script<W>> Pool<W, C> {
         call: C,
         run: &mut CellState<C, C::Pending>,
         cell: u32,
-        world: &mut W,
+        world: &mut K::World<'_>,
         cx: &mut Context<'_>,
     ) -> Exit {
         let (pending, next) = call.begin(cx);
@@ -219,18 +227,24 @@ impl<W: 'static, C: Script<W>> Pool<W, C> {
 }
 
 /// A pool whose script type is hidden. A panic in the user's code passes through its methods.
-pub(crate) trait AnyPool<W>: Any + CapturePool<W> {
-    fn resume(&self, cell: u32, world: &mut W, cx: &mut Context<'_>) -> Exit;
+pub(crate) trait AnyPool<W, K: WorldKind<W>>: Any + CapturePool<W, K> {
+    fn resume(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit;
 
     /// Takes the turn at `link`, and the turns of this pool that follow it.
-    fn take_turns(&self, link: u32, scheduler: &Scheduler<W>, world: &mut W, cx: &mut Context<'_>) -> FastLoopExit;
+    fn take_turns(
+        &self,
+        link: u32,
+        scheduler: &Scheduler<W, K>,
+        world: &mut K::World<'_>,
+        cx: &mut Context<'_>,
+    ) -> FastLoopExit;
 
     /// Brings a cell into the cache.
     fn prefetch(&self, cell: u32);
 
     fn halt(&self, cell: u32) -> bool;
 
-    fn clean_up(&self, cell: u32, world: &mut W, cx: &mut Context<'_>);
+    fn clean_up(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>);
 
     fn shift(&self, cell: u32, shift: &Shift);
 
@@ -257,12 +271,18 @@ pub(crate) trait AnyPool<W>: Any + CapturePool<W> {
     fn reset(&self);
 }
 
-impl<W: 'static, C: Script<W>> AnyPool<W> for Pool<W, C> {
-    fn resume(&self, cell: u32, world: &mut W, cx: &mut Context<'_>) -> Exit {
+impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> AnyPool<W, K> for Pool<W, K, C> {
+    fn resume(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit {
         self.step(self.cells.get(cell), cell, world, cx)
     }
 
-    fn take_turns(&self, link: u32, scheduler: &Scheduler<W>, world: &mut W, cx: &mut Context<'_>) -> FastLoopExit {
+    fn take_turns(
+        &self,
+        link: u32,
+        scheduler: &Scheduler<W, K>,
+        world: &mut K::World<'_>,
+        cx: &mut Context<'_>,
+    ) -> FastLoopExit {
         scheduler.take_turns_in(self, link, world, cx)
     }
 
@@ -274,8 +294,8 @@ impl<W: 'static, C: Script<W>> AnyPool<W> for Pool<W, C> {
         self.with_started(cell, Suspended::halt)
     }
 
-    fn clean_up(&self, cell: u32, world: &mut W, cx: &mut Context<'_>) {
-        self.with_started(cell, |pending| pending.clean_up(world, cx));
+    fn clean_up(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) {
+        self.with_started(cell, |pending| C::clean_up_pending(pending, world, cx));
     }
 
     fn shift(&self, cell: u32, shift: &Shift) {
