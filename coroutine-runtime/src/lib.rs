@@ -157,6 +157,7 @@ pub use combinators::winner::{NoBranch, Winner};
 /// | parameter | is |
 /// | --- | --- |
 /// | `#[world] game: &mut Game`, `#[world] &mut self` | what was passed to `tick`; needed to yield a child that has one |
+/// | `#[world] cx: &mut Frame<'_>` | the same, for a world that borrows: see [`borrowing!`] |
 /// | `#[time] time: Time` | the clocks |
 /// | `#[scheduler] sched: &Scheduler<Game>` | the scheduler that runs it |
 ///

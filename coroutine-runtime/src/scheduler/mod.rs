@@ -70,7 +70,7 @@ use crate::protocol::{Borrowing, Context, Owned, WorldKind};
 ///
 /// Dropping it stops every coroutine and runs no `finally` cleanup: [`shutdown`](Self::shutdown) does.
 ///
-/// `K::World<'_>` is simply `W`, unless the world has a lifetime: see [`borrowing!`](crate::borrowing) for that.
+/// In its methods, `K::World<'_>` is `W`, unless the world borrows: see [`borrowing!`](crate::borrowing).
 ///
 /// ```
 /// use coroutine_runtime::{self as co, Scheduler, Status, Wait};
