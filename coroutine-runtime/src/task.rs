@@ -76,7 +76,7 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     }
 
     /// Runs the body to its first yield now, unless it has begun. Returns its result if it ends there.
-    pub fn start(&mut self, world: &mut K::World<'_>) -> Option<C::Output> {
+    pub fn start<'w: 'w>(&mut self, world: &mut K::World<'w>) -> Option<C::Output> {
         if matches!(self.stage, Stage::Unstarted(_)) { self.resume(Pass::Unknown, world) } else { None }
     }
 
@@ -88,7 +88,7 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     /// If `dt` is NaN or infinite, or if the coroutine panics or breaks a rule. That ends it, and
     /// [`stop`](Self::stop) then runs its cleanups.
     #[track_caller]
-    pub fn tick(&mut self, dt: impl Seconds, world: &mut K::World<'_>) -> Option<C::Output> {
+    pub fn tick<'w: 'w>(&mut self, dt: impl Seconds, world: &mut K::World<'w>) -> Option<C::Output> {
         let fixed_passes = (0..self.clock.advance(dt, dt)).map(|_| Pass::Fixed);
         fixed_passes.chain([Pass::Update, Pass::EndOfFrame]).find_map(|pass| {
             let now = self.clock.view(pass);
@@ -143,7 +143,7 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     /// # Panics
     ///
     /// If a cleanup panics or yields. Calling this again runs the rest.
-    pub fn stop(&mut self, world: &mut K::World<'_>) {
+    pub fn stop<'w: 'w>(&mut self, world: &mut K::World<'w>) {
         (self.alarms, self.poisoned) = (AlarmSet::NEVER, true);
         if let Stage::Running(pending) = &mut self.stage {
             C::stop_pending(pending, world, &self.clock.time);

@@ -56,8 +56,8 @@ fn first_names(token: &TokenTree) -> Vec<String> {
     }
 }
 
-/// `exported_macros` lie at the crate's root, wherever they are defined.
-fn assert_layered(krate: &str, heading: &str, exported_macros: &[&str]) {
+/// `at_root` are the exported macros, which lie there wherever they are defined, and the public names that they expand to.
+fn assert_layered(krate: &str, heading: &str, at_root: &[&str]) {
     let layers = documented_layers(heading);
     let mut modules = BTreeSet::new();
     for (path, tokens) in sources(&project_path(krate).join("src")) {
@@ -71,7 +71,7 @@ fn assert_layered(krate: &str, heading: &str, exported_macros: &[&str]) {
         let allowed = || layers.iter().take_while(|layer| *layer != parts[0]).map(String::as_str).chain([parts[0]]);
         for name in names_from_root(tokens, parts.len()) {
             assert!(
-                allowed().chain(exported_macros.iter().copied()).any(|allowed| allowed == name),
+                allowed().chain(at_root.iter().copied()).any(|allowed| allowed == name),
                 "{krate}/src/{path} uses `crate::{name}`, which is not a module above it in docs/architecture.md"
             );
         }
@@ -81,7 +81,7 @@ fn assert_layered(krate: &str, heading: &str, exported_macros: &[&str]) {
 
 #[test]
 fn the_runtime_is_layered() {
-    assert_layered("coroutine-runtime", "## The runtime", &["yield_", "__parse_later"]);
+    assert_layered("coroutine-runtime", "## The runtime", &["yield_", "__parse_later", "Borrowing"]);
 }
 
 #[test]

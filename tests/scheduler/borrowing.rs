@@ -411,8 +411,30 @@ fn generic_code_that_knows_only_owned_worlds_needs_no_new_bound() {
 }
 
 #[test]
+fn methods_that_take_the_world_are_values() {
+    fn apply(part: impl Fn(&Scheduler<State>, &mut State), sched: &Scheduler<State>, state: &mut State) {
+        part(sched, state);
+    }
+
+    let (sched, mut state) = (Scheduler::new(), State::default());
+    sched.execute_once(heal(), &mut state);
+    sched.begin_frame(DT);
+    for part in [Scheduler::update, Scheduler::end_of_frame] {
+        part(&sched, &mut state);
+    }
+    assert_eq!(state.hp, 1);
+
+    sched.spawn(heal());
+    let shutdown: fn(&Scheduler<State>, &mut State) = Scheduler::shutdown;
+    apply(Scheduler::run_cleanups, &sched, &mut state);
+    apply(shutdown, &sched, &mut state);
+    assert!(sched.is_empty());
+}
+
+#[test]
 fn a_world_may_still_borrow_for_the_whole_run() {
     #[co::coroutine]
+    #[allow(clippy::needless_lifetimes)]
     fn rotate<'a>(#[world] names: &mut Vec<&'a str>, last: &'a str) {
         let first = names.remove(0);
         yield_!();

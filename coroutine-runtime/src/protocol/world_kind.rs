@@ -2,6 +2,9 @@
 //!
 //! A driver outlives the world of any one frame, so `Frame<'a>` cannot be its `W`. It names and stores its scripts as if
 //! the world were `Frame<'static>`, and a second parameter lets it resume them in a `Frame<'_>` of any lifetime.
+//!
+//! Public methods that take the world declare `<'w: 'w>`, which fixes `'w` where the method is named. With `'_`, rustc
+//! crashes on `[Scheduler::update, Scheduler::end_of_frame]`, since it has to unify them before it knows the kind.
 
 use core::task::Poll;
 

@@ -15,13 +15,18 @@ const MAX_SHUTDOWN_ROUNDS: u32 = 64;
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Keeps `call` for reuse until [`unregister`](Self::unregister), and starts it if `auto_start`.
-    pub fn register(&self, call: impl Script<W, K> + Clone, auto_start: bool, world: &mut K::World<'_>) -> CoroutineId {
+    pub fn register<'w: 'w>(
+        &self,
+        call: impl Script<W, K> + Clone,
+        auto_start: bool,
+        world: &mut K::World<'w>,
+    ) -> CoroutineId {
         self.register_into(None, call, auto_start, world)
     }
 
     /// Runs `call` to its first yield now, and frees it when it ends.
     #[inline]
-    pub fn execute_once(&self, call: impl Script<W, K>, world: &mut K::World<'_>) -> CoroutineId {
+    pub fn execute_once<'w: 'w>(&self, call: impl Script<W, K>, world: &mut K::World<'w>) -> CoroutineId {
         self.execute_into(None, call, world)
     }
 
@@ -122,7 +127,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// # Errors
     ///
     /// If `id` is not that of a registered coroutine.
-    pub fn start(&self, id: CoroutineId, world: &mut K::World<'_>) -> Result<(), Error> {
+    pub fn start<'w: 'w>(&self, id: CoroutineId, world: &mut K::World<'w>) -> Result<(), Error> {
         self.check_registered(id)?;
         self.enter(|| self.start_registered(id, false, world));
         Ok(())
@@ -133,7 +138,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// # Errors
     ///
     /// If `id` is not that of a registered coroutine.
-    pub fn restart(&self, id: CoroutineId, world: &mut K::World<'_>) -> Result<(), Error> {
+    pub fn restart<'w: 'w>(&self, id: CoroutineId, world: &mut K::World<'w>) -> Result<(), Error> {
         self.check_registered(id)?;
         self.enter(|| {
             self.stop(id);
@@ -228,7 +233,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Stops and frees every coroutine, and runs their `finally` cleanups. The scheduler can still be used.
     ///
     /// What the cleanups start is stopped in turn.
-    pub fn shutdown(&self, world: &mut K::World<'_>) {
+    pub fn shutdown<'w: 'w>(&self, world: &mut K::World<'w>) {
         self.enter(|| {
             for _ in 0..MAX_SHUTDOWN_ROUNDS {
                 let any = self.for_each(None, Self::unregister);
@@ -242,7 +247,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Runs the `finally` cleanups that stopped coroutines are owed, which would otherwise wait for the next start
     /// or pass.
-    pub fn run_cleanups(&self, world: &mut K::World<'_>) {
+    pub fn run_cleanups<'w: 'w>(&self, world: &mut K::World<'w>) {
         self.enter(|| self.run_pending_cleanups(world));
     }
 

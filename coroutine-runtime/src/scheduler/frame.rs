@@ -17,14 +17,14 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// frame, with any failure that no [handler](Self::on_failure) took.
     #[inline]
     #[track_caller]
-    pub fn tick(&self, dt: impl Seconds, world: &mut K::World<'_>) {
+    pub fn tick<'w: 'w>(&self, dt: impl Seconds, world: &mut K::World<'w>) {
         self.tick_apart(dt, dt, world);
     }
 
     /// Like [`tick`](Self::tick), for an engine that scales time itself: `real_dt` advances the real clock.
     #[inline]
     #[track_caller]
-    pub fn tick_apart(&self, dt: impl Seconds, real_dt: impl Seconds, world: &mut K::World<'_>) {
+    pub fn tick_apart<'w: 'w>(&self, dt: impl Seconds, real_dt: impl Seconds, world: &mut K::World<'w>) {
         let fixed_passes = self.begin_frame_apart(dt, real_dt);
         let mut book = self.book_mut();
         if [Pass::Fixed, Pass::Update, Pass::EndOfFrame].into_iter().any(|pass| book.has_work(pass)) {
@@ -76,19 +76,19 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Runs one fixed pass.
     #[track_caller]
-    pub fn fixed_update(&self, world: &mut K::World<'_>) {
+    pub fn fixed_update<'w: 'w>(&self, world: &mut K::World<'w>) {
         self.run_part(Pass::Fixed, world);
     }
 
     /// Runs the frame's update pass. A frame has only one, so calling this again resumes nothing.
     #[track_caller]
-    pub fn update(&self, world: &mut K::World<'_>) {
+    pub fn update<'w: 'w>(&self, world: &mut K::World<'w>) {
         self.run_part(Pass::Update, world);
     }
 
     /// Runs an end-of-frame pass.
     #[track_caller]
-    pub fn end_of_frame(&self, world: &mut K::World<'_>) {
+    pub fn end_of_frame<'w: 'w>(&self, world: &mut K::World<'w>) {
         self.run_part(Pass::EndOfFrame, world);
     }
 

@@ -20,18 +20,23 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     /// Like [`register`](Self::register), in `group`.
-    pub fn register_in(
+    pub fn register_in<'w: 'w>(
         &self,
         group: Group,
         call: impl Script<W, K> + Clone,
         auto_start: bool,
-        world: &mut K::World<'_>,
+        world: &mut K::World<'w>,
     ) -> CoroutineId {
         self.register_into(Some(group), call, auto_start, world)
     }
 
     /// Like [`execute_once`](Self::execute_once), in `group`.
-    pub fn execute_once_in(&self, group: Group, call: impl Script<W, K>, world: &mut K::World<'_>) -> CoroutineId {
+    pub fn execute_once_in<'w: 'w>(
+        &self,
+        group: Group,
+        call: impl Script<W, K>,
+        world: &mut K::World<'w>,
+    ) -> CoroutineId {
         self.execute_into(Some(group), call, world)
     }
 
