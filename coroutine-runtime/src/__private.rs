@@ -13,6 +13,10 @@ pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
 pub use crate::generated::world_borrow::require_own;
 pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
+pub use crate::lending::closures::{ClosureType, Made};
+pub use crate::lending::parameters::{Lent, Loan, LoanMut, accessor};
+pub use crate::lending::sites::{Ask, Sites, nested, site, stray_branch};
+pub use crate::protocol::WithLoans;
 pub use crate::protocol::{Anywhere, Family, In, Info, Needs, Next, NoWorld, PlainWait, ShowsLocals, YieldInfo};
 pub use crate::protocol::{Borrowing, Owned};
 #[cfg(feature = "serde")]
@@ -20,6 +24,7 @@ pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
     function::{DescribeSaved, Function, SavedStarter, make_starter},
     loops::probe_base,
+    record::SavedValue,
     wire::local as saved_local,
 };
 pub use crate::{__parse_later as parse_later, yield_};
@@ -30,6 +35,7 @@ pub mod probes {
     pub use crate::generated::early_release::{HasDestructor as _, IsContainer as _, IsPlain as _};
     pub use crate::generated::returns::{Fallible as _, NotFallible as _};
     pub use crate::generated::world_borrow::{IsBorrow as _, IsInError as _, MayBeOwn as _, OwnsItsItems as _};
+    pub use crate::lending::closures::{MadeByTheUser as _, TweenOfTheUser as _};
     #[cfg(feature = "serde")]
     pub use crate::save::loops::{KnownBase as _, OtherBase as _};
 }

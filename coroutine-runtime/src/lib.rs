@@ -77,6 +77,7 @@ mod call;
 #[cfg(feature = "fsm")]
 pub mod fsm;
 mod generated;
+mod lending;
 mod protocol;
 #[cfg(feature = "serde")]
 pub mod save;

@@ -32,6 +32,8 @@ pub enum Origin {
 pub enum Purpose {
     /// An argument whose parameter is a pattern, not a name.
     Argument,
+    /// What the caller passed for a `#[lent]` parameter, whose name it has.
+    Loan,
     /// What a yield gives back.
     Result,
     /// The value of an `if`, a `match`, a block or a loop that yields.
@@ -59,6 +61,7 @@ impl Purpose {
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Argument => "argument",
+            Self::Loan => "loan",
             Self::Result => "result",
             Self::Value => "value",
             Self::Temporary => "temporary",

@@ -32,6 +32,10 @@ pub enum MacroKind {
     },
     Vec,
     VecRepeat,
+    /// A `lend!` that the lowering has yet to find a call for.
+    Lend,
+    /// One that it has taken out of its call.
+    Lent,
     Unknown,
 }
 
@@ -42,7 +46,7 @@ impl MacroKind {
             Self::Format | Self::Panic => Some(0),
             Self::Write | Self::Assert { .. } => Some(1),
             Self::AssertPair { .. } => Some(2),
-            Self::Vec | Self::VecRepeat | Self::Unknown => None,
+            Self::Vec | Self::VecRepeat | Self::Lend | Self::Lent | Self::Unknown => None,
         }
     }
 
@@ -68,6 +72,10 @@ pub(super) fn std_name(mac: &Macro) -> Option<String> {
 }
 
 pub(super) fn known_kind(mac: &Macro) -> Option<MacroKind> {
+    let names: Vec<String> = mac.path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    if matches!(names.join("::").as_str(), "lend" | "co::lend" | "coroutine_runtime::lend") {
+        return Some(MacroKind::Lend);
+    }
     Some(match std_name(mac)?.as_str() {
         "print" | "println" | "eprint" | "eprintln" | "format" | "format_args" => MacroKind::Format,
         "panic" | "unreachable" | "todo" | "unimplemented" => MacroKind::Panic,

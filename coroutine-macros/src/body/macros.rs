@@ -64,6 +64,9 @@ impl MacroParser<'_> {
         let is_redefined = self.defined.iter().any(|name| mac.path.is_ident(name));
         let known = known_kind(&mac).filter(|_| !is_redefined);
         let parsed = known.and_then(|kind| mac.parse_body_with(|input: ParseStream| arguments(input, kind)).ok());
+        if known == Some(MacroKind::Lend) && parsed.as_ref().is_none_or(|(_, args)| args.len() != 1) {
+            self.fail(Error::new_spanned(&mac.path, "`lend!` takes one borrow, as in `lend!(&mut ammo)`"));
+        }
         let Some((kind, mut args)) = parsed else {
             let name = mac.path.to_token_stream().to_string().replace(' ', "");
             let place = format!(

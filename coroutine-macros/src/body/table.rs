@@ -114,6 +114,10 @@ impl Table {
         self.mention_in(expr).map(|mention| self[mention].local)
     }
 
+    pub fn macros(&self) -> &[MacroCall] {
+        &self.macros
+    }
+
     pub fn macro_named(&self, ident: &Ident) -> Option<&MacroCall> {
         self.macros.get(number_after(ident, MACRO)?)
     }

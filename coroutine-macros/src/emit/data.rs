@@ -64,12 +64,11 @@ impl Emitter<'_> {
             let clone = self.support_at(if is_optional { "clone_optional" } else { "clone_local" }, span);
             quote_spanned!(span=> #clone(#value))
         };
+        let copy_field =
+            |local: LocalId| copy(local, quote::ToTokens::into_token_stream(self.derived_name(local, "kept")));
         let arms = self.points().map(|point| {
             let pattern = self.pattern(point);
-            let fields = self.fields(point).into_iter().map(|local| {
-                let field = self.derived_name(local, "kept");
-                copy(local, quote!(#field))
-            });
+            let fields = self.fields(point).into_iter().map(copy_field);
             let ResumePoint::Yield(index) = point else {
                 let copy = self.variant(point, &quote!(#(#fields),*));
                 return quote!(#pattern => #copy,);
@@ -78,7 +77,8 @@ impl Emitter<'_> {
             let clone = self.support_at("clone_child", span);
             let child = quote_spanned!(span=> #clone(__co_child));
             let copy = self.variant(point, &quote!(#(#fields,)* #child));
-            let halted = self.halted(index, &quote!(__co_child)).zip(self.halted(index, &child));
+            let lent = self.halted_fields(index).map(copy_field);
+            let halted = self.halted_pattern(index).zip(self.halted(index, &quote!(#(#lent,)* #child)));
             let halted = halted.map(|(pattern, copy)| quote!(#pattern => #copy,));
             quote!(#pattern => #copy, #halted)
         });

@@ -7,6 +7,7 @@ use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use crate::input::Function;
+use crate::input::loans::Loan;
 use crate::input::signature::Param;
 use crate::util::tokens::{is_punct, is_word, regroup};
 use crate::util::yield_args::without_label;
@@ -15,9 +16,12 @@ use crate::util::yield_args::without_label;
 pub(super) fn editor_view(function: &Function) -> TokenStream {
     let (signature, support, body) = (&function.signature, function.options.support(), &function.code);
     let (needs, output) = (&signature.needs, signature.inferred_output());
-    let passed = signature.passed().map(|param| &param.pat);
-    let lent = signature.params.iter().filter(|param| param.lent.is_some());
-    let lent = lent.map(|Param { pat, ty, .. }| quote!(#pat: #ty));
+    let passed =
+        signature.passed().map(|Param { pat, loan, .. }| if loan.is_some() { quote!(_) } else { quote!(#pat) });
+    let lent = signature.params.iter().filter_map(|Param { pat, ty, lent, loan, .. }| match loan {
+        Some(Loan { ty, .. }) => Some(quote!(#pat: #ty)),
+        None => lent.map(|_| quote!(#pat: #ty)),
+    });
     let code = as_closure_code(quote! {
         |#(#lent),*| -> #output {
             let (#(#passed,)*) = __co_args.unwrap();
@@ -28,6 +32,9 @@ pub(super) fn editor_view(function: &Function) -> TokenStream {
         macro_rules! yield_ {
             () => { () };
             ($($operand:tt)+) => { #support::stub_yield::<#needs, _>($($operand)+) };
+        }
+        macro_rules! lend {
+            ($($loan:tt)*) => { { let _ = $($loan)*; #support::Lent } };
         }
         let _ = #code;
     }

@@ -141,6 +141,7 @@ fn is_self(ty: &syn::Type) -> bool {
 /// The name of a parameter of the outer function, and its declaration. A simple name stays, for the docs.
 fn outer_param((position, param): (usize, &Param)) -> (Ident, TokenStream) {
     let name = match &param.pat {
+        Pat::Ident(pat) if pat.ident == "self" && !param.is_receiver => Ident::new("this", Span::mixed_site()),
         Pat::Ident(pat) => pat.ident.clone(),
         _ => format_ident!("arg{position}", span = Span::mixed_site()),
     };

@@ -225,7 +225,9 @@ impl Emitter<'_> {
         let declare = |(param, local): (&Param, Option<LocalId>)| {
             let local = local?;
             let (name, ty) = (self.name(local), &param.ty);
-            let unused = self.unused_warning(local, !self.table.is_used(local));
+            // A parent needs the world in order to pass it on.
+            let is_passed_on = param.lent == Some(Lent::World) && self.lowered.yields.iter().any(|site| site.has_child);
+            let unused = self.unused_warning(local, !is_passed_on && !self.table.is_used(local));
             Some(quote!(#unused #[allow(unused_variables, unused_assignments)] let #name: #ty;))
         };
         self.lent().filter_map(declare).collect()
@@ -233,16 +235,23 @@ impl Emitter<'_> {
 
     /// Lends the marked parameters, as every resume does once its child is done.
     pub(super) fn lend(&self) -> TokenStream {
-        let lend = |(param, local): (&Param, Option<LocalId>)| {
-            let (name, span) = (self.name(local?), generated_at(syn::spanned::Spanned::span(&param.ty)));
-            let (world, lent_world) = (&self.signature.world.scheduler_arguments, self.world_param(span));
-            let value = match param.lent? {
-                Lent::World => quote_spanned!(span=> &mut *#lent_world),
-                Lent::Time => quote_spanned!(span=> __co_cx.time()),
-                Lent::Scheduler => quote_spanned!(span=> __co_cx.scheduler::<#world>()),
-            };
-            Some(quote_spanned!(span=> #name = #value;))
+        self.lent().filter_map(|(param, local)| Some(self.lend_one(param, local?))).collect()
+    }
+
+    /// Declares the clocks and the scheduler for a lender, which binds the world only where it needs that.
+    pub(super) fn lend_all_but_the_world(&self) -> TokenStream {
+        let others = self.lent().filter(|(param, _)| param.lent != Some(Lent::World));
+        others.filter_map(|(param, local)| Some(self.lend_one(param, local?))).map(|set| quote!(let #set)).collect()
+    }
+
+    fn lend_one(&self, param: &Param, local: LocalId) -> TokenStream {
+        let (name, span) = (self.name(local), generated_at(syn::spanned::Spanned::span(&param.ty)));
+        let (world, lent_world) = (&self.signature.world.scheduler_arguments, self.world_param(span));
+        let value = match param.lent {
+            Some(Lent::Time) => quote_spanned!(span=> __co_cx.time()),
+            Some(Lent::Scheduler) => quote_spanned!(span=> __co_cx.scheduler::<#world>()),
+            _ => quote_spanned!(span=> &mut *#lent_world),
         };
-        self.lent().filter_map(lend).collect()
+        quote_spanned!(span=> #name = #value;)
     }
 }

@@ -17,6 +17,7 @@ mod data;
 mod editor;
 mod function;
 mod layout;
+mod lender;
 mod locals;
 mod optional;
 mod placeholders;
@@ -53,6 +54,7 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         joins: Cell::new(0),
         carriers: RefCell::default(),
         witnesses: RefCell::default(),
+        lender_at: Cell::new(None),
     };
     let yields = lowered.yields.iter().map(|site| {
         let line = quote_spanned!(site.span=> ::core::line!());
@@ -79,6 +81,8 @@ struct Emitter<'a> {
     carriers: RefCell<BTreeSet<String>>,
     /// For each value whose type is checked: a variable that takes on that type, and the statement that checks it.
     witnesses: RefCell<Vec<(Ident, TokenStream)>>,
+    /// The yield whose lender is being written, if any.
+    lender_at: Cell<Option<usize>>,
 }
 
 impl Emitter<'_> {
@@ -98,11 +102,12 @@ impl Emitter<'_> {
         };
         let (step, visit, release, inspect) =
             (self.body_closure(), self.visit_closure(), self.release_closure(), self.inspect_closure());
-        let option_calls = self.option_calls();
+        let (lender_call, option_calls, items) = (self.lender_call(), self.option_calls(), &self.lowered.shared_items);
         let arg_types = self.options.save.then(|| quote!(let __co_arg_types = #support::types_of(&__co_args);));
         quote! {
             #[allow(unused_imports)]
             use #support::{probes::*, yield_};
+            #(#[allow(clippy::items_after_statements)] #items)*
             #definition
             #arg_types
             let (__co_state, __co_slots) = #initial;
@@ -115,6 +120,7 @@ impl Emitter<'_> {
                 #release,
                 #inspect,
             )
+            #lender_call
             #option_calls
             .build()
         }

@@ -52,6 +52,10 @@ impl Emitter<'_> {
             _ if mention.role != Role::Use && self.plan.hoisted.contains(mention.local) => {
                 Some(relocated(self.derived_name(mention.local, "bound")))
             }
+            _ if self.lender_at.get().is_some_and(|at| self.plan.yields[at].lent_from.contains(&mention.local)) => {
+                let name = relocated(self.name(mention.local));
+                Some(quote_spanned!(generated_at(location)=> (*#name)))
+            }
             Some(Access::InPlace) => Some(self.in_place(mention.local, location)),
             Some(Access::Taken) => Some(self.taken(mention.local)),
             _ => self.plan.renamed.get(&mention.local).cloned().map(relocated),

@@ -42,8 +42,12 @@ impl Emitter<'_> {
         let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
         let operand = point.operand.as_ref().map_or(quote!(#support::NEXT_FRAME), |operand| self.expr(operand));
         let save = unlinted(&self.store_state(point.index, span));
+        let begin = Ident::new(if point.lender.is_some() { "begin_lending" } else { "begin" }, span);
+        let check = point.lender.as_ref().and_then(|lender| self.check_loans(lender));
+        let mutability = check.as_ref().map(|_| quote!(mut));
         out.push(quote_spanned! {span=>
-            let (__co_child, __co_next) = __co_types.begin(#operand, __co_cx);
+            let (#mutability __co_child, __co_next) = __co_types.#begin(#operand, __co_cx);
+            #check
             #save
         });
         out.end_label(resume_label(point.index));
@@ -282,7 +286,7 @@ impl Emitter<'_> {
     }
 }
 
-fn collect_yields<'a>(scope: &'a Scope, found: &mut Vec<&'a Yield>) {
+pub(super) fn collect_yields<'a>(scope: &'a Scope, found: &mut Vec<&'a Yield>) {
     for step in &scope.steps {
         match step {
             Step::Yield(point) => found.push(point),

@@ -31,6 +31,7 @@ impl SavedName {
         match origin {
             Origin::Hidden(Purpose::Argument) => Self::Argument,
             Origin::Hidden(Purpose::Iterator) => Self::For,
+            Origin::Hidden(Purpose::Loan) => Self::Own,
             Origin::Hidden(_) => Self::Temporary,
             Origin::Named | Origin::Lent(_) | Origin::InMatchGuard => Self::Own,
         }
@@ -66,6 +67,7 @@ impl Emitter<'_> {
         let arguments = self.saved(ResumePoint::Start);
         let (names, codecs): (Vec<_>, Vec<_>) = arguments.iter().map(|(local, name)| (name, codec(*local))).unzip();
         let values: Vec<_> = arguments.iter().map(|(local, _)| self.derived_name(*local, "kept")).collect();
+        let methods: Vec<_> = arguments.iter().map(|(local, _)| self.plain_method(*local)).collect();
         quote! {
             .saved_by(__co_arg_types, #[allow(unused_variables, clippy::match_single_binding)] |__co_op| {
                 #(#local_codecs)*
@@ -80,10 +82,10 @@ impl Emitter<'_> {
                         _ => {}
                     },
                     #support::SaveOp::SaveArguments((#(#values,)*), __co_frame) => {
-                        #(__co_frame.local(&#codecs, #names, #values)?;)*
+                        #(__co_frame.#methods(&#codecs, #names, #values)?;)*
                     }
                     #support::SaveOp::LoadArguments(__co_args, __co_frame) => {
-                        *__co_args = ::core::option::Option::Some((#(__co_frame.local(&#codecs, #names)?,)*));
+                        *__co_args = ::core::option::Option::Some((#(__co_frame.#methods(&#codecs, #names)?,)*));
                     }
                     #support::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.key());)* }
                 }
@@ -106,6 +108,11 @@ impl Emitter<'_> {
         self.kept(point).iter().filter(|local| self.is_stored(**local)).map(|&local| (local, name(local))).collect()
     }
 
+    /// The method that writes or reads a value that is always there. What `lend!` passed is empty, and is left out.
+    fn plain_method(&self, local: LocalId) -> TokenStream {
+        if self.table[local].origin == Origin::Hidden(Purpose::Loan) { quote!(item) } else { quote!(local) }
+    }
+
     fn is_stored(&self, local: LocalId) -> bool {
         self.plan.has_field(local) || matches!(self.plan.storage(local), Storage::Slot { .. })
     }
@@ -114,7 +121,7 @@ impl Emitter<'_> {
         let locals = self.saved(point).into_iter().map(|(local, name)| {
             let (codec, field) = (codec(local), self.derived_name(local, "kept"));
             let (method, value) = match self.plan.storage(local) {
-                Storage::Moved => (quote!(local), quote!(#field)),
+                Storage::Moved => (self.plain_method(local), quote!(#field)),
                 Storage::Remade => (quote!(item), quote!(#field)),
                 Storage::Optional => (quote!(optional), quote!(#field)),
                 Storage::Slot { index, .. } => {
@@ -142,7 +149,10 @@ impl Emitter<'_> {
         let reads = saved.iter().map(|(local, name)| {
             let (codec, field) = (codec(*local), self.derived_name(*local, "kept"));
             let value = match self.plan.storage(*local) {
-                Storage::Moved | Storage::Slot { .. } => quote!(__co_frame.local(&#codec, #name)?),
+                Storage::Moved | Storage::Slot { .. } => {
+                    let method = self.plain_method(*local);
+                    quote!(__co_frame.#method(&#codec, #name)?)
+                }
                 Storage::Remade => quote!(__co_frame.item(&#codec, #name)?),
                 Storage::Optional if self.plan.yields[index].maybe_moved.contains(local) => {
                     quote!(__co_frame.optional(&#codec, #name)?)

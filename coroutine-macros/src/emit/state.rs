@@ -52,9 +52,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// The variant that holds only the child of a yield, while that has cleanups to run. A plain wait has none.
-    pub(super) fn halted(&self, index: usize, child: &TokenStream) -> Option<TokenStream> {
-        self.lowered.yields[index].has_child.then(|| self.in_group(index, true, child))
+    /// The variant for a yield whose child has cleanups to run after a stop. A plain wait has none.
+    pub(super) fn halted(&self, index: usize, fields: &TokenStream) -> Option<TokenStream> {
+        self.lowered.yields[index].has_child.then(|| self.in_group(index, true, fields))
+    }
+
+    /// The locals in that variant, which the cleanups may borrow.
+    pub(super) fn halted_fields(&self, index: usize) -> impl Iterator<Item = LocalId> {
+        self.plan.yields[index].lent_from.iter().copied().filter(|local| self.plan.has_field(*local))
+    }
+
+    /// That variant, with the names that [`Self::pattern`] binds.
+    pub(super) fn halted_pattern(&self, index: usize) -> Option<TokenStream> {
+        let fields = self.halted_fields(index).map(|local| self.derived_name(local, "kept"));
+        self.halted(index, &quote!(#(#fields,)* __co_child))
     }
 
     /// The pattern that matches `Yield{index}` and reveals nothing of its type.
@@ -136,7 +147,8 @@ impl Emitter<'_> {
             let (name, halted, child) = (format_ident!("Yield{index}"), format_ident!("Halted{index}"), child(index));
             let support = self.support;
             if has_child(&index) {
-                quote!(#name(#(#fields,)* #child), #halted(#child),)
+                let lent = self.halted_fields(index).map(parameter);
+                quote!(#name(#(#fields,)* #child), #halted(#(#lent,)* #child),)
             } else {
                 quote!(#name(#(#fields,)* #support::PlainWait),)
             }
@@ -175,7 +187,7 @@ impl Emitter<'_> {
     /// The closure that hands the child, if there is one, to a visitor.
     pub(super) fn visit_closure(&self) -> TokenStream {
         let arms = (0..self.plan.yields.len()).filter_map(|index| {
-            let halted = self.halted(index, &quote!(__co_child))?;
+            let halted = self.halted(index, &quote!(.., __co_child))?;
             let suspended = self.variant(ResumePoint::Yield(index), &quote!(.., __co_child));
             let span = generated_at(self.lowered.yields[index].span);
             Some(quote_spanned!(span=> #suspended | #halted => __co_visit.child(__co_child),))
@@ -185,27 +197,21 @@ impl Emitter<'_> {
 
     /// The closure that drops the child, unless it is to stay, and then the kept locals from last to first.
     pub(super) fn release_closure(&self) -> TokenStream {
-        let drop = quote!(::core::mem::drop);
         let arms = self.points().map(|point| {
-            let child = match point {
-                ResumePoint::Start => None,
-                ResumePoint::Yield(index) => Some(self.halted(index, &quote!(__co_child)).map_or(
-                    quote!(#drop(__co_child);),
-                    |halted| quote!(if __co_child_stays { *__co_state = #halted } else { #drop(__co_child) }),
-                )),
-            };
-            let locals = self.kept(point).iter().rev().filter_map(|&local| match self.plan.storage(local) {
-                Storage::Slot { index, .. } => {
-                    let slot = Self::slot(index);
-                    Some(quote!(#slot = ::core::option::Option::None;))
-                }
-                _ => {
-                    let field = self.derived_name(local, "kept");
-                    self.plan.has_field(local).then(|| quote!(#drop(#field);))
-                }
-            });
-            let pattern = self.pattern(point);
-            quote!(#pattern => { #child #(#locals)* })
+            let (pattern, all) = (self.pattern(point), self.release(self.kept(point).iter()));
+            let ResumePoint::Yield(index) = point else { return quote!(#pattern => { #all }) };
+            let drop_child = quote!(::core::mem::drop(__co_child););
+            let Some(halted) = self.halted_pattern(index) else { return quote!(#pattern => { #drop_child #all }) };
+            let lent = &self.plan.yields[index].lent_from;
+            if lent.is_empty() {
+                return quote!(#pattern => { if __co_child_stays { *__co_state = #halted } else { #drop_child } #all });
+            }
+            let others = self.release(self.kept(point).iter().filter(|local| !lent.contains(local)));
+            let lent = self.release(lent.iter());
+            quote! {
+                #pattern => if __co_child_stays { *__co_state = #halted; #others } else { #drop_child #all },
+                #halted if !__co_child_stays => { #drop_child #lent }
+            }
         });
         quote! {
             #[allow(dropping_copy_types, dropping_references, undropped_manually_drops, clippy::drop_non_drop)]
@@ -219,6 +225,21 @@ impl Emitter<'_> {
                 }
             }
         }
+    }
+
+    /// Drops `locals`, from last to first.
+    fn release<'l>(&self, locals: impl DoubleEndedIterator<Item = &'l LocalId>) -> TokenStream {
+        let release = |&local: &LocalId| match self.plan.storage(local) {
+            Storage::Slot { index, .. } => {
+                let slot = Self::slot(index);
+                Some(quote!(#slot = ::core::option::Option::None;))
+            }
+            _ => {
+                let field = self.derived_name(local, "kept");
+                self.plan.has_field(local).then(|| quote!(::core::mem::drop(#field);))
+            }
+        };
+        locals.rev().filter_map(release).collect()
     }
 }
 

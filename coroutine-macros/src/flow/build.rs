@@ -129,7 +129,11 @@ impl Builder<'_> {
             Step::Let(binding) => self.binding(binding, position),
             Step::Yield(point) => {
                 point.operand.iter().for_each(|operand| self.expr(operand, Usage::Move));
+                // The borrows are made before the yield, and again after each resume.
+                let borrows = || point.lender.iter().flat_map(|lender| &lender.borrows);
+                borrows().for_each(|borrow| self.expr(borrow, Usage::Read));
                 let node = self.add(Event::Yield);
+                borrows().for_each(|borrow| self.expr(borrow, Usage::Read));
                 self.graph.yields.insert(point.index, Point { node, loops: self.loops.clone() });
                 self.bind(point.result.as_slice(), position, true);
             }

@@ -34,15 +34,21 @@ pub fn solve_backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> V
     after
 }
 
+/// Adds `local` to `set` and, if it is a borrow that is made again, all that it is made from.
+pub fn add_with_sources(local: LocalId, remakes: &Remakes<'_>, set: &mut LocalSet) {
+    set.insert(local);
+    remakes
+        .get(&local)
+        .iter()
+        .flat_map(|remake| remake.sources())
+        .for_each(|from| add_with_sources(from, remakes, set));
+}
+
 /// The locals that are used later, for each node. Using a re-made borrow uses what it is made from.
 pub fn liveness(graph: &Graph, remakes: &Remakes<'_>) -> Vec<LocalSet> {
-    fn need(local: LocalId, remakes: &Remakes<'_>, live: &mut LocalSet) {
-        live.insert(local);
-        remakes.get(&local).iter().flat_map(|remake| remake.sources()).for_each(|from| need(from, remakes, live));
-    }
     solve_backward(graph, |id, live| {
         if let Event::Use(used) = &graph.nodes[id].event {
-            need(used.local, remakes, live);
+            add_with_sources(used.local, remakes, live);
         }
     })
 }

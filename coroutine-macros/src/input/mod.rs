@@ -4,6 +4,7 @@ mod cfg;
 pub mod fragments;
 mod function;
 mod limits;
+pub mod loans;
 pub mod options;
 mod save_check;
 pub mod signature;

@@ -5,6 +5,7 @@ use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Type, parse_quote};
 
+use super::loans::{self, Loan};
 use super::options::Options;
 use super::world::World;
 use crate::util::markers::Markers;
@@ -24,7 +25,10 @@ pub struct Param {
     /// A receiver is the identifier `self`.
     pub pat: Pat,
     pub ty: Type,
+    /// Set if the caller does not pass it.
     pub lent: Option<Lent>,
+    /// Set for `#[lent]`. `ty` is then the type of what the caller passes.
+    pub loan: Option<Loan>,
     pub is_receiver: bool,
     /// Whether `ty` has a lifetime that the user left out, and that we have named.
     pub has_elided_lifetime: bool,
@@ -52,9 +56,9 @@ impl Signature {
         let mut errors: Vec<Error> = check_qualifiers(source).err().into_iter().collect();
         let mut params: Vec<Param> = source.inputs.iter().map(|input| read_param(input, &mut errors)).collect();
         let world = World::read(&params, support, &mut errors);
-        let needs = world.needs.clone();
         let mut generics = source.generics.clone();
         let output = name_types(&mut generics, &mut params, &source.output, support);
+        let needs = loans::generalise(&mut params, &mut generics, &world.needs, options);
         let may_hold_mutable_borrows = source.generics.lifetimes().next().is_some()
             || params.iter().any(|param| param.lent.is_none() && may_hold_mutable_borrow(&param.ty));
         let (keyword, name) = (source.fn_token.span, source.ident.clone());
@@ -125,26 +129,34 @@ fn read_param(input: &FnArg, errors: &mut Vec<Error>) -> Param {
             (receiver.attrs.clone(), pat, ty)
         }
     };
-    let mut lent = None;
+    let mut marked = None;
     attrs.retain(|attr| {
-        let markers = [("world", Lent::World), ("time", Lent::Time), ("scheduler", Lent::Scheduler)];
+        let markers = [
+            ("world", Some(Lent::World)),
+            ("time", Some(Lent::Time)),
+            ("scheduler", Some(Lent::Scheduler)),
+            ("lent", None),
+        ];
         let Some((name, marker)) = markers.into_iter().find(|(name, _)| attr.path().is_ident(name)) else {
             return true;
         };
         if attr.meta.require_path_only().is_err() {
             errors.push(Error::new_spanned(attr, format!("`#[{name}]` takes no arguments")));
-        } else if lent.is_some() {
-            errors.push(Error::new_spanned(attr, "a parameter takes one of `#[world]`, `#[time]` and `#[scheduler]`"));
+        } else if marked.is_some() {
+            let message = "a parameter takes one of `#[world]`, `#[time]`, `#[scheduler]` and `#[lent]`";
+            errors.push(Error::new_spanned(attr, message));
         }
-        lent.get_or_insert(marker);
+        marked.get_or_insert(marker);
         false
     });
     let is_name = matches!(&pat, Pat::Ident(p) if p.by_ref.is_none() && p.mutability.is_none() && p.subpat.is_none());
-    if lent.is_some() && !is_name && !matches!(pat, Pat::Wild(_)) {
+    if marked.is_some() && !is_name && !matches!(pat, Pat::Wild(_)) {
         let message = "a lent parameter is given afresh at every resume, so it must be a plain name, without `mut`";
         errors.push(Error::new_spanned(&pat, message));
     }
-    Param { attrs, pat, ty, lent, is_receiver: matches!(input, FnArg::Receiver(_)), has_elided_lifetime: false }
+    let loan = (marked == Some(None)).then(|| Loan::read(&ty).map_err(|error| errors.push(error)).ok()).flatten();
+    let is_receiver = matches!(input, FnArg::Receiver(_)) && loan.is_none();
+    Param { attrs, pat, ty, lent: marked.flatten(), loan, is_receiver, has_elided_lifetime: false }
 }
 
 /// Names what the arguments leave anonymous, and gives the return type with elision spelled out.
@@ -154,7 +166,9 @@ fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::Retur
     let mut namer = TypeNamer { generics, names_impls, elided: None, seen: Vec::new(), named_a_lifetime: false };
     let mut receiver_lifetime = None;
     for param in params.iter_mut().filter(|param| param.lent.is_none()) {
-        namer.visit_type_mut(&mut param.ty);
+        // The type behind a loan is written several times, so each `impl Trait` in it needs a name.
+        namer.names_impls = names_impls || param.loan.is_some();
+        namer.visit_type_mut(param.loan.as_mut().map_or(&mut param.ty, |loan| &mut loan.ty.elem));
         param.has_elided_lifetime = std::mem::take(&mut namer.named_a_lifetime);
         if param.is_receiver {
             receiver_lifetime = namer.seen.first().cloned();

@@ -1,6 +1,6 @@
 //! The lowered body: a tree in which every yield is a statement, and every expression is free of yields.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use syn::{Attribute, Expr, Item, Lifetime, LitStr, Pat, Stmt, Type};
 
 use crate::body::LocalId;
@@ -55,6 +55,24 @@ pub struct Yield {
     pub index: usize,
     pub operand: Option<Expr>,
     pub result: Option<LocalId>,
+    /// Set if the operand borrows, through a `lend!` or a closure.
+    pub lender: Option<Lender>,
+}
+
+/// What makes the borrows of an operand again, and runs it with them.
+pub struct Lender {
+    pub code: TokenStream,
+    /// Each loan and closure in `code`.
+    pub borrows: Vec<Expr>,
+    pub has_loans: bool,
+    pub items: RepeatedItems,
+}
+
+/// The items around a yield that its lender has to declare again.
+pub struct RepeatedItems {
+    /// By block, outermost first.
+    pub scopes: Vec<Vec<Item>>,
+    pub macros: Vec<Item>,
 }
 
 /// What is known of a yield, by its index.
@@ -63,6 +81,8 @@ pub struct YieldSite {
     pub label: Option<LitStr>,
     /// Whether it may yield more than a plain `Wait`, which has no state.
     pub has_child: bool,
+    /// Set if it has a lender, to the locals which that names.
+    pub lends_from: Option<Vec<LocalId>>,
 }
 
 pub struct Arm {

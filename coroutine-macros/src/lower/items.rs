@@ -61,9 +61,11 @@ impl Visit<'_> for Checker<'_> {
     fn visit_block(&mut self, block: &Block) {
         let has_items = block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Item(_)));
         let last_yield = has_items.then(|| block.stmts.iter().rposition(Yields::yields)).flatten();
-        let mut declared = Declared::default();
-        block.stmts.iter().for_each(|stmt| declared.add(stmt));
-        let mut own: Vec<Name> = declared.0.into_iter().map(Name::Item).collect();
+        let declared = block.stmts.iter().flat_map(|stmt| match stmt {
+            Stmt::Item(item) => names_declared_by(item),
+            _ => Vec::new(),
+        });
+        let mut own: Vec<Name> = declared.map(Name::Item).collect();
         if last_yield.is_some() {
             own.iter().for_each(|name| self.check_clash(name));
         }
@@ -107,30 +109,30 @@ impl Visit<'_> for Checker<'_> {
     fn visit_item(&mut self, _: &Item) {}
 }
 
-/// The names that a block's own items declare, macros aside: those are scoped by position.
-#[derive(Default)]
-struct Declared(Vec<Ident>);
-
-impl Declared {
-    fn add(&mut self, stmt: &Stmt) {
-        let Stmt::Item(item) = stmt else { return };
-        match item {
-            Item::Const(syn::ItemConst { ident, .. })
-            | Item::Enum(syn::ItemEnum { ident, .. })
-            | Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
-            | Item::Mod(syn::ItemMod { ident, .. })
-            | Item::Static(syn::ItemStatic { ident, .. })
-            | Item::Struct(syn::ItemStruct { ident, .. })
-            | Item::Trait(syn::ItemTrait { ident, .. })
-            | Item::Type(syn::ItemType { ident, .. })
-            | Item::Union(syn::ItemUnion { ident, .. }) => self.0.push(ident.clone()),
-            Item::Use(import) => self.visit_item_use(import),
-            _ => {}
+/// The names that `item` declares, macros aside: those are scoped by position.
+pub fn names_declared_by(item: &Item) -> Vec<Ident> {
+    match item {
+        Item::Const(syn::ItemConst { ident, .. })
+        | Item::Enum(syn::ItemEnum { ident, .. })
+        | Item::Fn(syn::ItemFn { sig: syn::Signature { ident, .. }, .. })
+        | Item::Mod(syn::ItemMod { ident, .. })
+        | Item::Static(syn::ItemStatic { ident, .. })
+        | Item::Struct(syn::ItemStruct { ident, .. })
+        | Item::Trait(syn::ItemTrait { ident, .. })
+        | Item::Type(syn::ItemType { ident, .. })
+        | Item::Union(syn::ItemUnion { ident, .. }) => vec![ident.clone()],
+        Item::Use(import) => {
+            let mut imported = Imported(Vec::new());
+            imported.visit_item_use(import);
+            imported.0
         }
+        _ => Vec::new(),
     }
 }
 
-impl Visit<'_> for Declared {
+struct Imported(Vec<Ident>);
+
+impl Visit<'_> for Imported {
     fn visit_use_name(&mut self, name: &syn::UseName) {
         self.0.push(name.ident.clone());
     }

@@ -12,11 +12,15 @@ mod arms;
 mod asserts;
 mod bindings;
 mod branches;
+mod closures;
 mod facts;
 mod inference;
 pub mod ir;
 mod items;
 mod jumps;
+mod lender_items;
+mod lending;
+mod loans;
 mod loops;
 mod match_guards;
 mod operands;
@@ -28,7 +32,7 @@ mod wildcards;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::spanned::Spanned;
-use syn::{Expr, Lifetime, Stmt, parse_quote};
+use syn::{Expr, Item, Lifetime, Stmt, parse_quote};
 
 use crate::body::{Body, LocalId, Purpose, Table, Yields};
 use crate::input::options::Options;
@@ -45,6 +49,8 @@ pub struct Lowered {
     /// The local that receives each argument.
     pub args: Vec<LocalId>,
     pub lent: Vec<Param>,
+    /// The items that have left the body, so that a lender sees them too.
+    pub shared_items: Vec<Item>,
     pub yields: Vec<YieldSite>,
     /// The body's table, with the locals, mentions and macro calls that the lowering added.
     pub table: Table,
@@ -52,7 +58,7 @@ pub struct Lowered {
     pub temporaries: Temporaries,
 }
 
-pub fn lower(body: &Body, options: &Options) -> syn::Result<Lowered> {
+pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result<Lowered> {
     items::check(&body.block, &body.table)?;
     let mut lowerer = Lowerer {
         table: body.table.clone(),
@@ -63,22 +69,39 @@ pub fn lower(body: &Body, options: &Options) -> syn::Result<Lowered> {
         steps: Vec::new(),
         targets: Vec::new(),
         yields: Vec::new(),
+        items: Vec::new(),
         loops: 0,
         serial: 0,
         saves: options.save,
+        stores_closures: !options.save && !world_borrows,
         is_unsafe: false,
         holds_temporaries: false,
     };
     let (lent, passed): (Vec<Param>, Vec<Param>) = body.params.iter().cloned().partition(|param| param.lent.is_some());
+    for param in &lent {
+        lowerer
+            .table
+            .bound_by(&param.pat)
+            .into_iter()
+            .for_each(|local| lowerer.facts[local].ty = Some(param.ty.clone()));
+    }
     let mut scope = lowerer.scope(|this| {
-        this.args = passed.into_iter().map(|param| this.param(param)).collect();
+        let bring_in = |mut param: Param| match param.loan.take() {
+            Some(loan) => this.lent_param(param, loan),
+            None => this.param(param),
+        };
+        this.args = passed.into_iter().map(bring_in).collect();
         Ok(())
     })?;
     let mut block = lowerer.block(body.block.clone(), Dest::Return)?;
     scope.steps.append(&mut block.steps);
-    scope.items = block.items;
+    lowerer.reject_stray_loans()?;
+    let has_lender = lowerer.yields.iter().any(|site| site.lends_from.is_some());
+    let shared_items;
+    (shared_items, scope.items) =
+        block.items.into_iter().partition(|item| has_lender && lowerer.is_free_of_locals(item));
     let Lowerer { args, yields, table, facts, temporaries, .. } = lowerer;
-    Ok(Lowered { scope, args, lent, yields, table, facts, temporaries })
+    Ok(Lowered { scope, args, lent, shared_items, yields, table, facts, temporaries })
 }
 
 /// Where the value of an expression goes.
@@ -102,12 +125,16 @@ struct Lowerer {
     steps: Vec<Step>,
     targets: Vec<jumps::Target>,
     yields: Vec<YieldSite>,
+    /// The items of each block around this point that yields, outermost first.
+    items: Vec<Vec<Item>>,
     /// How many loops that yield have been lowered.
     loops: usize,
     /// Numbers the generated labels and units.
     serial: usize,
     /// The `save` option is on.
     saves: bool,
+    /// A closure that borrows nothing can be kept in the state: it is not saved, and the world has one type.
+    stores_closures: bool,
     /// Inside an `unsafe` block, where a name may be a `static mut`.
     is_unsafe: bool,
     /// Inside a branch whose scrutinee may have left temporaries.
@@ -140,6 +167,7 @@ impl Lowerer {
         let (items, mut stmts) = items::separate(block.stmts);
         let rest = stmts.split_off(stmts.iter().rposition(Yields::yields).map_or(0, |last| last + 1));
         let tail = stmts.pop_if(|last| rest.is_empty() && matches!(last, Stmt::Expr(_, None)));
+        self.items.push(items);
         let scope = self.scope(|this| {
             stmts.into_iter().try_for_each(|stmt| this.stmt(stmt))?;
             match tail {
@@ -151,7 +179,7 @@ impl Lowerer {
                 _ => this.lower_into(build::block(rest, generated_at(end)), dest),
             }
         })?;
-        Ok(Scope { items, ..scope })
+        Ok(Scope { items: self.items.pop().unwrap_or_default(), ..scope })
     }
 
     fn stmt(&mut self, mut stmt: Stmt) -> syn::Result<()> {
@@ -268,7 +296,8 @@ impl Lowerer {
         Ok(self.moved(value))
     }
 
-    fn push_yield(&mut self, point: syn::ExprYield, result: Option<LocalId>) -> syn::Result<()> {
+    fn push_yield(&mut self, mut point: syn::ExprYield, result: Option<LocalId>) -> syn::Result<()> {
+        let (lender, held) = point.expr.as_mut().map(|operand| self.lender(operand)).transpose()?.unwrap_or_default();
         let operand = point.expr.map(|operand| self.prepare(*operand)).transpose()?;
         let label = point.attrs.iter().find_map(|attr| match &attr.meta.require_name_value().ok()?.value {
             Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(label), .. }) if attr.path().is_ident("label") => {
@@ -277,8 +306,13 @@ impl Lowerer {
             _ => None,
         });
         let has_child = operand.as_ref().is_some_and(|operand| !syntax_facts::is_plain_wait(operand));
-        self.yields.push(YieldSite { span: point.yield_token.span, label, has_child });
-        self.steps.push(Step::Yield(ir::Yield { index: self.yields.len() - 1, operand, result }));
+        let lends_from = lender.as_ref().map(|lender| self.locals_in(&lender.code));
+        self.yields.push(YieldSite { span: point.yield_token.span, label, has_child, lends_from });
+        self.steps.push(Step::Yield(ir::Yield { index: self.yields.len() - 1, operand, result, lender }));
+        for local in held.into_iter().rev() {
+            let (value, span) = (self.table.use_of(local), self.table[local].ident.span());
+            self.push_value(self.support_call("use_borrow", [value], span), Dest::Discard);
+        }
         Ok(())
     }
 

@@ -217,7 +217,7 @@ impl Lowerer {
     }
 
     /// Whether `local` is a reference that a call would only reborrow, where a `let` would move it.
-    fn is_reborrowed(&self, local: LocalId, later: &[LocalId]) -> bool {
+    pub(super) fn is_reborrowed(&self, local: LocalId, later: &[LocalId]) -> bool {
         let (info, facts) = (&self.table[local], &self.facts[local]);
         let is_reference = matches!(facts.ty.as_ref().map(syntax::bare_type), Some(syn::Type::Reference(_)));
         matches!(info.origin, Origin::Lent(Lent::World | Lent::Scheduler))

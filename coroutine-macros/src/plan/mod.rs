@@ -57,6 +57,8 @@ pub struct YieldPlan {
     pub kept: Vec<LocalId>,
     /// The guards among those that some path has moved.
     pub maybe_moved: Vec<LocalId>,
+    /// Those that its lender makes borrows from. They stay after a stop, until the cleanups have run.
+    pub lent_from: Vec<LocalId>,
     /// The yielding loops around it, outermost first.
     pub loops: Vec<usize>,
 }
@@ -107,6 +109,7 @@ impl<'a> Plan<'a> {
         let analysis = Analysis { table, facts, graph: &graph, dataflow: &dataflow, uses: &uses };
 
         let mut plan = Self::with_yields(&analysis, remakes, tied, unread);
+        plan.find_sources_of_lenders(lowered);
         borrows::reject_world_borrows(&plan, &analysis)?;
         borrows::reject_uses_under_a_mutable_loop(&analysis)?;
         plan.choose_optional(&analysis)?;
@@ -128,7 +131,7 @@ impl<'a> Plan<'a> {
                 storage.insert(local, if remakes.contains_key(&local) { Storage::Remade } else { Storage::Moved });
             }
             let maybe_moved = kept.iter().copied().filter(|local| dataflow.may_be_moved(point.node, *local)).collect();
-            yields.push(YieldPlan { kept, maybe_moved, loops: point.loops.clone() });
+            yields.push(YieldPlan { kept, maybe_moved, lent_from: Vec::new(), loops: point.loops.clone() });
         }
         let assigned = graph.nodes.iter().filter_map(|node| match node.event {
             Event::Init(local, Some(_)) => Some(local),
@@ -161,6 +164,17 @@ impl<'a> Plan<'a> {
                 .collect(),
             outlives_macro: outlives_macro.map(|(_, used)| used.mention).collect(),
             depth: graph.locals.iter().map(|(local, declaration)| (*local, declaration.depth)).collect(),
+        }
+    }
+
+    fn find_sources_of_lenders(&mut self, lowered: &Lowered) {
+        for (site, plan) in lowered.yields.iter().zip(&mut self.yields) {
+            let mut sources = LocalSet::default();
+            site.lends_from
+                .iter()
+                .flatten()
+                .for_each(|local| flow::add_with_sources(*local, &self.remakes, &mut sources));
+            plan.lent_from = plan.kept.iter().copied().filter(|local| sources.contains(*local)).collect();
         }
     }
 

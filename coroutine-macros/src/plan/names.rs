@@ -28,10 +28,10 @@ pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> syn::Result<BT
     for (index, info) in table.locals.iter().enumerate() {
         let span = Span::mixed_site().located_at(info.ident.span());
         match info.origin {
-            _ if info.ident == "self" => drop(renamed.insert(LocalId(index), Ident::new("self_", span))),
             Origin::Hidden(_) => {
                 drop(renamed.insert(LocalId(index), format_ident!("{}_{index}", info.ident, span = span)))
             }
+            _ if info.ident == "self" => drop(renamed.insert(LocalId(index), Ident::new("self_", span))),
             Origin::Lent(_) => lent.push(info.name()),
             Origin::Named | Origin::InMatchGuard if graph.locals.contains_key(&LocalId(index)) => {
                 by_name.entry(info.name()).or_default().push(LocalId(index));

@@ -17,6 +17,10 @@ pub fn block(stmts: Vec<Stmt>, span: Span) -> Expr {
 }
 
 pub fn call(function: TokenStream, args: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
-    let (func, args) = (Box::new(Expr::Verbatim(function)), args.into_iter().collect());
+    call_of(Expr::Verbatim(function), args, span)
+}
+
+pub fn call_of(function: Expr, args: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
+    let (func, args) = (Box::new(function), args.into_iter().collect());
     Expr::Call(syn::ExprCall { attrs: Vec::new(), func, paren_token: syn::token::Paren(span), args })
 }

@@ -41,6 +41,18 @@ pub fn as_name(expr: &Expr) -> Option<&Ident> {
     }
 }
 
+/// The name of the function or method that `expr` calls.
+pub fn called_name(expr: &Expr) -> Option<&Ident> {
+    match bare(expr) {
+        Expr::MethodCall(call) => Some(&call.method),
+        Expr::Call(call) => match bare(&call.func) {
+            Expr::Path(function) => function.path.segments.last().map(|last| &last.ident),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 /// The `name` of a pattern that is only `name` or `mut name`.
 pub fn as_simple_binding(pat: &Pat) -> Option<&Ident> {
     match pat {

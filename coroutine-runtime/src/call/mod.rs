@@ -14,7 +14,7 @@ use core::marker::PhantomData;
 
 #[cfg(feature = "alloc")]
 pub use boxed::Boxed;
-#[cfg(feature = "serde")]
+#[cfg(feature = "alloc")]
 pub(crate) use boxed::BoxedRun;
 pub use clone_option::{Cloneable, NotCloneable};
 pub use machine::{Loans, Machine, View};

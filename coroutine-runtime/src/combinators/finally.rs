@@ -78,7 +78,9 @@ impl<W, X: Yieldable<W>, C: Yieldable<W, Output = ()>> Yieldable<W> for Finally<
     #[inline]
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
         let (body, next) = self.body.begin(cx);
-        (FinallyRun { body: Some(body), cleanup: Cleanup::Unstarted { call: self.cleanup, body_started: false } }, next)
+        // A plain wait starts as it begins, and is not resumed until it is over.
+        let body_started = next == Next::Suspend && !cx.is_stopped();
+        (FinallyRun { body: Some(body), cleanup: Cleanup::Unstarted { call: self.cleanup, body_started } }, next)
     }
 }
 

@@ -68,8 +68,44 @@ pub struct MachineBuilder<S, L, Release, C> {
     code: C,
 }
 
+/// The closure that holds the body, and the one that runs its yields that borrow.
+#[derive(Clone, Copy)]
+pub struct Body<Step, Lender = ()>(Step, Lender);
+
+/// Runs the child of a machine with the enum `S` and the slots `L`, if that borrows. `()` is for a body where none does.
+pub trait Lend<S, L, N: Needs> {
+    const EXISTS: bool;
+
+    /// Resumes the child or cleans it up, and tells whether it still has to wait.
+    fn lend(&self, parts: Parts<'_, '_, '_, S, L, N>, cx: &mut Context<'_>, is_cleanup: bool) -> bool;
+}
+
+type Parts<'a, 'w, 'l, S, L, N> =
+    (&'a mut S, &'a mut L, &'a mut <N as Needs>::View<'w>, &'a mut <N as Needs>::Loans<'l>);
+
+impl<S, L, N: Needs> Lend<S, L, N> for () {
+    const EXISTS: bool = false;
+
+    #[inline(always)]
+    fn lend(&self, _: Parts<'_, '_, '_, S, L, N>, _: &mut Context<'_>, _: bool) -> bool {
+        false
+    }
+}
+
+impl<S, L, N: Needs, F> Lend<S, L, N> for F
+where
+    F: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, bool) -> bool,
+{
+    const EXISTS: bool = true;
+
+    #[inline(always)]
+    fn lend(&self, parts: Parts<'_, '_, '_, S, L, N>, cx: &mut Context<'_>, is_cleanup: bool) -> bool {
+        self(parts.0, parts.1, parts.2, parts.3, cx, is_cleanup)
+    }
+}
+
 impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I>
-    MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I>>
+    MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step>, V, I>>
 where
     Step: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
     V: Fn(&mut S, Visit<'_, '_, N::View<'_>>),
@@ -87,7 +123,27 @@ where
         release: Release,
         inspect: I,
     ) -> Self {
+        let step = Body(step, ());
         Self { state, slots, release, code: Code { types, step, visit, inspect, clone: (), debug: (), save: () } }
+    }
+}
+
+impl<S, L, Release, N: Needs, R, X, Step, V, I>
+    MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step>, V, I>>
+{
+    /// The lender. It comes after the body, from which rustc has then inferred the state.
+    #[inline]
+    #[expect(clippy::type_complexity, reason = "it changes one parameter of the same type")]
+    pub fn lending_by<F>(
+        self,
+        lender: F,
+    ) -> MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step, F>, V, I>>
+    where
+        F: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, bool) -> bool,
+    {
+        let Self { state, slots, release, code: Code { types, step, visit, inspect, clone, debug, save } } = self;
+        let step = Body(step.0, lender);
+        MachineBuilder { state, slots, release, code: Code { types, step, visit, inspect, clone, debug, save } }
     }
 }
 
@@ -150,8 +206,8 @@ impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Drop for GeneratedMachine<S, L,
     }
 }
 
-impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I, C, D, P> Machine
-    for GeneratedMachine<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I, C, D, P>>
+impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, Lender: Lend<S, L, N>, V, I, C, D, P> Machine
+    for GeneratedMachine<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step, Lender>, V, I, C, D, P>>
 where
     Step: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
     V: Fn(&mut S, Visit<'_, '_, N::View<'_>>),
@@ -163,9 +219,12 @@ where
 
     #[inline]
     fn resume(&mut self, world: &mut View<'_, Self>, mut loans: Loans<'_, Self>, cx: &mut Context<'_>) -> Poll<R> {
+        let Self { state, slots, code: Code { step: Body(step, lender), types, .. }, .. } = self;
         loop {
-            match X::unwrap((self.code.step)(&mut self.state, &mut self.slots, world, &mut loans, cx, self.code.types))
-            {
+            if Lender::EXISTS && lender.lend((state, slots, world, &mut loans), cx, false) {
+                return Poll::Pending;
+            }
+            match X::unwrap(step(state, slots, world, &mut loans, cx, *types)) {
                 BodyFlow::Continue(Next::Suspend) => return Poll::Pending,
                 BodyFlow::Continue(Next::Resume) => {}
                 BodyFlow::Break(output) => return Poll::Ready(output),
@@ -180,8 +239,13 @@ where
         needs_cleanup
     }
 
-    fn clean_up(&mut self, world: &mut View<'_, Self>, _: Loans<'_, Self>, cx: &mut Context<'_>) {
+    fn clean_up(&mut self, world: &mut View<'_, Self>, mut loans: Loans<'_, Self>, cx: &mut Context<'_>) {
         (self.code.visit)(&mut self.state, Visit(ChildOp::CleanUp(world, cx)));
+        if Lender::EXISTS {
+            self.code.step.1.lend((&mut self.state, &mut self.slots, world, &mut loans), cx, true);
+            // This drops what the loans were made from.
+            (self.release)(&mut self.state, &mut self.slots, false);
+        }
     }
 
     fn visit_waits(&mut self, op: WaitOp<'_>) {

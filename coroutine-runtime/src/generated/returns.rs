@@ -11,6 +11,7 @@ use core::marker::PhantomData;
 use core::ops::ControlFlow;
 use core::task::Poll;
 
+use crate::lending::{Lending, lending};
 use crate::protocol::{Context, Needs, Next, Resume, Yieldable};
 
 /// The type `!`.
@@ -154,7 +155,19 @@ impl<N: Needs, R, X: ReturnCarrier<R>> BodyTypes<N, R, X> {
         operand.begin(cx)
     }
 
-    /// Resumes what that began.
+    /// Begins an operand that borrows, for the lender to run.
+    #[inline]
+    #[expect(clippy::type_complexity, reason = "it is the result of `begin`, tagged")]
+    pub fn begin_lending<Y: Yieldable<N::View<'static>>>(
+        self,
+        operand: Y,
+        cx: &mut Context<'_>,
+    ) -> (Lending<N::View<'static>, Y::Pending, Y::Output>, Next) {
+        let (pending, next) = operand.begin(cx);
+        (lending(pending), next)
+    }
+
+    /// Resumes what either began.
     #[inline]
     pub fn resume<'w, P: Resume<N::View<'w>>>(
         self,

@@ -5,6 +5,7 @@
 mod collections;
 mod context;
 mod inspector;
+mod loans;
 mod plain_wait;
 #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only a scheduler takes snapshots"))]
 pub(crate) mod rollback;
@@ -18,6 +19,7 @@ pub use context::Context;
 #[cfg(feature = "alloc")]
 pub(crate) use context::Host;
 pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo};
+pub use loans::WithLoans;
 pub use plain_wait::PlainWait;
 pub use rollback::Rollback;
 pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};

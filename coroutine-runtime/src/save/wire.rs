@@ -84,6 +84,8 @@ pub mod combinator {
     pub const UNSTARTED: &str = "unstarted";
     pub const RUNNING: &str = "running";
     pub const RESULT: &str = "result";
+    /// In what a branch of an array or a `Vec` runs, if any of those borrows: its index, unless that is 0.
+    pub const POSITION: &str = "position";
 
     // `timeout`
     pub const WORK: &str = "work";
@@ -105,6 +107,13 @@ pub mod wait {
     pub const EVENT_FROM: &str = "event_from";
     /// An index into the root's `events`.
     pub const PENDING: &str = "pending";
+    /// A `wait_until` that waits for false, or a `wait_while` that waits for true.
+    pub const NEGATED: &str = "negated";
+
+    // `tween`, in nanoseconds
+    pub const LENGTH: &str = "length";
+    pub const SINCE: &str = "since";
+    pub const REAL_TIME: &str = "real_time";
 }
 
 /// A key names the type of something that can be yielded, as in `race(wait, game::intro)`.
@@ -117,6 +126,9 @@ pub mod key {
     pub const JOIN: &str = "join";
     pub const EVENT: &str = "event";
     pub const WAIT_FOR: &str = "wait_for";
+    /// `wait_while` too.
+    pub const WAIT_UNTIL: &str = "wait_until";
+    pub const TWEEN: &str = "tween";
     pub const CUSTOM: &str = "custom";
     pub const ALL: &str = "all";
     pub const RACE: &str = "race";

@@ -47,8 +47,16 @@ pub fn wait_while<W, F: FnMut(&W) -> bool>(condition: F) -> WaitUntil<F> {
 #[derive(Clone)]
 #[must_use = "this does nothing until it is yielded with `yield_!`"]
 pub struct WaitUntil<F> {
-    condition: F,
-    awaited: bool,
+    pub(crate) condition: F,
+    pub(crate) awaited: bool,
+}
+
+impl<F> WaitUntil<F> {
+    /// Ends the wait if `answer` is the one awaited.
+    #[inline]
+    pub(crate) fn poll(&self, answer: bool, cx: &mut Context<'_>) -> Poll<()> {
+        or_next_frame((answer == self.awaited).then_some(()), cx)
+    }
 }
 
 polled_wait!("wait_until", WaitUntil<F>);
@@ -58,7 +66,8 @@ impl<W, F: FnMut(&W) -> bool> Resume<W> for WaitUntil<F> {
 
     #[inline]
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<()> {
-        or_next_frame(((self.condition)(world) == self.awaited).then_some(()), cx)
+        let answer = (self.condition)(world);
+        self.poll(answer, cx)
     }
 }
 

@@ -6,7 +6,7 @@ use super::polled::or_next_frame;
 use crate::combinators::chain::chainable;
 use crate::protocol::rollback::no_rollback;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable};
-use crate::time::{Nanos, Seconds, Time, slack};
+use crate::time::{Nanos, Seconds, slack};
 
 /// Calls `apply` with the world and the progress, from 0 to exactly 1, over `duration` of scaled time.
 ///
@@ -34,18 +34,24 @@ use crate::time::{Nanos, Seconds, Time, slack};
 #[inline]
 pub fn tween<W, F: FnMut(&mut W, f32)>(duration: impl Seconds, apply: F) -> Tween<F> {
     let span = (!duration.secs().is_nan()).then(|| duration.nanos());
-    Tween { apply, easing: Linear, span, real_time: false }
+    Tween { apply, easing: Linear, length: Length { span, real_time: false } }
 }
 
 /// Made by [`tween`].
 #[derive(Clone)]
 #[must_use = "this does nothing until it is yielded with `yield_!` or handed to a scheduler"]
 pub struct Tween<F, E = Linear> {
-    apply: F,
-    easing: E,
+    pub(crate) apply: F,
+    pub(crate) easing: E,
+    pub(crate) length: Length,
+}
+
+/// How long a tween takes, and on which clock.
+#[derive(Clone)]
+pub(crate) struct Length {
     /// `None` for NaN.
-    span: Option<Nanos>,
-    real_time: bool,
+    pub(crate) span: Option<Nanos>,
+    pub(crate) real_time: bool,
 }
 
 /// Shapes the progress of a tween.
@@ -75,17 +81,21 @@ impl<F, E> Tween<F, E> {
     /// Passes the progress through `easing`, which may overshoot. The ends are exactly 0 and 1 whatever it returns.
     #[inline]
     pub fn ease<Curve: Fn(f32) -> f32>(self, easing: Curve) -> Tween<F, Curve> {
-        Tween { apply: self.apply, easing, span: self.span, real_time: self.real_time }
+        Tween { apply: self.apply, easing, length: self.length }
     }
 
     /// Counts real time, so that the tween plays on at any time scale.
     #[inline]
     pub fn real_time(self) -> Self {
-        Self { real_time: true, ..self }
+        Self { length: Length { real_time: true, ..self.length }, ..self }
     }
 
-    fn read_clock(&self, now: &Time) -> Nanos {
-        if self.real_time { now.real } else { now.scaled }
+    #[inline]
+    pub(crate) fn start(self, cx: &mut Context<'_>) -> TweenRun<F, E> {
+        if self.length.span.is_none() {
+            cx.fail("it yielded a tween of NaN seconds");
+        }
+        TweenRun { apply: self.apply, easing: self.easing, progress: Progress { length: self.length, start: None } }
     }
 }
 
@@ -97,19 +107,40 @@ impl<W, F: FnMut(&mut W, f32), E: Easing> Yieldable<W> for Tween<F, E> {
 
     #[inline]
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
-        if self.span.is_none() {
-            cx.fail("it yielded a tween of NaN seconds");
-        }
-        (TweenRun { tween: self, start: None }, Next::unless_stopped(cx))
+        (self.start(cx), Next::unless_stopped(cx))
     }
 }
 
 /// The pending state of a [`Tween`].
 #[derive(Clone)]
 pub struct TweenRun<F, E> {
-    tween: Tween<F, E>,
+    pub(crate) apply: F,
+    pub(crate) easing: E,
+    pub(crate) progress: Progress,
+}
+
+/// How far a tween has come.
+#[derive(Clone)]
+pub(crate) struct Progress {
+    pub(crate) length: Length,
     /// The clock at the first call.
-    start: Option<Nanos>,
+    pub(crate) start: Option<Nanos>,
+}
+
+impl Progress {
+    /// Calls `apply` with the progress in this frame.
+    #[inline]
+    pub(crate) fn advance(&mut self, easing: &impl Easing, apply: impl FnOnce(f32), cx: &mut Context<'_>) -> Poll<()> {
+        let now = if self.length.real_time { cx.now().real } else { cx.now().scaled };
+        let (elapsed, span) = (now.saturating_sub(*self.start.get_or_insert(now)), self.length.span.unwrap_or(0));
+        let done = elapsed >= span - slack(span);
+        apply(match elapsed {
+            _ if done => 1.0,
+            ..=0 => 0.0,
+            _ => easing.shape((elapsed as f64 / span as f64) as f32),
+        });
+        or_next_frame(done.then_some(()), cx)
+    }
 }
 
 impl<F, E> ShowsLocals for TweenRun<F, E> {}
@@ -117,8 +148,8 @@ impl<F, E> ShowsLocals for TweenRun<F, E> {}
 impl<F, E> Suspended for TweenRun<F, E> {
     fn visit_waits(&mut self, op: WaitOp<'_>) {
         let WaitOp::Shift(shift) = op else { return };
-        let by = if self.tween.real_time { shift.real } else { shift.scaled };
-        self.start = self.start.map(|start| start.saturating_add(by));
+        let by = if self.progress.length.real_time { shift.real } else { shift.scaled };
+        self.progress.start = self.progress.start.map(|start| start.saturating_add(by));
     }
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
@@ -132,16 +163,7 @@ impl<W, F: FnMut(&mut W, f32), E: Easing> Resume<W> for TweenRun<F, E> {
 
     #[inline]
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<()> {
-        let (now, span) = (self.tween.read_clock(cx.now()), self.tween.span.unwrap_or(0));
-        let elapsed = now.saturating_sub(*self.start.get_or_insert(now));
-        let done = elapsed >= span - slack(span);
-        let progress = match elapsed {
-            _ if done => 1.0,
-            ..=0 => 0.0,
-            _ => self.tween.easing.shape((elapsed as f64 / span as f64) as f32),
-        };
-        (self.tween.apply)(world, progress);
-        or_next_frame(done.then_some(()), cx)
+        self.progress.advance(&self.easing, |progress| (self.apply)(world, progress), cx)
     }
 }
 

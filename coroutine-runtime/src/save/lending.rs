@@ -1,0 +1,148 @@
+//! The saved form of an operand that borrows. Loans and closures are made from the parent's locals, so they add nothing.
+
+use alloc::string::String;
+use core::marker::PhantomData;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Error;
+use super::record::{Persist, Reader, Writer};
+use super::wire::{combinator, key, wait};
+use crate::combinators::map_world::MapWorld;
+use crate::lending::closures::{Foreign, Remade, RemadeCondition, RemadeLens};
+use crate::lending::parameters::Lent;
+use crate::lending::sites::{Nested, Site};
+use crate::lending::{Operand, Tagged};
+use crate::waits::condition::WaitUntil;
+use crate::waits::tween::{Length, Linear, Progress, Tween, TweenRun};
+
+impl Serialize for Lent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        ().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Lent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <()>::deserialize(deserializer).map(|()| Self)
+    }
+}
+
+/// The tag of a [`Tagged`]. Only a site has anything to save.
+pub trait SavedTag: Default {
+    fn save(&self, _record: &mut Writer<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn load(_record: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self::default())
+    }
+}
+
+impl<V, T> SavedTag for Operand<V, T> {}
+impl<Params> SavedTag for Foreign<Params> {}
+impl SavedTag for Nested {}
+impl SavedTag for Remade {}
+
+impl<const K: u8> SavedTag for Site<K> {
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        record.optional(combinator::POSITION, (self.position > 0).then_some(self.position))
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self::at(record.optional(combinator::POSITION)?.unwrap_or(0)))
+    }
+}
+
+impl<Tag: SavedTag, X: Persist> Persist for Tagged<Tag, X> {
+    fn key() -> String {
+        X::key()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        self.tag.save(record)?;
+        self.inner.save(record)
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { tag: Tag::load(record)?, inner: X::load(record)? })
+    }
+}
+
+/// The code says which answer ends the wait, so a patch may turn a `wait_until` into a `wait_while`.
+impl<const UNTIL: bool> Persist for WaitUntil<RemadeCondition<UNTIL>> {
+    fn key() -> String {
+        key::WAIT_UNTIL.into()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        // Only a user's own function of the one name, which calls the other, gets here.
+        record.optional(wait::NEGATED, (self.awaited != UNTIL).then_some(true))
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { condition: RemadeCondition, awaited: record.optional(wait::NEGATED)?.unwrap_or(false) != UNTIL })
+    }
+}
+
+impl Length {
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        record.optional(wait::LENGTH, self.span)?;
+        record.optional(wait::REAL_TIME, self.real_time.then_some(true))
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        let span = record.optional(wait::LENGTH)?;
+        if span.is_some_and(|span| span < 0) {
+            return Err(Error::corrupt("a tween has a negative length"));
+        }
+        Ok(Self { span, real_time: record.optional(wait::REAL_TIME)?.unwrap_or(false) })
+    }
+}
+
+impl Persist for Tween<Remade> {
+    fn key() -> String {
+        key::TWEEN.into()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        self.length.save(record)
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { apply: Remade, easing: Linear, length: Length::load(record)? })
+    }
+}
+
+impl Persist for TweenRun<Remade, Linear> {
+    fn key() -> String {
+        key::TWEEN.into()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        self.progress.length.save(record)?;
+        record.optional(wait::SINCE, self.progress.start)
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        if !record.has(wait::LENGTH) {
+            return Err(Error::corrupt("a tween that has begun has no length"));
+        }
+        let progress = Progress { length: Length::load(record)?, start: record.optional(wait::SINCE)? };
+        Ok(Self { apply: Remade, easing: Linear, progress })
+    }
+}
+
+impl<X: Persist, Part> Persist for MapWorld<X, RemadeLens<Part>> {
+    fn key() -> String {
+        key::call(key::MAP_WORLD, &[X::key()])
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        self.inner.save(record)
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self { inner: X::load(record)?, lens: RemadeLens(PhantomData) })
+    }
+}
