@@ -4,7 +4,7 @@ const WORLD: &str = "#[world] ";
 
 pub fn twin(source: &str) -> String {
     let mut text = source.to_owned();
-    for attribute in ["#[co::coroutine", "#[coroutine", "#[keep"] {
+    for attribute in ["#[co::coroutine", "#[coroutine", "#[keep", "#[lent"] {
         while let Some(start) = text.find(attribute) {
             text.replace_range(start..=start + find(&text[start..], "]"), "");
         }

@@ -13,6 +13,7 @@ use syn::{Error, Generics, Type, TypeReference, parse_quote};
 use super::options::Options;
 use super::signature::Param;
 use crate::util::syntax;
+use crate::util::tokens::generated_at;
 
 /// What a `#[lent]` parameter is in the body.
 #[derive(Clone)]
@@ -29,7 +30,14 @@ impl Loan {
             Type::Reference(TypeReference { lifetime: Some(named), .. }) if named.ident != "_" => Err(
                 Error::new_spanned(named, "a loan lasts for one resume, so it has no lifetime to name: remove this"),
             ),
-            Type::Reference(ty) => Ok(Self { ty: TypeReference { lifetime: None, ..ty.clone() }, from_last: 0 }),
+            Type::Reference(ty) => {
+                let mut ty = TypeReference { lifetime: None, ..ty.clone() };
+                // `&(impl A + B)` no longer needs its parentheses once that type has a name.
+                if let Type::Paren(inner) = &mut *ty.elem {
+                    inner.paren_token = syn::token::Paren(generated_at(inner.paren_token.span.join()));
+                }
+                Ok(Self { ty, from_last: 0 })
+            }
             other => {
                 let message = "a `#[lent]` parameter is a `&T` or a `&mut T`: remove `#[lent]` to pass it by value";
                 Err(Error::new_spanned(other, message))

@@ -5,7 +5,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Error, Expr, Stmt, parse_quote_spanned};
+use syn::{Expr, Stmt, parse_quote_spanned};
 
 use super::lending::{self, Operand, Part};
 use super::{Lowerer, first_span};
@@ -28,20 +28,22 @@ impl Lowerer {
         let (condition, is_until) = (self.copy_closure(&mut call.args[0], 0, operand), name == "wait_until");
         self.take_closures_out(expr, 1, &quote!(__co_condition::<#is_until>), None);
         let named = self.world_in(&condition).map(|local| self.table.binding_of(local)).into_iter();
-        Ok(Some(quote_spanned!(span=> { #(let #named = &*__co_world;)* __co_turn.condition(&*#world, #condition) })))
+        Ok(Some(quote_spanned! {span=>
+            ({ #(let #named = &*__co_world;)* __co_turn.condition(&*#world, #condition) }).resume(&mut *#world)
+        }))
     }
 
     fn tween(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand, span: Span) -> Part {
         let Some(TweenArguments { duration, apply, easing }) = TweenArguments::of(expr) else { return Ok(None) };
-        let easing = easing.filter(|easing| self.can_remake(easing, 1));
+        let easing = easing.filter(|easing| self.can_remake(easing, 1) && self.world_in(easing).is_none());
         let is_needed = self.needs_remaking(apply, 2) || easing.as_ref().is_some_and(|it| self.needs_remaking(it, 1));
-        if !is_needed || !self.can_remake(apply, 2) {
+        // The world is lent to the closure, which cannot capture it as well.
+        if !is_needed || !self.can_remake(apply, 2) || self.world_in(apply).is_some() {
             return Ok(None);
         }
         let before = self.evaluate_first_if_it_yields(duration);
         let closures = std::iter::once(apply).chain(easing).enumerate();
         let closures: Vec<Expr> = closures.map(|(index, closure)| self.copy_closure(closure, index, operand)).collect();
-        closures.iter().try_for_each(|closure| self.reject_world_in(closure))?;
         let (take_out, run) = match closures.len() {
             1 => (quote!(__co_tween), quote_spanned!(span=> tween)),
             _ => (quote!(__co_eased_tween), quote_spanned!(span=> eased_tween)),
@@ -55,12 +57,11 @@ impl Lowerer {
         let Expr::MethodCall(call) = expr else { return Ok(None) };
         let (span, part) = (generated_at(call.method.span()), quote!(__co_part));
         let inner = self.part(&mut call.receiver, &part, operand)?;
-        if !self.needs_remaking(&call.args[0], 1) {
+        if !self.needs_remaking(&call.args[0], 1) || self.world_in(&call.args[0]).is_some() {
             return Ok(inner.map(|inner| lending::focused(world, &inner, span)));
         }
         let before = self.evaluate_first_if_it_yields(&mut call.receiver);
         let lens = self.copy_closure(&mut call.args[0], 0, operand);
-        self.reject_world_in(&lens)?;
         self.take_closures_out(expr, 1, &quote!(__co_lens), before);
         let inner = inner.unwrap_or_else(|| lending::plain(&part, span));
         Ok(Some(quote_spanned!(span=> __co_turn.lens(&mut *#world, #lens, |__co_part, __co_turn| #inner))))
@@ -126,6 +127,11 @@ impl Lowerer {
                 continue;
             }
             let mut value = self.table.use_of(local);
+            if self.table[local].is_mut {
+                // The closure now changes the hidden local, and rustc would call this one's `mut` needless.
+                stmts.push(parse_quote_spanned!(generated_at(first_span(&value))=> _ = &mut #value;));
+                value = self.table.use_of(local);
+            }
             stmts.push(self.hold(&mut value, Purpose::Capture, self.table[local].is_mut, operand));
             let Some(captured) = self.table.local_in(&value) else { continue };
             for &mention in &mentions {
@@ -151,17 +157,6 @@ impl Lowerer {
         *call = parse_quote_spanned! {span=>
             ({ #before match (#(#types,)*) { __co_closures => #made(#call, __co_closures).#method() } })
         };
-    }
-
-    fn reject_world_in(&self, closure: &Expr) -> syn::Result<()> {
-        let is_world = |mention: &MentionId| self.table[self.table[*mention].local].origin == Origin::Lent(Lent::World);
-        let Some(mention) = self.captures(closure).into_iter().find(is_world) else { return Ok(()) };
-        let name = &self.table[mention].ident;
-        let message = format!(
-            "this closure cannot capture `{name}`, since the world is lent to it: use the closure's own parameter, or \
-             copy what you need into a local first"
-        );
-        Err(Error::new(name.span(), message))
     }
 }
 

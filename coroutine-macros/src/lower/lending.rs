@@ -40,7 +40,7 @@ impl Lowerer {
 
     /// `world` is the variable that holds the world of this part.
     pub(super) fn part(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
-        let expr = syntax::bare_mut(expr);
+        let expr = syntax::bare_unlinted(expr);
         if let Some(code) = self.call_with_loans(expr, world, operand)? {
             return Ok(Some(code));
         }

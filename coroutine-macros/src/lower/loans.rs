@@ -129,7 +129,7 @@ impl Lowerer {
 
     /// Moves out of `expr` all that has to be evaluated only once.
     fn make_repeatable(&mut self, expr: &mut Expr, usage: Use, setup: &mut Setup<'_>) -> syn::Result<()> {
-        let expr = syntax::bare_mut(expr);
+        let expr = syntax::bare_unlinted(expr);
         let is_mut = !matches!(usage, Use::Borrowed { is_mut: false } | Use::Projected { is_mut: false });
         let is_accessor = self.is_accessor(expr, usage);
         match expr {
@@ -202,7 +202,7 @@ impl Lowerer {
 
     /// Makes an index, a bound or an accessor's argument give a copy of its first value each time.
     fn evaluate_once(&mut self, value: &mut Expr, setup: &mut Setup<'_>) -> syn::Result<()> {
-        let value = syntax::bare_mut(value);
+        let value = syntax::bare_unlinted(value);
         let local = self.table.local_in(value);
         match value {
             Expr::Range(range) => {

@@ -108,7 +108,7 @@ impl Lowerer {
 
     /// Does now whatever `operand` does, so that evaluating it after the yield has no further effect.
     fn evaluate_early(&mut self, operand: &mut Expr, usage: Use, later: &[LocalId]) {
-        let operand = syntax::bare_mut(operand);
+        let operand = syntax::bare_unlinted(operand);
         if usage != Use::Place && self.may_read_static_mut(operand) {
             return self.spill(operand);
         }
@@ -185,7 +185,7 @@ impl Lowerer {
 
     /// Evaluates the indices of a place, and its root if that is no variable.
     fn evaluate_place_early(&mut self, place: &mut Expr) {
-        match syntax::bare_mut(place) {
+        match syntax::bare_unlinted(place) {
             Expr::Field(field) => self.evaluate_place_early(&mut field.base),
             Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.evaluate_place_early(expr),
             Expr::Index(index) => {

@@ -7,6 +7,8 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, BinOp, Expr, Ident, Pat, Type};
 
+use super::tokens::generated_at;
+
 /// Takes `expr`, leaving an empty node.
 pub fn take(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::PLACEHOLDER)
@@ -23,6 +25,18 @@ pub fn bare(mut expr: &Expr) -> &Expr {
 pub fn bare_mut(expr: &mut Expr) -> &mut Expr {
     match expr {
         Expr::Paren(syn::ExprParen { expr, .. }) | Expr::Group(syn::ExprGroup { expr, .. }) => bare_mut(expr),
+        _ => expr,
+    }
+}
+
+/// [`bare_mut`], for a value that may be swapped for a name. `unused_parens` would then object to the parentheses.
+pub fn bare_unlinted(expr: &mut Expr) -> &mut Expr {
+    match expr {
+        Expr::Paren(syn::ExprParen { paren_token, expr, .. }) => {
+            *paren_token = syn::token::Paren(generated_at(paren_token.span.join()));
+            bare_unlinted(expr)
+        }
+        Expr::Group(group) => bare_unlinted(&mut group.expr),
         _ => expr,
     }
 }

@@ -116,11 +116,21 @@ impl<W, P: Suspended> Resume<W> for Tagged<Remade, P> {
 }
 
 impl<V, const UNTIL: bool> Turn<'_, '_, V, Tagged<Remade, WaitUntil<RemadeCondition<UNTIL>>>> {
-    /// Checks the condition.
+    /// Checks the condition. The world is shared, so that the closure may capture it too.
     #[inline]
-    pub fn condition<W>(self, world: &W, condition: impl FnOnce(&W) -> bool) {
+    pub fn condition<W>(self, world: &W, condition: impl FnOnce(&W) -> bool) -> Checked {
         self.run((), |wait, (), cx| wait.inner.poll(condition(world), cx), |_, (), _| {});
+        Checked
     }
+}
+
+/// What is left of the turn of a condition.
+pub struct Checked;
+
+impl Checked {
+    /// Does nothing. The result of a user's own function has its turn here, with the world to itself.
+    #[inline]
+    pub fn resume<W>(self, _: &mut W) {}
 }
 
 impl<V, E: Easing> Turn<'_, '_, V, Tagged<Remade, TweenRun<Remade, E>>> {
@@ -236,11 +246,8 @@ impl<W, Params, P: Resume<W>> Resume<W> for Tagged<Foreign<Params>, P> {
 
 /// Each ignores the closures that its namesake would call.
 impl<V, A, P: Resume<V>> Turn<'_, '_, V, Tagged<Foreign<(A,)>, P>> {
-    pub fn condition<W, R>(self, world: &mut W, _: impl FnOnce(A) -> R)
-    where
-        P: Resume<W, Output = <P as Resume<V>>::Output>,
-    {
-        self.resume(world);
+    pub fn condition<W, R>(self, _: &W, _: impl FnOnce(A) -> R) -> Self {
+        self
     }
 
     pub fn lens<W, R>(self, world: &mut W, _: impl FnOnce(A) -> R, then: impl FnOnce(&mut W, Turn<'_, '_, V, P>)) {

@@ -22,6 +22,12 @@ macro_rules! yield_ {
     };
 }
 
+macro_rules! lend {
+    ($borrow:expr) => {
+        $borrow
+    };
+}
+
 thread_local! {
     pub static WORLD: Cell<*mut World> = const { Cell::new(std::ptr::null_mut()) };
     pub static YIELDS: Cell<usize> = const { Cell::new(0) };
