@@ -1,20 +1,22 @@
 //! Everything that generated code names. The macro knows the runtime by this list alone.
 
 pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Starter, Wrapped};
+pub use crate::generated::borrow_errors::{
+    BorrowsReceiver, IsBorrow, IsCall, IsCopied, IsMutableBorrow, IsNoReference, IsOwner, No, Yes, kept_across_a_yield,
+};
 pub use crate::generated::cursor::{probe_sequence, probe_text};
 pub use crate::generated::early_release::Witness;
 pub use crate::generated::locals::{
-    Held, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
+    SlotGuard, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
     use_borrow,
 };
 pub use crate::generated::machine::{MachineBuilder, call};
 pub use crate::generated::options::{Report, clone_child, clone_local, clone_optional};
 pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
-pub use crate::generated::world_borrow::require_own;
 pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
 pub use crate::lending::closures::{ClosureType, Made};
-pub use crate::lending::parameters::{Lent, Loan, LoanMut, accessor};
+pub use crate::lending::parameters::{Accessed, Lent, Loan, LoanMut};
 pub use crate::lending::sites::{Ask, Sites, nested, site, stray_branch};
 pub use crate::protocol::WithLoans;
 pub use crate::protocol::{Anywhere, Family, In, Info, Needs, Next, NoWorld, PlainWait, ShowsLocals, YieldInfo};
@@ -31,10 +33,12 @@ pub use crate::{__parse_later as parse_later, yield_};
 
 /// Traits whose methods are chosen by the type of a value, through autoref.
 pub mod probes {
+    pub use crate::generated::borrow_errors::{
+        Exception as _, KeepsArguments as _, MayNotKeepArguments as _, Otherwise as _, Rule as _,
+    };
     pub use crate::generated::cursor::{ByPosition as _, ByValue as _};
     pub use crate::generated::early_release::{HasDestructor as _, IsContainer as _, IsPlain as _};
     pub use crate::generated::returns::{Fallible as _, NotFallible as _};
-    pub use crate::generated::world_borrow::{IsBorrow as _, IsInError as _, MayBeOwn as _, OwnsItsItems as _};
     pub use crate::lending::closures::{MadeByTheUser as _, TweenOfTheUser as _};
     #[cfg(feature = "serde")]
     pub use crate::save::loops::{KnownBase as _, OtherBase as _};

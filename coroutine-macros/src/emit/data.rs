@@ -38,7 +38,7 @@ impl Emitter<'_> {
         });
         quote! {
             #[allow(unused_variables)]
-            |__co_state: &_, __co_slots, __co_report| match __co_state { #(#arms)* _ => __co_report.at(::core::option::Option::None) }
+            |__co_state: &_, locals_kept_in_place, __co_report| match __co_state { #(#arms)* _ => __co_report.at(::core::option::Option::None) }
         }
     }
 
@@ -89,7 +89,7 @@ impl Emitter<'_> {
         });
         quote! {
             #[inline]
-            |__co_state: &_, __co_slots| (match __co_state { #(#arms)* _ => __CoState::Done }, (#(#slots,)*))
+            |__co_state: &_, locals_kept_in_place| (match __co_state { #(#arms)* _ => __CoState::Done }, (#(#slots,)*))
         }
     }
 }

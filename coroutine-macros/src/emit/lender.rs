@@ -28,7 +28,7 @@ impl Emitter<'_> {
                 .lending_by(
                     #[inline]
                     #[allow(warnings, unused, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-                    |__co_state: &mut _, __co_slots, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
+                    |__co_state: &mut _, locals_kept_in_place, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
                         match (__co_state, __co_is_cleanup) { #(#arms)* _ => false }
                     }
                 )

@@ -38,6 +38,12 @@ impl Emitter<'_> {
         format_ident!("{}_{suffix}{}", info.name(), local.0, span = Span::mixed_site().located_at(info.ident.span()))
     }
 
+    /// The variable that empties the slot of `local`. It has the user's span, or rustc's errors would not name it.
+    pub(super) fn slot_guard(&self, local: LocalId) -> Ident {
+        let info = &self.table[local];
+        format_ident!("{}__slot{}", info.name(), local.0, span = info.ident.span())
+    }
+
     /// The reference through which a local in a slot is used.
     pub(super) fn reference(&self, local: LocalId) -> Ident {
         match self.plan.storage(local) {
@@ -52,7 +58,7 @@ impl Emitter<'_> {
 
     pub(super) fn slot_at(index: usize, span: Span) -> TokenStream {
         let index = syn::Index { span, ..index.into() };
-        quote_spanned!(span=> __co_slots.#index)
+        quote_spanned!(span=> locals_kept_in_place.#index)
     }
 
     pub(super) fn declare(&self, local: LocalId) -> TokenStream {
@@ -68,9 +74,10 @@ impl Emitter<'_> {
                 quote_spanned!(span=> #allow let mut #name #ty = ::core::option::Option::None;)
             }
             Storage::Slot { leaves_after, .. } => {
-                let (guard, reference) = (self.derived_name(local, "slot"), self.reference(local));
+                let (guard, reference) = (self.slot_guard(local), self.reference(local));
                 let value = leaves_after.map(|_| quote_spanned!(span=> #allow let #mutability #name #ty;));
-                quote_spanned!(span=> #allow let mut #guard; #allow let #reference; #value)
+                let keyword = syn::Token![mut](guard.span());
+                quote_spanned!(span=> #allow let #keyword #guard; #allow let #reference; #value)
             }
             _ if self.plan.reassigned.contains(local) || info.origin != Origin::Named => {
                 let mutability = (info.is_mut || self.plan.reassigned.contains(local)).then(|| quote!(mut));
@@ -117,10 +124,10 @@ impl Emitter<'_> {
 
     /// Makes the reference to a full slot, and the guard that empties it when the local's scope ends.
     pub(super) fn borrow_slot(&self, local: LocalId, index: usize) -> TokenStream {
-        let (info, guard, reference) = (&self.table[local], self.derived_name(local, "slot"), self.reference(local));
+        let (info, guard, reference) = (&self.table[local], self.slot_guard(local), self.reference(local));
         let (span, slot) = (generated_at(info.ident.span()), Self::slot(index));
         let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows;
-        let (held, get) = (self.support_at("Held::new", span), if is_shared { "get" } else { "get_mut" });
+        let (held, get) = (self.support_at("SlotGuard::new", span), if is_shared { "get" } else { "get_mut" });
         let get = self.support_at(get, span);
         unlinted(&quote_spanned!(span=> #guard = #held(&mut #slot); #reference = #get(#guard.slot);))
     }
@@ -133,7 +140,7 @@ impl Emitter<'_> {
     /// Moves the value out of a slot or an `Option`.
     pub(super) fn taken(&self, local: LocalId) -> TokenStream {
         let span = generated_at(self.table[local].ident.span());
-        let (take, name, guard) = (self.support_at("take", span), self.name(local), self.derived_name(local, "slot"));
+        let (take, name, guard) = (self.support_at("take", span), self.name(local), self.slot_guard(local));
         match self.plan.storage(local) {
             Storage::Optional => quote_spanned!(span=> #take(&mut #name)),
             _ => quote_spanned!(span=> #take(#guard.slot)),
@@ -152,7 +159,7 @@ impl Emitter<'_> {
         bound.iter().map(move_one).collect()
     }
 
-    /// Arranges the checks on the type of `local`: for a destructor that runs early, and for a borrow of the world.
+    /// Arranges the checks on the type of `local`: for a destructor that runs early, and for a borrow that is kept.
     pub(super) fn type_checks(&self, local: LocalId) -> TokenStream {
         let (info, facts) = (&self.table[local], &self.facts[local]);
         let (lints, location) = (&info.lints, info.ident.span());
@@ -165,14 +172,10 @@ impl Emitter<'_> {
         if may_warn && self.plan.dropped_early.contains(local) && self.plan.remake(local).is_none() {
             code = self.warn_of_destructor(&place, info.is_hidden(), location, lints);
         }
-        if facts.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
-            let span = generated_at(location);
-            let require = self.support_at("require_own", span);
-            let (place, probe) = match &facts.iterates_world {
-                Some(field) => (quote!(#field), quote!(__co_lender)),
-                None => (place, quote!(__co_owner)),
-            };
-            code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&&#witness).#probe());)));
+        code.extend(self.borrow_checks(local, &place));
+        let is_stored = self.plan.is_kept(local) && self.plan.storage(local) != Storage::Remade;
+        if is_stored && self.has_only_static_types && self.lowered.suspects.may_borrow.contains(&local) {
+            code.extend(self.require_static(&place, location));
         }
         code
     }
@@ -191,7 +194,7 @@ impl Emitter<'_> {
     }
 
     /// Ties a witness to the type of `place`. It is checked at the very end, once rustc has inferred that type.
-    fn witness(&self, place: &TokenStream, check: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
+    pub(super) fn witness(&self, place: &TokenStream, check: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
         let mut witnesses = self.witnesses.borrow_mut();
         let witness = format_ident!("__co_witness{}", witnesses.len());
         witnesses.push((witness.clone(), check(&witness)));

@@ -13,6 +13,7 @@
 //! The code sits in closures that capture nothing, so rustc infers the enum's type parameters from the body.
 //! The closures after the body annotate the state as a reference, which rustc cannot infer if the body has an error.
 
+mod borrow_errors;
 mod data;
 mod editor;
 mod function;
@@ -28,12 +29,12 @@ mod state;
 mod steps;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use crate::body::Table;
+use crate::body::{LocalId, Table};
 use crate::input::Function;
 use crate::input::options::Options;
 use crate::input::signature::Signature;
@@ -46,6 +47,7 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
     let emitter = Emitter {
         options: &function.options,
         signature: &function.signature,
+        has_only_static_types: function.has_only_static_types(),
         lowered,
         table: &lowered.table,
         facts: &lowered.facts,
@@ -54,6 +56,8 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         joins: Cell::new(0),
         carriers: RefCell::default(),
         witnesses: RefCell::default(),
+        answers: RefCell::default(),
+        late_checks: RefCell::default(),
         lender_at: Cell::new(None),
     };
     let yields = lowered.yields.iter().map(|site| {
@@ -70,6 +74,7 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
 struct Emitter<'a> {
     options: &'a Options,
     signature: &'a Signature,
+    has_only_static_types: bool,
     lowered: &'a Lowered,
     table: &'a Table,
     facts: &'a Facts,
@@ -81,6 +86,10 @@ struct Emitter<'a> {
     carriers: RefCell<BTreeSet<String>>,
     /// For each value whose type is checked: a variable that takes on that type, and the statement that checks it.
     witnesses: RefCell<Vec<(Ident, TokenStream)>>,
+    /// For each local that may be a borrow, the expressions that all say yes if it is one.
+    answers: RefCell<BTreeMap<LocalId, Vec<TokenStream>>>,
+    /// The checks that need several witnesses.
+    late_checks: RefCell<TokenStream>,
     /// The yield whose lender is being written, if any.
     lender_at: Cell<Option<usize>>,
 }
@@ -110,11 +119,11 @@ impl Emitter<'_> {
             #(#[allow(clippy::items_after_statements)] #items)*
             #definition
             #arg_types
-            let (__co_state, __co_slots) = #initial;
+            let (__co_state, locals_kept_in_place) = #initial;
             #support::MachineBuilder::new(
                 #support::BodyTypes::<#needs, #output, _>::new(#carrier),
                 __co_state,
-                __co_slots,
+                locals_kept_in_place,
                 #step,
                 #visit,
                 #release,
@@ -136,12 +145,13 @@ impl Emitter<'_> {
         let carriers = self.carriers.borrow();
         let carriers = carriers.iter().map(|name| Ident::new(name, Span::call_site()));
         let (witnesses, checks): (Vec<_>, Vec<_>) = self.witnesses.take().into_iter().unzip();
-        let checks = (!checks.is_empty()).then(|| self.never_run(&quote!(#(#checks)*)));
+        let late_checks = self.late_checks.take();
+        let checks = (!checks.is_empty()).then(|| self.never_run(&quote!(#(#checks)* #late_checks)));
         let has_loops = (!self.plan.loops.is_empty()).then(|| quote!(let mut __co_at = ::core::primitive::u32::MAX;));
         let (state, world) = (self.state_param(self.signature.name.span()), self.world_param(self.world_location()));
         quote! {
             #[inline]
-            |#state, __co_slots, #world, __co_loans, __co_cx, __co_types| {
+            |#state, locals_kept_in_place, #world, __co_loans, __co_cx, __co_types| {
                 #(let #witnesses = #support::Witness::new();)*
                 #has_loops
                 #(let mut #carriers = ::core::option::Option::None;)*

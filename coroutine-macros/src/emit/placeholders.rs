@@ -54,7 +54,8 @@ impl Emitter<'_> {
             }
             _ if self.lender_at.get().is_some_and(|at| self.plan.yields[at].lent_from.contains(&mention.local)) => {
                 let name = relocated(self.name(mention.local));
-                Some(quote_spanned!(generated_at(location)=> (*#name)))
+                // At the user's own span, an error equals that of the copy in the body, and rustc shows it once.
+                Some(quote_spanned!(location=> (*#name)))
             }
             Some(Access::InPlace) => Some(self.in_place(mention.local, location)),
             Some(Access::Taken) => Some(self.taken(mention.local)),
@@ -123,6 +124,10 @@ impl Emitter<'_> {
         let (span, witness) = match temporary {
             Temporary::Whole(location) => {
                 (generated_at(*location), self.warn_of_destructor(&quote!(__co_temporary), true, *location, &[]))
+            }
+            Temporary::Call(span, suspect) => {
+                let check = suspect.as_ref().map(|(suspect, keeps)| self.check_argument(suspect, keeps));
+                (*span, check.into_iter().chain(self.require_static_arguments(*span)).collect())
             }
             Temporary::Parts(pat, names) => {
                 let warn = |name: &Ident| self.warn_of_destructor(&quote!(#name), true, name.span(), &[]);

@@ -72,7 +72,7 @@ impl Emitter<'_> {
             let span = generated_at(self.table[local].ident.span());
             match (self.plan.storage(local), self.plan.remake(local)) {
                 (Storage::Slot { .. }, _) => {
-                    let guard = self.derived_name(local, "slot");
+                    let guard = self.slot_guard(local);
                     quote_spanned!(span=> #guard.is_kept = true;)
                 }
                 (Storage::Optional, _) => quote_spanned!(span=> let #field = #name.take();),

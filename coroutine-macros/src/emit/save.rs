@@ -73,11 +73,11 @@ impl Emitter<'_> {
                 #(#local_codecs)*
                 #(#child_codecs)*
                 match __co_op {
-                    #support::SaveOp::Save(__co_state, __co_slots, __co_frame) => match __co_state {
+                    #support::SaveOp::Save(__co_state, locals_kept_in_place, __co_frame) => match __co_state {
                         #(#saves)*
                         _ => __co_frame.ended()?,
                     },
-                    #support::SaveOp::Load(__co_index, __co_state, __co_slots, __co_frame) => match __co_index {
+                    #support::SaveOp::Load(__co_index, __co_state, locals_kept_in_place, __co_frame) => match __co_index {
                         #(#loads)*
                         _ => {}
                     },

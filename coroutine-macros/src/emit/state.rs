@@ -215,7 +215,7 @@ impl Emitter<'_> {
         });
         quote! {
             #[allow(dropping_copy_types, dropping_references, undropped_manually_drops, clippy::drop_non_drop)]
-            |__co_state: &mut _, __co_slots, __co_child_stays| {
+            |__co_state: &mut _, locals_kept_in_place, __co_child_stays| {
                 if let __CoState::Done = __co_state {
                     return;
                 }

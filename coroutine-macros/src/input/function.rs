@@ -7,6 +7,7 @@ use syn::{AttrStyle, Attribute, Error, Generics, ItemFn, Visibility};
 use super::limits;
 use super::options::Options;
 use super::signature::Signature;
+use crate::util::markers::Markers;
 use crate::util::tokens::{find_ident, first_token, is_punct, is_word};
 
 /// A coroutine function, with its body as raw tokens.
@@ -46,6 +47,16 @@ impl Function {
             code: if is_within_limits { body.stream() } else { TokenStream::new() },
             braces: body.span(),
         }
+    }
+
+    /// Whether no lifetime or type parameter is in scope, apart from those that stand for a loan.
+    pub fn has_only_static_types(&self) -> bool {
+        let is_plain = |owner: &syn::ItemImpl| {
+            let markers = Markers::of_type(&owner.self_ty);
+            markers.lifetimes + markers.references == 0
+        };
+        let loans = self.signature.params.iter().filter(|param| param.loan.is_some()).count();
+        self.options.owner.as_ref().map_or(!self.is_method, is_plain) && self.all_generics().params.len() == loans
     }
 
     /// The generics of the `impl` around the function, followed by its own.

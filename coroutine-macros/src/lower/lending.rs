@@ -8,8 +8,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Error, Expr, parse_quote_spanned};
 
 use super::ir::Lender;
-use super::{Lowerer, first_span};
-use crate::body::{LocalId, MacroKind, Origin, Purpose};
+use super::{Lowerer, Temporary, first_span, suspects, syntax_facts};
+use crate::body::{LocalId, MacroKind, Origin, Purpose, Yields};
 use crate::input::signature::Lent;
 use crate::util::tokens::generated_at;
 use crate::util::{build, syntax};
@@ -41,6 +41,18 @@ impl Lowerer {
     /// `world` is the variable that holds the world of this part.
     pub(super) fn part(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
         let expr = syntax::bare_unlinted(expr);
+        let is_checked = !expr.yields() && !syntax_facts::is_plain_wait(expr);
+        let suspect = is_checked.then(|| self.suspects.in_arguments(expr, &self.table)).flatten();
+        let may_borrow = suspect.is_some() || is_checked && suspects::may_pass_a_borrow(expr, &self.table);
+        let span = generated_at(first_span(expr));
+        let code = self.lender_of(expr, world, operand)?;
+        if may_borrow && (code.is_none() || operand.has_loans) {
+            self.temporaries.wrap(expr, Temporary::Call(span, suspect));
+        }
+        Ok(code)
+    }
+
+    fn lender_of(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
         if let Some(code) = self.call_with_loans(expr, world, operand)? {
             return Ok(Some(code));
         }

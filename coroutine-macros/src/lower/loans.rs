@@ -168,7 +168,8 @@ impl Lowerer {
         let is_cell = syntax::called_name(expr).is_some_and(|name| name == "borrow" || name == "borrow_mut");
         if matches!(usage, Use::Projected { .. }) && !is_cell {
             let span = generated_at(syntax::called_name(expr).map_or(Span::call_site(), syn::Ident::span));
-            *expr = self.support_call("accessor", [syntax::take(expr)], span);
+            let result = self.support_call("Accessed", [syntax::take(expr)], span);
+            *expr = parse_quote_spanned!(span=> #result.reference());
         }
         Ok(())
     }

@@ -25,6 +25,7 @@ mod loops;
 mod match_guards;
 mod operands;
 mod patterns;
+pub mod suspects;
 mod syntax_facts;
 mod temporaries;
 mod wildcards;
@@ -42,6 +43,7 @@ use crate::util::{build, syntax};
 pub use facts::{Collection, Facts, Remake, Remakes, Size};
 use ir::{Scope, Step, YieldSite};
 pub use jumps::return_label;
+use suspects::Suspects;
 pub use temporaries::{Temporaries, Temporary};
 
 pub struct Lowered {
@@ -56,6 +58,7 @@ pub struct Lowered {
     pub table: Table,
     pub facts: Facts,
     pub temporaries: Temporaries,
+    pub suspects: Suspects,
 }
 
 pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result<Lowered> {
@@ -64,6 +67,7 @@ pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result
         table: body.table.clone(),
         facts: Facts::default(),
         temporaries: Temporaries::default(),
+        suspects: Suspects::find(body),
         support: options.support(),
         args: Vec::new(),
         steps: Vec::new(),
@@ -100,8 +104,8 @@ pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result
     let shared_items;
     (shared_items, scope.items) =
         block.items.into_iter().partition(|item| has_lender && lowerer.is_free_of_locals(item));
-    let Lowerer { args, yields, table, facts, temporaries, .. } = lowerer;
-    Ok(Lowered { scope, args, lent, shared_items, yields, table, facts, temporaries })
+    let Lowerer { args, yields, table, facts, temporaries, suspects, .. } = lowerer;
+    Ok(Lowered { scope, args, lent, shared_items, yields, table, facts, temporaries, suspects })
 }
 
 /// Where the value of an expression goes.
@@ -118,6 +122,7 @@ struct Lowerer {
     table: Table,
     facts: Facts,
     temporaries: Temporaries,
+    suspects: Suspects,
     /// The path of the runtime's `__private` module.
     support: TokenStream,
     args: Vec<LocalId>,

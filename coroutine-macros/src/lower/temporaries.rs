@@ -7,18 +7,21 @@ use quote::{ToTokens, format_ident};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Pat, UnOp};
 
+use super::suspects::Suspect;
 use super::{Lowerer, first_span};
 use crate::util::tokens::{generated_at, number_after};
 use crate::util::{build, syntax};
 
 const PLACEHOLDER: &str = "__co_w";
 
-/// What to check for a destructor.
+/// What to check, for a destructor or for a borrow.
 pub enum Temporary {
     /// The value that begins here.
     Whole(Span),
     /// The parts that these names bind, in a pattern for the value.
     Parts(Box<Pat>, Vec<Ident>),
+    /// A yielded call whose arguments may borrow. The likeliest comes with the question of whether the call keeps it.
+    Call(Span, Option<(Suspect, &'static str)>),
 }
 
 #[derive(Default)]

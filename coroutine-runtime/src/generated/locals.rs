@@ -7,14 +7,14 @@ use super::returns::Never;
 /// Borrows the slot of a local, and empties it when the local's scope ends, unless a yield keeps it.
 ///
 /// The fields are public so that `is_kept` can be set while the value is still borrowed.
-pub struct Held<'a, T> {
+pub struct SlotGuard<'a, T> {
     /// The slot, which is full.
     pub slot: &'a mut Option<T>,
     /// Set just before suspending.
     pub is_kept: bool,
 }
 
-impl<'a, T> Held<'a, T> {
+impl<'a, T> SlotGuard<'a, T> {
     /// Guards a full slot.
     #[inline]
     pub fn new(slot: &'a mut Option<T>) -> Self {
@@ -22,7 +22,7 @@ impl<'a, T> Held<'a, T> {
     }
 }
 
-impl<T> Drop for Held<'_, T> {
+impl<T> Drop for SlotGuard<'_, T> {
     #[inline]
     fn drop(&mut self) {
         if !self.is_kept {

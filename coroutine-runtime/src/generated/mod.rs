@@ -1,5 +1,6 @@
 //! What the code that `#[coroutine]` generates calls. `__private.rs` lists the items that it names.
 
+pub(crate) mod borrow_errors;
 pub(crate) mod cursor;
 pub(crate) mod early_release;
 pub(crate) mod locals;
@@ -8,7 +9,6 @@ mod macros;
 pub(crate) mod options;
 pub(crate) mod returns;
 pub(crate) mod stub;
-pub(crate) mod world_borrow;
 
 use crate::time::Wait;
 

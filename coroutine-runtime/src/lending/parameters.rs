@@ -79,8 +79,16 @@ impl<T: ?Sized> Reference for &T {}
 #[diagnostic::do_not_recommend]
 impl<T: ?Sized> Reference for &mut T {}
 
-/// Checks the result of an accessor.
-#[inline]
-pub fn accessor<R: Reference>(result: R) -> R {
-    result
+/// The result of an accessor.
+pub struct Accessed<R>(pub R);
+
+impl<R> Accessed<R> {
+    /// Checks it. With the bound on an argument, rustc would advise borrowing that, which defeats the check.
+    #[inline]
+    pub fn reference(self) -> R
+    where
+        R: Reference,
+    {
+        self.0
+    }
 }

@@ -70,6 +70,7 @@ impl<Tag: SavedTag, X: Persist> Persist for Tagged<Tag, X> {
 }
 
 /// The code says which answer ends the wait, so a patch may turn a `wait_until` into a `wait_while`.
+#[diagnostic::do_not_recommend]
 impl<const UNTIL: bool> Persist for WaitUntil<RemadeCondition<UNTIL>> {
     fn key() -> String {
         key::WAIT_UNTIL.into()
@@ -100,6 +101,7 @@ impl Length {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Persist for Tween<Remade> {
     fn key() -> String {
         key::TWEEN.into()
@@ -114,6 +116,7 @@ impl Persist for Tween<Remade> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Persist for TweenRun<Remade, Linear> {
     fn key() -> String {
         key::TWEEN.into()
@@ -133,6 +136,7 @@ impl Persist for TweenRun<Remade, Linear> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<X: Persist, Part> Persist for MapWorld<X, RemadeLens<Part>> {
     fn key() -> String {
         key::call(key::MAP_WORLD, &[X::key()])

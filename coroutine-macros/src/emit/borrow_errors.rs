@@ -1,0 +1,156 @@
+//! Writes the checks that give one clear error for a borrow that crosses a yield.
+//!
+//! Each asks questions about types, and requires that not all answers are yes. The bound is a trait of its own, which
+//! carries the message. The runtime's `borrow_errors` has the questions.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+
+use super::Emitter;
+use crate::body::{LocalId, Origin};
+use crate::input::signature::Lent;
+use crate::lower::suspects::{Kind, Suspect};
+use crate::plan::Storage;
+use crate::util::tokens::generated_at;
+
+const FRESH_WORLD: &str = "the world is lent only until the next yield, since the game changes it between frames";
+const MOVING_LOCALS: &str = "a coroutine's state can be moved, cloned and saved, so it cannot point into itself";
+const INDEX_OR_COPY: &str = "keep an index or an id, and borrow again after the yield; or keep an owned copy";
+
+/// The text of an error.
+struct Advice {
+    message: String,
+    label: String,
+    notes: [String; 2],
+}
+
+impl Emitter<'_> {
+    /// Observes the types that the checks of `local` need, where it has just been bound to `place`.
+    pub(super) fn borrow_checks(&self, local: LocalId, place: &TokenStream) -> TokenStream {
+        if let Some(suspect) = self.lowered.suspects.locals.get(&local) {
+            let (mut code, mut answers) = self.ask_about(suspect);
+            if let Kind::Value(question) = suspect.kind {
+                code.extend(self.ask(question, place, &mut answers));
+            }
+            let is_stored = self.plan.is_kept(local) && self.plan.storage(local) != Storage::Remade;
+            // A `&mut` may have come in as an argument, and then outlives the coroutine.
+            let is_sure = suspect.kind != Kind::Value("IsMutableBorrow") || !self.signature.may_hold_mutable_borrows;
+            if is_sure && (is_stored || matches!(suspect.kind, Kind::Drain | Kind::LoopClosure)) {
+                self.refuse(&answers, suspect.span, self.advice_for_local(local, suspect));
+            }
+            self.answers.borrow_mut().insert(local, answers);
+            return code;
+        }
+        let (info, facts, mut answers) = (&self.table[local], &self.facts[local], Vec::new());
+        if !facts.comes_from_world || !self.plan.is_kept(local) || self.signature.may_hold_mutable_borrows {
+            return TokenStream::new();
+        }
+        let code = match &facts.iterates_world {
+            Some(field) => self.ask("IsOwner", &field.to_token_stream(), &mut answers),
+            None => self.ask("IsMutableBorrow", place, &mut answers),
+        };
+        let message = match (info.is_hidden(), facts.iterates_world.is_some()) {
+            (_, true) => "this loop borrows the world across a yield".to_owned(),
+            (true, _) => "this is a mutable borrow, and is needed after a yield".to_owned(),
+            _ => format!("`{}` is a mutable borrow, and is used after a yield", info.name()),
+        };
+        let why = "neither the world nor a local can stay borrowed while a coroutine waits";
+        let (label, notes) = ("borrowed before the yield".to_owned(), [why.to_owned(), INDEX_OR_COPY.to_owned()]);
+        self.refuse(&answers, info.ident.span(), Advice { message, label, notes });
+        code
+    }
+
+    /// Says outright that the value at `place` is `'static`, for a function in which all that is kept has to be.
+    ///
+    /// The borrow checker then blames this, and does not print the state's whole type to show a lifetime inside it.
+    pub(super) fn require_static(&self, place: &TokenStream, location: Span) -> TokenStream {
+        let (require, span) = (self.support_at("kept_across_a_yield", location), generated_at(location));
+        super::unlinted(&quote_spanned!(span=> #require(&#place);))
+    }
+
+    /// The same for the arguments of the call in `__co_temporary`, if it is one to a coroutine.
+    pub(super) fn require_static_arguments(&self, span: Span) -> Option<TokenStream> {
+        self.has_only_static_types.then(|| quote_spanned!(span=> (&__co_temporary).__co_keeps_its_arguments();))
+    }
+
+    /// Checks the call in `__co_temporary`, which has the argument `suspect`. `keeps` asks whether it keeps that.
+    pub(super) fn check_argument(&self, suspect: &Suspect, keeps: &str) -> TokenStream {
+        let (mut code, mut answers) = self.ask_about(suspect);
+        code.extend(self.ask(keeps, &quote!(__co_temporary), &mut answers));
+        let owner = suspect.owner.map_or("a temporary".to_owned(), |owner| format!("`{}`", self.table[owner].name()));
+        let fix = match (suspect.kind, keeps) {
+            (Kind::Closure, _) => "write `move` before the closure, or pass it with `lend!(&mut ..)`",
+            (_, "IsCall") => "mark the child's parameter `#[lent]` and pass `lend!(..)`, or pass an owned copy",
+            _ => "mark the method's `self` as `#[lent]` and call `Type::method(lend!(..))`, or take `self` by value",
+        };
+        let message = format!("a child cannot keep a borrow of {owner}: lend it with `lend!(..)`");
+        let notes = [self.reason(suspect).to_owned(), fix.to_owned()];
+        if suspect.kind != Kind::Value("IsMutableBorrow") {
+            let label = "the child would hold this across its yields".to_owned();
+            self.refuse(&answers, suspect.span, Advice { message, label, notes });
+        }
+        self.fill_placeholders(code)
+    }
+
+    fn advice_for_local(&self, local: LocalId, suspect: &Suspect) -> Advice {
+        let name = self.table[local].name();
+        let owner = suspect.owner.map_or("a temporary".to_owned(), |owner| format!("`{}`", self.table[owner].name()));
+        let by_move = "write `move` before the closure, so that it has its own copy";
+        let (message, fix) = match suspect.kind {
+            Kind::Value(_) => (format!("`{name}` borrows {owner}, and is used after a yield"), INDEX_OR_COPY),
+            Kind::Closure => (format!("the closure `{name}` borrows {owner}, and is used after a yield"), by_move),
+            Kind::LoopClosure => (format!("a closure of this loop borrows {owner} across a yield"), by_move),
+            Kind::Drain => (
+                format!("this loop borrows {owner} across a yield"),
+                "move the items out first: loop over `std::mem::take(..)`, or `collect` what is drained",
+            ),
+        };
+        Advice { message, label: "borrowed here".to_owned(), notes: [self.reason(suspect).to_owned(), fix.to_owned()] }
+    }
+
+    fn reason(&self, suspect: &Suspect) -> &'static str {
+        let is_world = suspect.owner.is_some_and(|owner| self.table[owner].origin == Origin::Lent(Lent::World));
+        if is_world { FRESH_WORLD } else { MOVING_LOCALS }
+    }
+
+    /// The code that observes the types, and the answers about `suspect` and all that it is made from.
+    fn ask_about(&self, suspect: &Suspect) -> (TokenStream, Vec<TokenStream>) {
+        let unknown = || vec![self.support_at("No", Span::call_site())];
+        let inherited =
+            suspect.parent.map(|parent| self.answers.borrow().get(&parent).cloned().unwrap_or_else(unknown));
+        let mut answers = inherited.unwrap_or_default();
+        let asked = suspect.questions.iter().map(|(question, place)| self.ask(question, &quote!(#place), &mut answers));
+        (asked.collect(), answers)
+    }
+
+    fn ask(&self, question: &str, place: &TokenStream, answers: &mut Vec<TokenStream>) -> TokenStream {
+        let question = self.support_at(question, Span::call_site());
+        self.witness(place, |witness| {
+            answers.push(quote!((&&&#witness.ask(#question)).__co_answer()));
+            TokenStream::new()
+        })
+    }
+
+    /// Makes an error at `location` if all of `answers` are yes, and no earlier check has: one mistake often fails several.
+    fn refuse(&self, answers: &[TokenStream], location: Span, Advice { message, label, notes }: Advice) {
+        let (span, support) = (generated_at(location), self.support);
+        let (check, answer) = (format_ident!("CanCrossAYield", span = span), Ident::new("__co_answer", span));
+        let mut checks = self.late_checks.borrow_mut();
+        if checks.is_empty() {
+            checks.extend(quote!(let __co_is_first = #support::Yes;));
+        }
+        checks.extend(quote_spanned! {span=>
+            let __co_is_first = {
+                #[diagnostic::on_unimplemented(message = #message, label = #label, #(note = #notes),*)]
+                trait #check: ::core::marker::Sized {
+                    fn check(self) {}
+                }
+                #[diagnostic::do_not_recommend]
+                impl #check for #support::No {}
+                let #answer = __co_is_first #(.and(#answers))*;
+                #check::check(#answer);
+                __co_is_first.and(#answer.opposite())
+            };
+        });
+    }
+}
