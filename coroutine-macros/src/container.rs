@@ -9,10 +9,11 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
-use syn::{Error, ItemImpl, Path};
+use syn::{Error, Path};
 
 use crate::input::fragments;
 use crate::input::options::Options;
+use crate::input::owner::Owner;
 use crate::util::tokens::{is_punct, is_word, regroup};
 
 pub fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -31,18 +32,18 @@ fn check(options: &Options, item: &TokenStream) -> syn::Result<()> {
     }
     let tokens: Vec<TokenTree> = item.clone().into_iter().collect();
     let has_body = matches!(tokens.last(), Some(TokenTree::Group(body)) if body.delimiter() == Delimiter::Brace);
-    if has_body && matches!(item_keyword(&tokens), Some((_, "mod" | "impl"))) {
+    if has_body && matches!(item_keyword(&tokens), Some((_, "mod" | "impl" | "trait"))) {
         return Ok(());
     }
-    let message = "`#[coroutines]` goes on an inline `mod name { .. }` or an `impl`; for one function, use \
-                   `#[coroutine_runtime::coroutine]`";
+    let message = "`#[coroutines]` goes on an inline `mod name { .. }`, an `impl` or a `trait`; for one function, \
+                   use `#[coroutine_runtime::coroutine]`";
     Err(Error::new(Span::call_site(), message))
 }
 
-/// The first of `fn`, `mod` and `impl` in an item's header, and where it stands.
+/// The first of `fn`, `mod`, `impl` and `trait` in an item's header, and where it stands.
 fn item_keyword(header: &[TokenTree]) -> Option<(usize, &'static str)> {
     header.iter().enumerate().find_map(|(index, token)| {
-        ["fn", "mod", "impl"].into_iter().find(|word| is_word(Some(token), word)).map(|word| (index, word))
+        ["fn", "mod", "impl", "trait"].into_iter().find(|word| is_word(Some(token), word)).map(|word| (index, word))
     })
 }
 
@@ -52,7 +53,7 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    fn items(&self, tokens: TokenStream, owner: Option<&ItemImpl>) -> TokenStream {
+    fn items(&self, tokens: TokenStream, owner: Option<&Owner>) -> TokenStream {
         let mut output: Vec<TokenTree> = Vec::new();
         let mut item_start = 0;
         for token in tokens {
@@ -82,7 +83,7 @@ impl Rewriter<'_> {
         });
         match item_keyword(header) {
             Some((_, "mod")) if !has_own_attribute => regroup(body, self.items(body.stream(), None)),
-            Some((start, "impl")) if !has_own_attribute => {
+            Some((start, "impl" | "trait")) if !has_own_attribute => {
                 let header = &header[start..];
                 let owner = syn::parse2(quote!(#(#header)* {})).ok();
                 regroup(body, self.items(body.stream(), owner.as_ref()))
@@ -91,7 +92,7 @@ impl Rewriter<'_> {
         }
     }
 
-    fn attribute(&self, attribute: &Group, owner: Option<&ItemImpl>) -> TokenTree {
+    fn attribute(&self, attribute: &Group, owner: Option<&Owner>) -> TokenTree {
         let tokens: Vec<TokenTree> = attribute.stream().into_iter().collect();
         let (name, own) = match tokens.as_slice() {
             [TokenTree::Ident(name)] if name == "coroutine" => (name, TokenStream::new()),

@@ -13,6 +13,7 @@ pub fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
         Input::Valid(function, block) => {
             run_stages(&function, &block).unwrap_or_else(|error| stub_with_error(&function, error))
         }
+        Input::Required(function) => emit::stub(&function),
         Input::Invalid(function, error) => stub_with_error(&function, error),
         Input::Finished(output) => output,
     }

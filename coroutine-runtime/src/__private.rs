@@ -3,6 +3,7 @@
 pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Starter, Wrapped};
 pub use crate::generated::cursor::{probe_sequence, probe_text};
 pub use crate::generated::early_release::Witness;
+pub use crate::generated::in_trait::{Declared, Options};
 pub use crate::generated::locals::{
     Held, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
     use_borrow,
@@ -17,7 +18,7 @@ pub use crate::protocol::{Anywhere, Family, In, Info, Needs, Next, NoWorld, Plai
 #[cfg(feature = "serde")]
 pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
-    function::{DescribeSaved, Function, SavedStarter, make_starter},
+    function::{DescribeSaved, Function, SaveName, SavedStarter, make_starter, name_in_impl},
     loops::probe_base,
     wire::local as saved_local,
 };

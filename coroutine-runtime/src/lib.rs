@@ -176,9 +176,10 @@ pub use combinators::winner::{NoBranch, Winner};
 /// `let` is marked `#[keep]`. `docs/language.md` in the repository lists them all.
 ///
 pub use coroutine_macros::coroutine;
-/// Lets the functions of an inline `mod` or an `impl` take a bare `#[coroutine]`.
+/// Lets the functions of an inline `mod`, an `impl` or a `trait` take a bare `#[coroutine]`.
 ///
-/// Its options, which are those of [`coroutine`], apply to every coroutine inside.
+/// Its options, which are those of [`coroutine`], apply to every coroutine inside. A trait with coroutines needs it, and
+/// so does each `impl` that defines one of them, with the same options. `docs/traits.md` in the repository has more.
 ///
 /// ```
 /// use coroutine_runtime::coroutines;
@@ -200,7 +201,7 @@ pub use coroutine_macros::coroutine;
 /// ```
 ///
 pub use coroutine_macros::coroutines;
-pub use protocol::Yieldable;
+pub use protocol::{CloneScript, Yieldable};
 #[cfg(feature = "std")]
 pub use scheduler::CoroutineMgr;
 #[cfg(feature = "alloc")]

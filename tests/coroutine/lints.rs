@@ -29,6 +29,25 @@ impl Point {
     }
 }
 
+#[co::coroutines(clone, debug)]
+trait Measures: Copy + Send + Sync + std::fmt::Debug {
+    #[coroutine]
+    fn length(self, #[time] time: Time, unit: &str) -> u32;
+
+    #[coroutine]
+    fn doubled(self) -> u32 {
+        2 * yield_!(self.length("m"))
+    }
+}
+
+#[co::coroutines(clone, debug)]
+impl Measures for Point {
+    #[coroutine]
+    fn length(self, _unit: &str) -> u32 {
+        yield_!(self.sum())
+    }
+}
+
 #[co::coroutine(clone, debug)]
 fn roll(seed: u32) -> Option<u32> {
     yield_!(Wait::Frames(2));
@@ -83,5 +102,6 @@ fn carries_its_lint_levels(unused: u32) {
 #[test]
 fn the_strict_scripts_run() {
     assert_eq!(finish!(everything("bat", String::new()), &mut 0), (Some(1), 6));
+    assert_eq!(finish!(Point { x: 1, y: 2 }.doubled()), (6, 1));
     assert_eq!(finish!(carries_its_lint_levels(0)), ((), 1));
 }

@@ -9,6 +9,7 @@ mod lints;
 mod panics;
 mod scale;
 mod signatures;
+mod traits;
 
 use std::cell::RefCell;
 

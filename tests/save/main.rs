@@ -11,7 +11,9 @@ mod patches;
 mod rare_names;
 mod replay;
 mod scheduler;
+mod script_arguments;
 mod standalone;
+mod traits;
 mod values;
 
 use coroutine_runtime::Scheduler;

@@ -10,6 +10,10 @@ use crate::util::syntax;
 impl Body {
     /// Fails if a yield's operand is a plain call of `function` itself.
     pub fn reject_recursion(&self, function: &Function) -> syn::Result<()> {
+        // There, the same name may mean an inherent method, or that of another instance of the trait.
+        if function.options.owner.as_ref().is_some_and(|owner| owner.implemented_trait().is_some()) {
+            return Ok(());
+        }
         let name = &function.signature.name;
         let mut finder = Finder { body: self, name, is_method: function.is_method, found: None };
         finder.visit_block(&self.block);

@@ -7,11 +7,15 @@ use syn::{Attribute, Pat};
 
 use super::editor::editor_view;
 use super::save_marker::save_marker;
+use super::trait_method;
 use crate::input::Function;
+use crate::input::owner::Owner;
 use crate::input::signature::Param;
 use crate::util::tokens::{generated_at, lint_levels};
 
 /// The function with no machine, so that its callers still compile and one mistake gives one error.
+///
+/// A trait's required method is only declared.
 pub fn stub(function: &Function) -> TokenStream {
     emit(function, &function.attrs, &stub_machine(function), &TokenStream::new(), &[])
 }
@@ -32,17 +36,22 @@ pub(super) fn emit(
 ) -> TokenStream {
     let Function { vis, safety, signature, options, is_method, .. } = function;
     let (support, name) = (options.support(), &signature.name);
-    let (generics, _, bounds) = signature.generics.split_for_impl();
+    let mut generics = signature.generics.clone();
+    generics.make_where_clause().predicates.extend(trait_method::size_bound(function));
+    let (generics, _, bounds) = generics.split_for_impl();
     let (names, params): (Vec<_>, Vec<_>) = signature.passed().enumerate().map(outer_param).unzip();
     let types = signature.passed().map(|param| &param.ty);
     let args = quote!((#(#types,)*));
     let machine_type = machine_type(function, &args);
     let rollback = options.clone.then(|| quote!(#support::Cloneable));
 
-    let builder = if *is_method {
-        format_ident!("__co_{}", name.unraw(), span = generated_at(name.span()))
-    } else {
-        format_ident!("__co_machine")
+    let in_trait = options.owner.as_ref().and_then(Owner::trait_path);
+    let sibling_name = |prefix: &str| format_ident!("{prefix}{}", name.unraw(), span = generated_at(name.span()));
+    let (path, builder) = match &in_trait {
+        // `Self::` could find an inherent method of the same name.
+        Some(in_trait) => (quote!(<Self as #in_trait>::), sibling_name("__coroutine_")),
+        None if *is_method => (quote!(Self::), sibling_name("__co_")),
+        None => (TokenStream::new(), format_ident!("__co_machine")),
     };
     let lints = lint_levels(attrs);
     // A method's body is in its sibling, where nothing fulfils the method's own `expect`.
@@ -51,15 +60,39 @@ pub(super) fn emit(
         _ => attr.clone(),
     });
     let inherited = is_method.then(|| quote!(#(#lints)* #[doc(hidden)]));
+    let sibling_header = |name: &Ident, output: TokenStream| {
+        quote! {
+            #inherited
+            #[allow(unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
+            fn #name #generics(__co_args: ::core::option::Option<#args>) -> #output #bounds
+        }
+    };
+    let options_check = in_trait.map(|_| {
+        let (output, value) = trait_method::options_check(function);
+        let header = sibling_header(&sibling_name("__co_"), output);
+        quote!(#header { #value })
+    });
+    let builder_header = sibling_header(&builder, quote!(impl #support::Wrapped<Machine = #machine_type>));
+    let starter = if options.save { quote!(SavedStarter) } else { quote!(Starter) };
+    // rustc calls a function unused only if it begins and ends with tokens of the user's.
+    let keyword = syn::Token![fn](signature.keyword);
+    let header = quote! {
+        #(#attrs)*
+        #[allow(clippy::type_complexity, clippy::elidable_lifetime_names, clippy::used_underscore_binding)]
+        #vis #safety #keyword #name #generics(#(#params),*)
+            -> #support::Call<impl #support::#starter<Args = #args, Machine = #machine_type>, #rollback>
+        #bounds
+    };
+    if function.is_required {
+        let end = syn::Token![;](name.span());
+        return quote!(#options_check #builder_header; #header #end);
+    }
+
     let (editor_view, stub) = (editor_view(function), stub_machine(function));
     // Inside a macro call, the branch that `cfg` switches off is not even parsed.
     let definition = quote! {
-        #inherited
         #[inline]
-        #[allow(unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
-        fn #builder #generics(__co_args: ::core::option::Option<#args>)
-            -> impl #support::Wrapped<Machine = #machine_type> #bounds
-        {
+        #builder_header {
             #[cfg(rust_analyzer)]
             let __co_built = #support::parse_later!({ #editor_view #stub });
             #[cfg(not(rust_analyzer))]
@@ -68,35 +101,24 @@ pub(super) fn emit(
         }
     };
     let (nested, sibling) = if *is_method { (None, Some(definition)) } else { (Some(definition), None) };
-    let path = is_method.then(|| quote!(Self::));
     let turbofish = signature.generics.params.iter().filter_map(|param| match param {
         syn::GenericParam::Type(param) => Some(&param.ident),
         syn::GenericParam::Const(param) => Some(&param.ident),
         syn::GenericParam::Lifetime(_) => None,
     });
     let (info, builder) = (info(function, yields), quote!(#path #builder::<#(#turbofish),*>));
-    let (starter, (saved, marker)) = if options.save {
-        (quote!(SavedStarter), save_marker(function, &builder, constant_arguments))
+    let (saved, marker) = if options.save {
+        save_marker(function, &builder, constant_arguments)
     } else {
-        (quote!(Starter), (TokenStream::new(), quote!(__CoInfo)))
+        (TokenStream::new(), quote!(__CoInfo))
     };
     let mut block = Group::new(
         Delimiter::Brace,
         quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))),
     );
-    // rustc calls a function unused only if it begins and ends with tokens of the user's.
-    let keyword = syn::Token![fn](signature.keyword);
     block.set_span(function.braces);
     // The editor's view comes before all that an error in the body would change, so that it stays in one place.
-    quote! {
-        #sibling
-        #(#attrs)*
-        #[allow(clippy::type_complexity, clippy::elidable_lifetime_names, clippy::used_underscore_binding)]
-        #vis #safety #keyword #name #generics(#(#params),*)
-            -> #support::Call<impl #support::#starter<Args = #args, Machine = #machine_type>, #rollback>
-        #bounds
-        #block
-    }
+    quote!(#options_check #sibling #header #block)
 }
 
 /// The `impl` is spanned at the macro, so that it captures every lifetime in any edition.
@@ -110,11 +132,14 @@ fn machine_type(function: &Function, args: &TokenStream) -> TokenStream {
     quote!(impl #support::Machine<Needs = #needs, Output = #output> #clone #debug #save)
 }
 
-/// `name`, or `Type::name` for a method.
+/// `name`, `Type::name` for a method, or `Trait::name` for a trait's default method.
 pub(super) fn qualified_name(function: &Function) -> String {
-    let owner = function.options.owner.as_ref().and_then(|owner| match &*owner.self_ty {
-        syn::Type::Path(ty) => Some(format!("{}::", ty.path.segments.last()?.ident)),
-        _ => None,
+    let owner = function.options.owner.as_ref().and_then(|owner| match owner {
+        Owner::Trait(item) => Some(format!("{}::", item.ident)),
+        Owner::Impl(item) => match &*item.self_ty {
+            syn::Type::Path(ty) => Some(format!("{}::", ty.path.segments.last()?.ident)),
+            _ => None,
+        },
     });
     format!("{}{}", owner.unwrap_or_default(), function.signature.name.unraw())
 }
@@ -130,7 +155,7 @@ fn info(function: &Function, yields: &TokenStream) -> TokenStream {
     }
 }
 
-fn is_self(ty: &syn::Type) -> bool {
+pub(super) fn is_self(ty: &syn::Type) -> bool {
     match ty {
         syn::Type::Group(group) => is_self(&group.elem),
         syn::Type::Path(ty) => ty.qself.is_none() && ty.path.is_ident("Self"),

@@ -25,6 +25,7 @@ mod save;
 mod save_marker;
 mod state;
 mod steps;
+mod trait_method;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;

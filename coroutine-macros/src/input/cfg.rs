@@ -13,8 +13,8 @@ use syn::{Attribute, ItemFn, Meta, Path, Token};
 use crate::util::syntax;
 use crate::util::tokens::{find_ident, is_punct, same_tokens};
 
-/// Both copies, if `function` has a `#[cfg]` inside.
-pub fn split(function: &ItemFn, runtime: &Path, args: &TokenStream) -> Option<TokenStream> {
+/// Both copies, if `function` has a `#[cfg]` inside. Without `has_body`, they end in a `;`.
+pub fn split(function: &ItemFn, has_body: bool, runtime: &Path, args: &TokenStream) -> Option<TokenStream> {
     let mut with = function.clone();
     let mut evaluator = Evaluator { predicate: None, holds: true };
     evaluator.visit_item_fn_mut(&mut with);
@@ -22,6 +22,10 @@ pub fn split(function: &ItemFn, runtime: &Path, args: &TokenStream) -> Option<To
     let mut without = function.clone();
     evaluator.holds = false;
     evaluator.visit_item_fn_mut(&mut without);
+    let [with, without] = [with, without].map(|copy| {
+        let ItemFn { attrs, vis, sig, .. } = &copy;
+        if has_body { copy.to_token_stream() } else { quote!(#(#attrs)* #vis #sig;) }
+    });
     Some(quote! {
         #[cfg(#predicate)]
         #[#runtime::coroutine(#args)]

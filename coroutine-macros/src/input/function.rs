@@ -6,6 +6,7 @@ use syn::{AttrStyle, Attribute, Error, Generics, ItemFn, Visibility};
 
 use super::limits;
 use super::options::Options;
+use super::owner::Owner;
 use super::signature::Signature;
 use crate::util::tokens::{find_ident, first_token, is_punct, is_word};
 
@@ -18,8 +19,10 @@ pub struct Function {
     pub safety: syn::Safety,
     pub signature: Signature,
     pub options: Options,
-    /// Whether it is in an `impl`, where its machine must be built by a sibling: a nested function cannot name `Self`.
+    /// Whether it is in an `impl` or a `trait`, where a sibling builds its machine: a nested function cannot name `Self`.
     pub is_method: bool,
+    /// Whether it is a trait's method with no body.
+    pub is_required: bool,
     /// The body as it was written, or nothing if that is too large to walk.
     pub code: TokenStream,
     pub braces: Span,
@@ -43,14 +46,20 @@ impl Function {
             signature,
             options,
             is_method,
+            is_required: false,
             code: if is_within_limits { body.stream() } else { TokenStream::new() },
             braces: body.span(),
         }
     }
 
-    /// The generics of the `impl` around the function, followed by its own.
+    pub(super) fn required(header: ItemFn, signature: Signature, options: Options) -> Self {
+        let body = Group::new(Delimiter::Brace, TokenStream::new());
+        Self { is_required: true, ..Self::new(header, &body, true, signature, options) }
+    }
+
+    /// The generics of the `impl` or `trait` around the function, followed by its own.
     pub fn all_generics(&self) -> Generics {
-        let mut generics = self.options.owner.as_ref().map(|owner| owner.generics.clone()).unwrap_or_default();
+        let mut generics = self.options.owner.as_ref().map(|owner| owner.generics().clone()).unwrap_or_default();
         let own = self.signature.generics.clone();
         generics.params.extend(own.params);
         let predicates = own.where_clause.into_iter().flat_map(|bounds| bounds.predicates);
@@ -59,8 +68,9 @@ impl Function {
     }
 }
 
-/// The function with an empty body, which parses even when its real body does not, and that body.
-pub(super) fn split_off_body(item: &TokenStream) -> syn::Result<(ItemFn, Group)> {
+/// The function with an empty body, which parses even when its real body does not, and that body. Only a trait's
+/// method may have none.
+pub(super) fn split_off_body(item: &TokenStream, options: &Options) -> syn::Result<(ItemFn, Option<Group>)> {
     let mut tokens: Vec<TokenTree> = item.clone().into_iter().collect();
     // `macro_rules!` wraps an `$item` or a `$block` in an invisible group.
     while let Some(TokenTree::Group(group)) =
@@ -69,18 +79,24 @@ pub(super) fn split_off_body(item: &TokenStream) -> syn::Result<(ItemFn, Group)>
         tokens.extend(group.stream());
     }
     let is_function = tokens.iter().any(|token| is_word(Some(token), "fn"));
-    match tokens.pop() {
-        Some(TokenTree::Group(body)) if is_function && body.delimiter() == Delimiter::Brace => {
-            let header = quote!(#(#tokens)*);
-            limits::check(&header)?;
-            Ok((syn::parse2(quote!(#header {}))?, body))
-        }
+    let last = tokens.pop();
+    let is_declaration = is_function && is_punct(last.as_ref(), ';');
+    let body = match last {
+        Some(TokenTree::Group(body)) if is_function && body.delimiter() == Delimiter::Brace => Some(body),
+        _ if is_declaration && matches!(options.owner, Some(Owner::Trait(_))) => None,
         _ => {
-            let span = first_token(item).map_or(Span::call_site(), |token| token.span());
-            let message = "`#[coroutine]` goes on a function with a body; on a `mod` or an `impl`, use `#[coroutines]`";
-            Err(Error::new(span, message))
+            let message = if is_declaration {
+                "a coroutine with no body has to be in a trait: put `#[coroutines]` on the trait, and a bare \
+                 `#[coroutine]` on this method"
+            } else {
+                "`#[coroutine]` goes on a function; on a `mod`, an `impl` or a `trait`, use `#[coroutines]`"
+            };
+            return Err(Error::new(first_token(item).map_or(Span::call_site(), |token| token.span()), message));
         }
-    }
+    };
+    let header = quote!(#(#tokens)*);
+    limits::check(&header)?;
+    Ok((syn::parse2(quote!(#header {}))?, body))
 }
 
 /// Whether the function names `Self`, apart from the `Self` of an item declared inside it.

@@ -5,6 +5,7 @@ pub mod fragments;
 mod function;
 mod limits;
 pub mod options;
+pub mod owner;
 mod save_check;
 pub mod signature;
 mod world;
@@ -20,6 +21,8 @@ use signature::Signature;
 pub enum Input {
     /// A function and its parsed body, for the later stages.
     Valid(Function, Block),
+    /// A trait's method that has no body.
+    Required(Function),
     /// A function with an error. It can still be emitted as a stub, so that its callers compile.
     Invalid(Function, Error),
     /// Output that needs no later stage: two copies for rustc to choose from by `#[cfg]`, or an error with no stub.
@@ -30,19 +33,26 @@ pub enum Input {
 pub fn read(args: &TokenStream, item: TokenStream) -> Input {
     let mut item = fragments::make_explicit(item);
     let (options, options_read) = Options::parse(args.clone());
-    let (header, body) = match function::split_off_body(&item) {
+    let (header, body) = match function::split_off_body(&item, &options) {
         Ok(parts) => parts,
         Err(error) => {
             item.extend(error.into_compile_error());
             return Input::Finished(item);
         }
     };
-    if let Some((path, _)) = options.owner.as_ref().and_then(|owner| owner.trait_.as_ref()) {
-        let message = "a trait's method cannot be a coroutine, since its type cannot be named: make the coroutine an \
-                       inherent method, and return `call.erased()` from this one";
-        return Input::Finished(Error::new_spanned(path, message).into_compile_error());
-    }
     let (signature, signature_read) = Signature::read(&header.sig, &options);
+    let Some(body) = body else {
+        let copies = cfg::split(&header, false, &options.runtime, args);
+        let function = Function::required(header, signature, options);
+        let checked = options_read.and_then(|()| save_check::check(&function));
+        return match (checked, copies) {
+            (Ok(()), Some(copies)) => Input::Finished(copies),
+            (checked, _) => match checked.and(signature_read) {
+                Ok(()) => Input::Required(function),
+                Err(error) => Input::Invalid(function, error),
+            },
+        };
+    };
     let within_limits = limits::check(&body.stream());
     let mut function = Function::new(header, &body, within_limits.is_ok(), signature, options);
     if let Err(error) = save_check::check(&function) {
@@ -55,7 +65,7 @@ pub fn read(args: &TokenStream, item: TokenStream) -> Input {
         Err(error) => return Input::Invalid(function, error),
     };
     // This comes before an error in the signature, which may lie in a parameter that a `#[cfg]` removes.
-    if let Some(copies) = cfg::split(&source, &function.options.runtime, args) {
+    if let Some(copies) = cfg::split(&source, true, &function.options.runtime, args) {
         return Input::Finished(copies);
     }
     if let Err(error) = signature_read {

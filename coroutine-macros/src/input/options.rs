@@ -3,7 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
-use syn::{Ident, ItemImpl, LitStr, Path, parse_quote};
+use syn::{Ident, LitStr, Path, parse_quote};
+
+use super::owner::Owner;
 
 pub struct Options {
     pub clone: bool,
@@ -12,8 +14,8 @@ pub struct Options {
     /// The name in `save = "name"`.
     pub save_name: Option<LitStr>,
     pub runtime: Path,
-    /// The header of the `impl` around the function, which `#[coroutines]` passes down.
-    pub owner: Option<ItemImpl>,
+    /// Known only if `#[coroutines]` has passed it down.
+    pub owner: Option<Owner>,
 }
 
 impl Options {

@@ -19,6 +19,10 @@ pub fn check(function: &Function) -> syn::Result<()> {
                        `#[coroutine(save)]` on the method";
         return Err(Error::new(function.signature.name.span(), message));
     }
+    if let Some(name) = function.options.save_name.as_ref().filter(|_| function.is_required) {
+        let message = "each `impl` saves under a name of its own: write `save` here, and give the name there";
+        return Err(Error::new_spanned(name, message));
+    }
     for param in function.signature.passed() {
         let message = if param.has_elided_lifetime {
             "a borrow cannot be saved: take an owned value, or a `&'static str` for text"

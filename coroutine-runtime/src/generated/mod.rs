@@ -2,6 +2,7 @@
 
 pub(crate) mod cursor;
 pub(crate) mod early_release;
+pub(crate) mod in_trait;
 pub(crate) mod locals;
 pub(crate) mod machine;
 mod macros;

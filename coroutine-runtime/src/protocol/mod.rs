@@ -2,6 +2,7 @@
 //!
 //! A driver is a parent coroutine, a combinator, a `Task`, a scheduler, or the user's own loop.
 
+mod clone_script;
 mod collections;
 mod context;
 mod inspector;
@@ -12,6 +13,7 @@ mod stopping;
 mod traits;
 mod world;
 
+pub use clone_script::CloneScript;
 pub(crate) use collections::for_tuples;
 pub use context::Context;
 #[cfg(feature = "alloc")]

@@ -15,11 +15,12 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::RefCell;
+use core::ptr;
 
 use super::Error;
-use super::value::Value;
+use super::value::{Text, Value};
 use super::wire::hashes::{BRANCH, EXACT, EXACT_WITH_STRING};
-use super::wire::{Function as Fingerprint, Yield};
+use super::wire::{Function as Fingerprint, Yield, frame};
 
 impl Fingerprint {
     fn find(&self, label: &str) -> Option<usize> {
@@ -150,29 +151,29 @@ pub(super) type Instance = (usize, usize);
 /// The fingerprints of the functions written so far.
 #[derive(Default)]
 pub(super) struct Fingerprints {
-    seen: BTreeSet<Instance>,
-    pub(super) table: BTreeMap<&'static str, Fingerprint>,
+    /// The name in `table` of each instance.
+    seen: BTreeMap<(Instance, Text), Text>,
+    pub(super) table: BTreeMap<Text, Fingerprint>,
 }
 
 impl Fingerprints {
-    pub(super) fn add(
-        &mut self,
-        name: &'static str,
-        instance: Instance,
-        now: fn() -> Fingerprint,
-    ) -> Result<(), Error> {
-        if !self.seen.insert(instance) {
-            return Ok(());
-        }
-        match self.table.entry(name) {
-            Entry::Vacant(entry) => _ = entry.insert(now()),
-            Entry::Occupied(entry) if *entry.get() == now() => {}
-            Entry::Occupied(_) => {
+    /// Gives the name under which the table holds this instance's fingerprint.
+    pub(super) fn add(&mut self, function: Text, instance: Instance, now: fn() -> Fingerprint) -> Result<Text, Error> {
+        let unseen = match self.seen.entry((instance, function.clone())) {
+            Entry::Occupied(seen) => return Ok(seen.get().clone()),
+            Entry::Vacant(unseen) => unseen,
+        };
+        let (now, mut name, mut ordinal) = (now(), function.clone(), 1);
+        while let Some(other) = self.table.get(&name).filter(|other| **other != now) {
+            if other.code != now.code {
                 let advice = "two functions have this name; give one `save = \"another name\"`";
-                return Err(Error::unsaveable(advice).in_function(name));
+                return Err(Error::unsaveable(advice).in_function(&function));
             }
+            ordinal += 1;
+            name = frame::instance(&function, ordinal).into();
         }
-        Ok(())
+        self.table.insert(name.clone(), now);
+        Ok(unseen.insert(name).clone())
     }
 }
 
@@ -180,7 +181,8 @@ impl Fingerprints {
 #[derive(Default)]
 pub(super) struct Patches {
     pub(super) saved: BTreeMap<String, Fingerprint>,
-    compared: RefCell<BTreeMap<Instance, Rc<Patch>>>,
+    /// By the address of the saved fingerprint, and the instance that loads it.
+    compared: RefCell<BTreeMap<(usize, Instance), Rc<Patch>>>,
 }
 
 impl Patches {
@@ -189,13 +191,14 @@ impl Patches {
     }
 
     pub(super) fn get(&self, name: &str, instance: Instance, now: fn() -> Fingerprint) -> Result<Rc<Patch>, Error> {
-        if let Some(patch) = self.compared.borrow().get(&instance) {
+        let saved = self.saved.get(name).ok_or_else(|| Error::corrupt("its outline is missing"))?;
+        let pair = (ptr::from_ref(saved).addr(), instance);
+        if let Some(patch) = self.compared.borrow().get(&pair) {
             return Ok(Rc::clone(patch));
         }
-        let saved = self.saved.get(name).ok_or_else(|| Error::corrupt("its outline is missing"))?.clone();
         let now = now();
-        let patch = Rc::new(Patch { mismatch: now.mismatch(&saved), saved, now });
-        self.compared.borrow_mut().insert(instance, Rc::clone(&patch));
+        let patch = Rc::new(Patch { mismatch: now.mismatch(saved), saved: saved.clone(), now });
+        self.compared.borrow_mut().insert(pair, Rc::clone(&patch));
         Ok(patch)
     }
 }

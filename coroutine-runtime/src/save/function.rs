@@ -5,9 +5,12 @@
 //! { "fn": "game::intro", "locals": { "npc": 7 } }                  not begun: the locals are the arguments
 //! ```
 
+use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::any::Any;
+use core::fmt::Display;
 use core::ptr;
 
 use super::Error;
@@ -15,14 +18,18 @@ use super::codec::{FrameReader, FrameWriter, LocalNames, SaveOp, SavedMachine};
 use super::context::LoadContext;
 use super::fingerprint::Instance;
 use super::record::{Persist, Reader, Writer};
+use super::type_name::without_paths;
 use super::value::Value;
 use super::wire::{self, Function as Fingerprint, Yield};
 use crate::call::{Boxed, BoxedRun, Call, Describe, FnStarter, Running, Starter};
 
+/// The name of a function in saves.
+pub type SaveName = Cow<'static, str>;
+
 /// What the `save` option records about a function.
 #[derive(Debug)]
 pub struct Function {
-    /// Its name in saves.
+    /// Its name in saves, to which a trait's default method adds its `impl`.
     pub name: &'static str,
     /// The arguments that are not `mut`, and that no `let` or pattern hides.
     pub constant_arguments: &'static [&'static str],
@@ -35,10 +42,21 @@ pub trait DescribeSaved: Describe {
     /// The function described.
     const FUNCTION: &'static Function;
 
+    /// Its name in saves.
+    fn name() -> SaveName {
+        Self::FUNCTION.name.into()
+    }
+
     /// Puts the function's starter in `slot`, by calling [`make_starter`].
     ///
     /// Its type has no name, so it cannot be returned.
     fn make_starter(slot: &mut dyn Any);
+}
+
+/// The name of a trait's default method in one `impl`. `arguments` are `Self` and those of the trait.
+pub fn name_in_impl<D: DescribeSaved>(arguments: &[&dyn Display]) -> SaveName {
+    let arguments: Vec<_> = arguments.iter().map(|argument| without_paths(&argument.to_string())).collect();
+    format!("{}<{}>", D::FUNCTION.name, arguments.join(",")).into()
 }
 
 /// Fills `slot` with the starter of the `fn` item `build`, if it is an `Option` of that.
@@ -55,8 +73,11 @@ pub fn make_starter<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(
     note = "write `#[coroutine(save)]` on its function, or `#[coroutines(save)]` on the module"
 )]
 pub trait SavedStarter: Starter<Machine: SavedMachine<<Self as Starter>::Args>> {
-    /// The function's name and fingerprint.
+    /// The function's fingerprint.
     const FUNCTION: &'static Function;
+
+    /// Its name in saves.
+    fn name() -> SaveName;
 
     /// The one value of this type.
     fn make_starter() -> Self;
@@ -67,6 +88,10 @@ where
     Self: Starter<Args = A, Machine: SavedMachine<A>> + Any,
 {
     const FUNCTION: &'static Function = D::FUNCTION;
+
+    fn name() -> SaveName {
+        D::name()
+    }
 
     fn make_starter() -> Self {
         let mut slot = None;
@@ -109,13 +134,14 @@ fn write_frame<S: SavedStarter>(
     record: &mut Writer<'_>,
     fill: impl FnOnce(&mut FrameWriter<'_, '_>) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let function = S::FUNCTION;
+    let name = S::name();
     let mut frame = FrameWriter { record, locals: Vec::new(), names: LocalNames::default(), index: None };
-    fill(&mut frame).map_err(|error| error.in_function(function.name))?;
+    fill(&mut frame).map_err(|error| error.in_function(&name))?;
     let FrameWriter { locals, index, .. } = frame;
-    record.put(wire::frame::FUNCTION, Value::text(function.name));
+    let name =
+        if index.is_some() { record.save.fingerprints.add(name, instance::<S>(), fingerprint::<S>)? } else { name };
+    record.put(wire::frame::FUNCTION, Value::text(name));
     if let Some(index) = index {
-        record.save.fingerprints.add(function.name, instance::<S>(), fingerprint::<S>)?;
         record.put(
             wire::frame::YIELD,
             S::INFO.yields[index].label.map_or(Value::Unsigned(index as u64 + 1), Value::text),
@@ -129,15 +155,15 @@ fn read_frame<S: SavedStarter, T>(
     record: &mut Reader<'_>,
     read: impl FnOnce(Option<usize>, &mut FrameReader<'_, '_>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let function = S::FUNCTION;
+    let function = S::name();
     let read = || {
         let name = record.take(wire::frame::FUNCTION)?;
-        if name.as_text() != Some(function.name) {
+        let Some(name) = name.as_text().filter(|name| wire::frame::is_instance_of(name, &function)) else {
             return Err(Error::outdated(format_args!("the save holds {} in its place", name.describe())));
-        }
+        };
         let index = record
             .has(wire::frame::YIELD)
-            .then(|| locate::<S>(record.take(wire::frame::YIELD)?, record.save))
+            .then(|| locate::<S>(name, record.take(wire::frame::YIELD)?, record.save))
             .transpose()?;
         let locals = Reader::new(record.save, record.take(wire::frame::LOCALS)?)?;
         let mut frame = FrameReader { record, locals, names: LocalNames::default(), only: None };
@@ -147,17 +173,17 @@ fn read_frame<S: SavedStarter, T>(
             None => Ok(value),
         }
     };
-    read().map_err(|error: Error| error.in_function(function.name))
+    read().map_err(|error: Error| error.in_function(&function))
 }
 
 /// Finds a saved yield in the code as it is now.
-fn locate<S: SavedStarter>(site: &Value, save: &LoadContext) -> Result<usize, Error> {
-    save.patches.get(S::FUNCTION.name, instance::<S>(), fingerprint::<S>)?.locate(site)
+fn locate<S: SavedStarter>(name: &str, site: &Value, save: &LoadContext) -> Result<usize, Error> {
+    save.patches.get(name, instance::<S>(), fingerprint::<S>)?.locate(site)
 }
 
 impl<S: SavedStarter, R> Persist for Running<S, R> {
     fn key() -> String {
-        S::FUNCTION.name.into()
+        S::name().into()
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -180,7 +206,7 @@ impl<S: SavedStarter, R> Persist for Running<S, R> {
 
 impl<S: SavedStarter, R> Persist for Call<S, R> {
     fn key() -> String {
-        S::FUNCTION.name.into()
+        S::name().into()
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -197,7 +223,7 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
 
     fn recover_call(run: &mut Reader<'_>) -> Option<Self> {
         let save = run.save;
-        let constant = || save.patches.saved.get(S::FUNCTION.name).map_or(&[][..], |old| &old.constant_arguments);
+        let constant = || save.patches.saved.get(&*S::name()).map_or(&[][..], |old| &old.constant_arguments);
         let (only, locals) =
             (run.has(wire::frame::YIELD).then(constant), Reader::new(save, run.take(wire::frame::LOCALS).ok()?).ok()?);
         let args =

@@ -33,12 +33,14 @@
 //   record, context, envelope     records of named fields, and a whole `Save`
 //   function, codec, loops, fingerprint, waits, combinators     what can be yielded
 //   task, standalone, scheduler   what a user saves
+//   data_script                   the bound for a script that is an argument
 
 mod clock;
 pub(crate) mod codec;
 mod combinators;
 mod context;
 mod convert;
+mod data_script;
 mod envelope;
 mod error;
 mod fingerprint;
@@ -53,6 +55,7 @@ mod value;
 mod waits;
 pub(crate) mod wire;
 
+pub use data_script::DataScript;
 pub use envelope::Save;
 pub use error::{Error, ErrorKind};
 pub use scheduler::{Outdated, Recovery, Registry, SavedScript, ScriptFn};

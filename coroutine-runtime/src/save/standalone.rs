@@ -3,12 +3,18 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::function::SavedStarter;
-use super::record::Persist;
+use super::record::{Persist, SavedValue};
 use super::wire::root;
 use super::{Error, Save};
-use crate::call::{Call, Running};
+use crate::call::{Boxed, Call, Running};
+use crate::combinators::all_race::{All, Race};
+use crate::combinators::finally::Finally;
+use crate::combinators::map_world::{ByAsMut, MapWorld};
+use crate::combinators::timeout::Timeout;
 use crate::protocol::Yieldable;
+use crate::scheduler::NextEvent;
 use crate::task::Task;
+use crate::waits::condition::WaitFor;
 
 impl Save {
     pub(super) fn of<P: Persist>(subject: &'static str, value: &P) -> Result<Self, Error> {
@@ -85,3 +91,13 @@ macro_rules! serde_through_save {
 serde_through_save!(root::COROUTINE, [S: SavedStarter, R], Running<S, R>);
 serde_through_save!(root::CALL, [S: SavedStarter, R], Call<S, R>);
 serde_through_save!(root::TASK, [C: Yieldable<W, Pending: Persist> + Persist, W], Task<C, W>);
+
+// A script that has not begun may be an argument or a local of another.
+serde_through_save!(root::CALL, [S: SavedStarter, R], Boxed<S, R>);
+serde_through_save!(root::CALL, [B: Persist], All<B>);
+serde_through_save!(root::CALL, [B: Persist], Race<B>);
+serde_through_save!(root::CALL, [X: Persist], Timeout<X>);
+serde_through_save!(root::CALL, [X: Persist, C: Persist], Finally<X, C>);
+serde_through_save!(root::CALL, [X: Persist, V], MapWorld<X, ByAsMut<V>>);
+serde_through_save!(root::CALL, [C: SavedValue], WaitFor<C>);
+serde_through_save!(root::CALL, [E: SavedValue + Clone + Send + Sync + 'static], NextEvent<E>);

@@ -54,9 +54,23 @@ pub mod script {
 
 /// The fields of one function in progress.
 pub mod frame {
+    use alloc::format;
+    use alloc::string::String;
+
     pub const FUNCTION: &str = "fn";
     pub const YIELD: &str = "yield";
     pub const LOCALS: &str = "locals";
+
+    /// The name of the second or a later instance of a generic function, if they wait on different things.
+    pub fn instance(function: &str, ordinal: usize) -> String {
+        format!("{function}#{ordinal}")
+    }
+
+    /// Whether `name` is `function`, or an [`instance`] of it.
+    pub fn is_instance_of(name: &str, function: &str) -> bool {
+        let is_ordinal = |rest: &str| rest.strip_prefix('#').is_some_and(|digits| digits.parse::<usize>().is_ok());
+        name.strip_prefix(function).is_some_and(|rest| rest.is_empty() || is_ordinal(rest))
+    }
 }
 
 /// The names in a frame's `locals` that the user did not write.

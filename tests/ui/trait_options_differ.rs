@@ -1,11 +1,15 @@
 #![allow(dead_code)]
 use coroutine_runtime as co;
 
+#[co::coroutines]
+trait Open {
+    #[coroutine]
+    fn open();
+}
+
 struct Door;
 
-trait Open {}
-
-#[co::coroutines]
+#[co::coroutines(debug)]
 impl Open for Door {
     #[coroutine]
     fn open() {
