@@ -21,6 +21,10 @@ mod from_unity {}
 mod saving {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/traits.md")]
+mod traits {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
 

@@ -2,7 +2,7 @@
 
 pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Starter, Wrapped};
 pub use crate::generated::cursor::{probe_sequence, probe_text};
-pub use crate::generated::early_release::Witness;
+pub use crate::generated::early_release::{Witness, without_field};
 pub use crate::generated::in_trait::{Declared, Options};
 pub use crate::generated::locals::{
     Held, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
@@ -27,7 +27,6 @@ pub use crate::{__parse_later as parse_later, yield_};
 /// Traits whose methods are chosen by the type of a value, through autoref.
 pub mod probes {
     pub use crate::generated::cursor::{ByPosition as _, ByValue as _};
-    pub use crate::generated::early_release::{HasDestructor as _, IsContainer as _, IsPlain as _};
     pub use crate::generated::returns::{Fallible as _, NotFallible as _};
     pub use crate::generated::world_borrow::{IsBorrow as _, IsInError as _, MayBeOwn as _, OwnsItsItems as _};
     #[cfg(feature = "serde")]

@@ -178,8 +178,8 @@ pub use combinators::winner::{NoBranch, Winner};
 pub use coroutine_macros::coroutine;
 /// Lets the functions of an inline `mod`, an `impl` or a `trait` take a bare `#[coroutine]`.
 ///
-/// Its options, which are those of [`coroutine`], apply to every coroutine inside. A trait with coroutines needs it, and
-/// so does each `impl` that defines one of them, with the same options. `docs/traits.md` in the repository has more.
+/// Its options, which are those of [`coroutine`], apply to every coroutine inside. A trait with coroutines needs it,
+/// and so does each `impl` that defines one of them, with the same options. See `docs/traits.md` in the repository.
 ///
 /// ```
 /// use coroutine_runtime::coroutines;

@@ -4,6 +4,7 @@ mod by_hand;
 #[path = "../common/mod.rs"]
 mod common;
 mod data;
+mod early_release;
 mod layout;
 mod lints;
 mod panics;

@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::{Emitter, unlinted};
 use crate::body::{LocalId, Origin};
+use crate::flow::Leftover;
 use crate::input::signature::{Lent, Param};
 use crate::plan::Storage;
 use crate::util::tokens::generated_at;
@@ -163,7 +164,8 @@ impl Emitter<'_> {
         let mut code = TokenStream::new();
         let may_warn = info.origin == Origin::Named || facts.warns_of_early_drop;
         if may_warn && self.plan.dropped_early.contains(local) && self.plan.remake(local).is_none() {
-            code = self.warn_of_destructor(&place, info.is_hidden(), location, lints);
+            let leftover = self.plan.leftovers.get(&local).cloned().unwrap_or(Leftover::ALL);
+            code = self.warn_of_destructor(&place, &leftover, info.is_hidden(), location, lints);
         }
         if facts.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
             let span = generated_at(location);
@@ -177,21 +179,8 @@ impl Emitter<'_> {
         code
     }
 
-    pub(super) fn warn_of_destructor(
-        &self,
-        place: &TokenStream,
-        is_temporary: bool,
-        location: Span,
-        lints: &[syn::Attribute],
-    ) -> TokenStream {
-        // rustc reports a deprecation only at a token of the user's.
-        let span = location.resolved_at(self.signature.name.span());
-        let check = Ident::new(if is_temporary { "temporary_dropped_early" } else { "dropped_early" }, span);
-        self.witness(place, |witness| quote!(#(#lints)* { (&&&#witness).#check(); };))
-    }
-
     /// Ties a witness to the type of `place`. It is checked at the very end, once rustc has inferred that type.
-    fn witness(&self, place: &TokenStream, check: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
+    pub(super) fn witness(&self, place: &TokenStream, check: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
         let mut witnesses = self.witnesses.borrow_mut();
         let witness = format_ident!("__co_witness{}", witnesses.len());
         witnesses.push((witness.clone(), check(&witness)));

@@ -14,6 +14,7 @@
 //! The closures after the body annotate the state as a reference, which rustc cannot infer if the body has an error.
 
 mod data;
+mod early_release;
 mod editor;
 mod function;
 mod layout;

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::Emitter;
 use crate::body::{MacroCall, MacroKind, MentionId, Role};
+use crate::flow::Leftover;
 use crate::lower::Temporary;
 use crate::plan::Access;
 use crate::util::tokens::{generated_at, is_punct, is_word, regroup, same_tokens};
@@ -117,11 +118,14 @@ impl Emitter<'_> {
 
     fn checked_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {
         let (span, witness) = match temporary {
-            Temporary::Whole(location) => {
-                (generated_at(*location), self.warn_of_destructor(&quote!(__co_temporary), true, *location, &[]))
+            Temporary::Whole { location, may_be_emptied } => {
+                let leftover = if *may_be_emptied { Leftover::Unknown } else { Leftover::ALL };
+                let warning = self.warn_of_destructor(&quote!(__co_temporary), &leftover, true, *location, &[]);
+                (generated_at(*location), warning)
             }
             Temporary::Parts(pat, names) => {
-                let warn = |name: &Ident| self.warn_of_destructor(&quote!(#name), true, name.span(), &[]);
+                let warn =
+                    |name: &Ident| self.warn_of_destructor(&quote!(#name), &Leftover::ALL, true, name.span(), &[]);
                 let warnings = names.iter().map(warn);
                 let parts = quote!(#[allow(irrefutable_let_patterns)] if let #pat = __co_temporary { #(#warnings)* });
                 (Span::call_site(), self.never_run(&parts))

@@ -7,7 +7,7 @@ use super::{Event, NodeId, Usage, Use};
 use crate::body::{MacroCall, MacroKind, MentionId};
 use crate::util::hygiene::{Enclosing, jump_target};
 use crate::util::place::Projection;
-use crate::util::syntax;
+use crate::util::{emptying, place, syntax};
 
 /// By convention, these take `&self` and return no borrow.
 const READING_METHODS: &[&str] = &["len", "is_empty", "clone", "to_string", "contains", "is_some", "is_none"];
@@ -86,6 +86,9 @@ impl Builder<'_> {
 
     /// Evaluates `expr`, whose value or place is then used as `usage` says.
     pub(super) fn expr(&mut self, expr: &Expr, usage: Usage) {
+        if let Some((root, fields)) = emptying::emptied_by(expr).map(place::split_fields) {
+            self.graph.emptied.extend(self.table.local_in(root).map(|local| (local, fields)));
+        }
         match syntax::bare(expr) {
             Expr::Path(_)
             | Expr::Field(_)

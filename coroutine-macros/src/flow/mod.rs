@@ -3,6 +3,7 @@
 mod bits;
 mod build;
 mod exprs;
+mod leftover;
 mod solve;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 pub use bits::LocalSet;
 pub use build::build;
+pub use leftover::Leftover;
 pub use solve::{Dataflow, liveness, solve_backward};
 
 use crate::body::{LocalId, MentionId};
@@ -76,6 +78,8 @@ pub struct Graph {
     pub borrows: Vec<(LocalId, Option<LocalId>)>,
     /// Locals that the definition of a macro names.
     pub named_by_macros: Vec<LocalId>,
+    /// The places that a call such as `take()` may leave with nothing to drop.
+    pub emptied: Vec<(LocalId, Vec<Projection>)>,
 }
 
 pub struct Declaration {

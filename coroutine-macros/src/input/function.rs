@@ -19,7 +19,7 @@ pub struct Function {
     pub safety: syn::Safety,
     pub signature: Signature,
     pub options: Options,
-    /// Whether it is in an `impl` or a `trait`, where a sibling builds its machine: a nested function cannot name `Self`.
+    /// Whether it is in an `impl` or a `trait`, where a sibling builds its machine: a nested `fn` cannot name `Self`.
     pub is_method: bool,
     /// Whether it is a trait's method with no body.
     pub is_required: bool,

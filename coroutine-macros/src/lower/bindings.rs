@@ -1,7 +1,7 @@
 //! Lowers parameters and the `let`s that stand before a yield.
 
 use syn::spanned::Spanned;
-use syn::{Expr, Pat, Type};
+use syn::{Expr, Pat, Stmt, Type};
 
 use super::ir::{Let, Step};
 use super::{Dest, Lowerer, Remake, first_span};
@@ -27,16 +27,13 @@ impl Lowerer {
         if matches!(pat, Pat::Wild(_)) {
             self.table[local].keep = true;
         } else if named.is_none() {
-            self.table[local].is_mut = true;
-            self.facts[local].warns_of_early_drop = true;
-            self.keep_wildcards(&mut pat);
-            let (whole, span) = (self.table.use_of(local), crate::util::tokens::generated_at(pat.span()));
-            let mut borrow = syn::parse_quote_spanned!(span=> &#whole);
-            if self.wrap_skipped_parts(&mut borrow, &pat, true) {
-                self.push_value(borrow, Dest::Discard);
+            let parts = self.keep_wildcards(&mut pat, Some(&ty), &attrs);
+            for stmt in self.take_apart(local, pat, &attrs).into_iter().chain(parts) {
+                if let Stmt::Local(syn::Local { attrs, pat, init, .. }) = stmt {
+                    let init = init.map(|init| *init.expr);
+                    self.steps.push(Step::Let(Box::new(Let { attrs, pat, ty: None, init, otherwise: None })));
+                }
             }
-            let init = Some(self.table.use_of(local));
-            self.steps.push(Step::Let(Box::new(Let { attrs, pat, ty: None, init, otherwise: None })));
         }
         local
     }

@@ -68,7 +68,7 @@ impl Lowerer {
         Ok(())
     }
 
-    pub(super) fn for_loop(&mut self, each: syn::ExprForLoop, dest: Dest) -> syn::Result<()> {
+    pub(super) fn for_loop(&mut self, mut each: syn::ExprForLoop, dest: Dest) -> syn::Result<()> {
         let keyword = each.for_token.span;
         let scope = self.scope(|this| {
             let mut head = this.prepare(*each.expr)?;
@@ -83,7 +83,7 @@ impl Lowerer {
             };
             let (next, hold) = match this.as_borrowed(&head).filter(needs_cursor) {
                 Some(borrowed) => this.walk_by_position(iterator, borrowed, &pat, span),
-                None => (this.walk_by_iterator(iterator, head, &mut pat, span), None),
+                None => (this.walk_by_iterator(iterator, head, &mut pat, &mut each.body, span), None),
             };
             this.push_loop(each.label, Dest::Discard, |this, exit| {
                 let iteration = this.scope(|this| this.iteration(each.body, hold, span))?;
@@ -144,7 +144,14 @@ impl Lowerer {
     }
 
     /// Declares the iterator, and gives the expression that advances it.
-    fn walk_by_iterator(&mut self, iterator: LocalId, mut head: Expr, pat: &mut Pat, span: Span) -> Expr {
+    fn walk_by_iterator(
+        &mut self,
+        iterator: LocalId,
+        mut head: Expr,
+        pat: &mut Pat,
+        body: &mut syn::Block,
+        span: Span,
+    ) -> Expr {
         let is_borrow = self.borrowed_place(&head).is_some();
         // A borrow has nothing to drop, so a loop that yields and then breaks need not keep it.
         self.table[iterator].keep = !is_borrow;
@@ -154,7 +161,7 @@ impl Lowerer {
         self.facts[iterator].borrows_world = self.borrows_world(&head);
         let owns_items = !is_borrow && !is_over_numbers(&head);
         if owns_items {
-            self.keep_wildcards(pat);
+            body.stmts.splice(..0, self.keep_wildcards(pat, None, &[]));
         }
         if self.saves {
             self.make_base_saveable(&mut head, span);

@@ -9,14 +9,14 @@ use syn::{Expr, Ident, Pat, UnOp};
 
 use super::{Lowerer, first_span};
 use crate::util::tokens::{generated_at, number_after};
-use crate::util::{build, syntax};
+use crate::util::{build, emptying, syntax};
 
 const PLACEHOLDER: &str = "__co_w";
 
 /// What to check for a destructor.
 pub enum Temporary {
-    /// The value that begins here.
-    Whole(Span),
+    /// The value that begins at `location`. If a pattern or a method may empty it, only its own destructor counts.
+    Whole { location: Span, may_be_emptied: bool },
     /// The parts that these names bind, in a pattern for the value.
     Parts(Box<Pat>, Vec<Ident>),
 }
@@ -44,7 +44,7 @@ impl Lowerer {
         let mut wrapper = TemporaryWrapper(self);
         wrapper.visit_expr_mut(expr);
         if is_temporary {
-            wrapper.wrap(expr);
+            wrapper.wrap(expr, true);
         }
     }
 }
@@ -52,9 +52,9 @@ impl Lowerer {
 struct TemporaryWrapper<'a>(&'a mut Lowerer);
 
 impl TemporaryWrapper<'_> {
-    fn wrap(&mut self, expr: &mut Expr) {
+    fn wrap(&mut self, expr: &mut Expr, may_be_emptied: bool) {
         if self.0.makes_new_value(expr) {
-            self.0.temporaries.wrap(expr, Temporary::Whole(first_span(expr)));
+            self.0.temporaries.wrap(expr, Temporary::Whole { location: first_span(expr), may_be_emptied });
         }
     }
 }
@@ -71,11 +71,13 @@ impl VisitMut for TemporaryWrapper<'_> {
         }
         visit_mut::visit_expr_mut(self, expr);
         match expr {
-            Expr::Field(e) => self.wrap(&mut e.base),
-            Expr::Index(e) => self.wrap(&mut e.expr),
-            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.wrap(expr),
-            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.wrap(&mut e.expr),
-            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => self.wrap(&mut e.receiver),
+            Expr::Field(e) => self.wrap(&mut e.base, true),
+            Expr::Index(e) => self.wrap(&mut e.expr, false),
+            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => self.wrap(expr, true),
+            Expr::Reference(e) if !self.0.may_be_promoted(&e.expr) => self.wrap(&mut e.expr, false),
+            Expr::MethodCall(e) if !e.method.to_string().starts_with("into") => {
+                self.wrap(&mut e.receiver, emptying::empties_receiver(&e.method))
+            }
             _ => {}
         }
     }

@@ -3,8 +3,10 @@
 //! Generated blocks end at each resume point and each join. A `let` can stay as written only if its local is
 //! no longer used by then.
 
+use std::collections::BTreeSet;
+
 use super::{Analysis, Plan};
-use crate::body::{LocalId, Origin};
+use crate::body::{LocalId, Origin, Purpose};
 use crate::flow::{Event, LocalSet, NodeId};
 
 pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> LocalSet {
@@ -20,6 +22,11 @@ pub(super) fn choose(plan: &Plan<'_>, analysis: &Analysis<'_>) -> LocalSet {
     let mut hoisted: LocalSet =
         plan.storage.keys().chain(&graph.named_by_macros).chain(&table.in_macro_format_strings).copied().collect();
     hoisted.union_with(&plan.reassigned);
+    // The parts that a pattern skips drop in another order than that of its names, so it cannot declare any of them.
+    let position = |local: &LocalId| (graph.locals[local].scope, graph.locals[local].next_step);
+    let skipped = graph.locals.keys().filter(|local| table[**local].origin == Origin::Hidden(Purpose::Skipped));
+    let patterns: BTreeSet<_> = skipped.map(position).collect();
+    graph.locals.keys().filter(|local| patterns.contains(&position(local))).for_each(|local| hoisted.insert(*local));
 
     let mut locals: Vec<LocalId> = graph.locals.keys().copied().collect();
     locals.sort_by_key(|local| std::cmp::Reverse(graph.locals[local].live_range.start));

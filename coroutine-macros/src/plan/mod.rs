@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use syn::{Error, Ident};
 
 use crate::body::{LocalId, MentionId, Origin, Table};
-use crate::flow::{self, Dataflow, Event, Graph, LocalSet, NodeId, Usage, Use};
+use crate::flow::{self, Dataflow, Event, Graph, Leftover, LocalSet, NodeId, Usage, Use};
 use crate::lower::{Facts, Lowered, Remake, Remakes};
 use borrows::ChosenRemakes;
 pub use loops::LoopPlan;
@@ -35,6 +35,8 @@ pub struct Plan<'a> {
     pub assigned: LocalSet,
     /// Dropped before some yield, since nothing uses them after it.
     pub dropped_early: LocalSet,
+    /// What is left of each local that may have been taken apart.
+    pub leftovers: BTreeMap<LocalId, Leftover>,
     /// Kept for their destructors, used or not.
     pub guards: LocalSet,
     /// Never read: rustc would call them unused, had we not kept them.
@@ -149,6 +151,7 @@ impl<'a> Plan<'a> {
             reassigned: LocalSet::default(),
             assigned: assigned.collect(),
             dropped_early,
+            leftovers: graph.leftovers(),
             guards: dataflow.guards.clone(),
             unread,
             accesses: HashMap::new(),

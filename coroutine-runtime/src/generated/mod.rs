@@ -7,6 +7,7 @@ pub(crate) mod locals;
 pub(crate) mod machine;
 mod macros;
 pub(crate) mod options;
+mod owners;
 pub(crate) mod returns;
 pub(crate) mod stub;
 pub(crate) mod world_borrow;
