@@ -5,7 +5,8 @@ pub use crate::generated::borrow_errors::{
     BorrowsReceiver, IsBorrow, IsCall, IsCopied, IsMutableBorrow, IsNoReference, IsOwner, No, Yes, kept_across_a_yield,
 };
 pub use crate::generated::cursor::{probe_sequence, probe_text};
-pub use crate::generated::early_release::Witness;
+pub use crate::generated::early_release::{Witness, without_field};
+pub use crate::generated::in_trait::{Declared, Options};
 pub use crate::generated::locals::{
     SlotGuard, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
     use_borrow,
@@ -24,7 +25,7 @@ pub use crate::protocol::{Borrowing, Owned};
 #[cfg(feature = "serde")]
 pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
-    function::{DescribeSaved, Function, SavedStarter, make_starter},
+    function::{DescribeSaved, Function, SaveName, SavedStarter, make_starter, name_in_impl},
     loops::probe_base,
     record::SavedValue,
     wire::local as saved_local,
@@ -37,7 +38,6 @@ pub mod probes {
         Exception as _, KeepsArguments as _, MayNotKeepArguments as _, Otherwise as _, Rule as _,
     };
     pub use crate::generated::cursor::{ByPosition as _, ByValue as _};
-    pub use crate::generated::early_release::{HasDestructor as _, IsContainer as _, IsPlain as _};
     pub use crate::generated::returns::{Fallible as _, NotFallible as _};
     pub use crate::lending::closures::{MadeByTheUser as _, TweenOfTheUser as _};
     #[cfg(feature = "serde")]

@@ -4,11 +4,13 @@ mod by_hand;
 #[path = "../common/mod.rs"]
 mod common;
 mod data;
+mod early_release;
 mod layout;
 mod lints;
 mod panics;
 mod scale;
 mod signatures;
+mod traits;
 
 use std::cell::RefCell;
 

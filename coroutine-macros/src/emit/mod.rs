@@ -15,6 +15,7 @@
 
 mod borrow_errors;
 mod data;
+mod early_release;
 mod editor;
 mod function;
 mod layout;
@@ -27,6 +28,7 @@ mod save;
 mod save_marker;
 mod state;
 mod steps;
+mod trait_method;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};

@@ -3,10 +3,12 @@
 pub(crate) mod borrow_errors;
 pub(crate) mod cursor;
 pub(crate) mod early_release;
+pub(crate) mod in_trait;
 pub(crate) mod locals;
 pub(crate) mod machine;
 mod macros;
 pub(crate) mod options;
+mod owners;
 pub(crate) mod returns;
 pub(crate) mod stub;
 

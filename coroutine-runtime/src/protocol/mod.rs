@@ -2,6 +2,7 @@
 //!
 //! A driver is a parent coroutine, a combinator, a `Task`, a scheduler, or the user's own loop.
 
+mod clone_script;
 mod collections;
 mod context;
 mod inspector;
@@ -14,6 +15,7 @@ mod traits;
 mod world;
 mod world_kind;
 
+pub use clone_script::CloneScript;
 pub(crate) use collections::for_tuples;
 pub use context::Context;
 #[cfg(feature = "alloc")]
