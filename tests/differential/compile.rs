@@ -76,9 +76,10 @@ fn write_sources(cases: &[Case], prelude: &str, folder: &Path) {
 /// The coroutines come before `mod plain`, and so do not see its `yield_!`.
 fn main_file(cases: &[usize]) -> String {
     let each = |line: fn(usize) -> String| cases.iter().map(|case| line(*case)).collect::<String>();
-    let mut text = String::from("mod driver;\n#[allow(dead_code)]\nmod prelude;\nmod coroutine_children;\n");
+    let mut text =
+        String::from("mod driver;\n#[allow(dead_code)]\nmod prelude;\n#[allow(dead_code)]\nmod coroutine_children;\n");
     text += &each(|case| format!("mod coroutine_{case};\n"));
-    text += "#[macro_use]\nmod plain;\nmod plain_children;\n";
+    text += "#[macro_use]\nmod plain;\n#[allow(dead_code)]\nmod plain_children;\n";
     text += &each(|case| format!("mod plain_{case};\n"));
     let calls = each(|case| format!("    driver::compare({case}, plain_{case}::run, coroutine_{case}::run);\n"));
     writeln!(text, "fn main() {{\n{calls}}}").unwrap();

@@ -16,7 +16,7 @@ pub struct Target {
 
 impl Writer {
     pub(super) fn control(&mut self, value: Option<Kind>) -> Option<String> {
-        Some(match self.rng.u32(..if value.is_some() { 7 } else { 14 }) {
+        Some(match self.rng.u32(..if value.is_some() { 7 } else { 17 }) {
             0 => self.block(value),
             1 | 2 => self.if_else(value),
             3 => self.if_let(value),
@@ -27,6 +27,7 @@ impl Writer {
             8 | 9 => format!("if {} {}", self.condition(), self.leaving_block()),
             10 => self.while_loop(),
             11 => self.owning_for(),
+            12 | 13 => self.borrowing_if()?,
             _ => self.borrowing_for()?,
         })
     }
@@ -127,7 +128,12 @@ impl Writer {
         empty.map(|local| format!("{} = {};\n", local.name, local.kind.fresh())).collect()
     }
 
-    fn labelled(&mut self, is_loop: bool, value: Option<Kind>, inner: impl FnOnce(&mut Self) -> String) -> String {
+    pub(super) fn labelled(
+        &mut self,
+        is_loop: bool,
+        value: Option<Kind>,
+        inner: impl FnOnce(&mut Self) -> String,
+    ) -> String {
         let label = format!("'l{}", self.next_serial());
         let entry = self.fullness();
         self.targets.push(Target {
@@ -148,7 +154,7 @@ impl Writer {
     }
 
     /// The body of the innermost loop. The loop can end before it.
-    fn turn(&mut self, start: &str) -> String {
+    pub(super) fn turn(&mut self, start: &str) -> String {
         let (at, fullness) = (self.targets.len() - 1, self.fullness());
         self.targets[at].is_implicit = true;
         self.targets[at].breaks.push(fullness);
@@ -189,21 +195,5 @@ impl Writer {
             let pattern = if this.one_in(4) { "_".to_owned() } else { this.bind(kind) };
             format!("for {pattern} in {head} {}", this.turn(""))
         })
-    }
-
-    fn borrowing_for(&mut self) -> Option<String> {
-        let (list, loan, kind, heads) = if self.one_in(2) {
-            (self.readable(Kind::List)?, Loan::Shared, Kind::Shared, ["&@", "@.iter()", "@.iter().rev()"])
-        } else {
-            (self.writable(Kind::List)?, Loan::Unique, Kind::Unique, ["&mut @", "@.iter_mut()", "@.iter_mut().rev()"])
-        };
-        let head = self.pick(&heads).replace('@', &self.name(list));
-        let write = |this: &mut Self| {
-            if head.starts_with('&') || this.one_in(2) {
-                return format!("for {} in {head} {}", this.bind(kind), this.turn(""));
-            }
-            format!("for (index, {}) in {head}.enumerate() {}", this.bind(kind), this.turn("see(index as u32);\n"))
-        };
-        Some(self.lending(list, loan, |this| this.labelled(true, None, write)))
     }
 }

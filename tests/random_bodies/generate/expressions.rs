@@ -58,7 +58,7 @@ impl Writer {
     }
 
     fn compound_int(&mut self) -> Option<String> {
-        Some(match self.rng.u32(..16) {
+        Some(match self.rng.u32(..17) {
             0 | 1 => format!("({} {} {})", self.int(), self.pick(&["+", "^", "|"]), self.int()),
             2 | 3 => format!("yield_!(slow({}))", self.int()),
             4 => format!("see({}).max({})", self.int(), self.int()),
@@ -78,8 +78,9 @@ impl Writer {
             }
             12 if self.has_child => {
                 let args = [Kind::Int, Kind::Guard, Kind::Item].map(|kind| self.value(kind)).join(", ");
-                format!("yield_!(child({args})){}", self.pick(&["?", ".unwrap_or(9)"]))
+                format!("yield_!(child({args}, {})){}", self.loan_for_child(), self.pick(&["?", ".unwrap_or(9)"]))
             }
+            13 => self.lending_call()?,
             _ => format!("({})", self.control(Some(Kind::Int))?),
         })
     }

@@ -2,6 +2,7 @@
 //!
 //! Text is made in the order it is evaluated, so `Writer` always knows which locals are moved or borrowed.
 
+mod borrows;
 mod control;
 mod expressions;
 mod locals;
@@ -21,7 +22,7 @@ pub fn case(seed: u32) -> String {
     text += &writer.function("body", 36);
     text += &format!(
         "#[co::coroutine]\nfn entry(#[world] _w: &mut World) {{\nreset({seed});\n\
-         println!(\"{{:?}}\", yield_!(body(1, Guard::new(), Item::new())));\n}}\n"
+         println!(\"{{:?}}\", yield_!(body(1, Guard::new(), Item::new(), lend!(&mut see(2)))));\n}}\n"
     );
     indent(&text)
 }
@@ -45,6 +46,7 @@ impl Writer {
         self.locals.clear();
         self.budget = budget;
         let [n, guard, item] = [Kind::Int, Kind::Guard, Kind::Item].map(|kind| self.bind_fresh(kind));
+        let lent = self.bind_fresh(Kind::Unique);
         let guard = if self.one_in(4) {
             self.locals.remove(1);
             "_".to_owned()
@@ -58,7 +60,8 @@ impl Writer {
         let result = self.int();
         // rustc overlooks a few dead assignments in plain Rust that it finds in a coroutine.
         format!(
-            "#[allow(unused_assignments)]\n#[co::coroutine]\nfn {name}(#[world] w: &mut World, {n}: u32, {guard}: Guard, {item}: Item) \
+            "#[allow(unused_assignments)]\n#[co::coroutine]\nfn {name}(#[world] w: &mut World, {n}: u32, {guard}: Guard, {item}: Item, \
+             #[lent] {lent}: &mut u32) \
              -> Result<u32, u32> {{\nprintln!(\"enter\");\n{body}Ok({result})\n}}\n"
         )
     }

@@ -12,7 +12,7 @@ impl Writer {
     }
 
     fn try_statement(&mut self) -> Option<String> {
-        Some(match self.rng.u32(..32) {
+        Some(match self.rng.u32(..36) {
             0..5 => "yield_!()".to_owned(),
             5..10 => self.declaration(),
             10 => self.pattern_declaration(),
@@ -24,6 +24,8 @@ impl Writer {
             20 | 21 => format!("eat({})", self.droppable()),
             22 => format!("see({})", self.int()),
             23 => self.print()?,
+            24..27 => format!("see({})", self.lending_call()?),
+            27 => self.lending_statement(),
             _ if self.may_nest() => self.control(None)?,
             _ => return None,
         })
@@ -62,19 +64,6 @@ impl Writer {
         let (then, otherwise) = self.either(branch, branch);
         self.locals[at].is_full = true;
         format!("let {pattern};\nif {condition} {then} else {otherwise}")
-    }
-
-    /// The loan lasts to the end of the block.
-    fn borrow(&mut self) -> Option<String> {
-        let (owner, field) = self.pick(&[(Kind::Int, ""), (Kind::Point, ".x")]);
-        let (at, loan, kind, operator) = if self.one_in(2) {
-            (self.readable(owner)?, Loan::Shared, Kind::Shared, "&")
-        } else {
-            (self.writable(owner)?, Loan::Unique, Kind::Unique, "&mut ")
-        };
-        self.locals[at].loan = loan;
-        let name = self.name(at);
-        Some(format!("let {} = {operator}{name}{field}", self.bind(kind)))
     }
 
     fn closure(&mut self) -> Option<String> {
