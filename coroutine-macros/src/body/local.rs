@@ -46,8 +46,10 @@ pub enum Purpose {
     Capture,
     /// The iterator or cursor of a `for` loop.
     Iterator,
-    /// The borrow that keeps a `for` loop's body from changing the collection.
-    LoopBorrow,
+    /// A borrow that keeps the body from changing what a loop walks, or what a pattern has matched.
+    Hold,
+    /// Nothing: it names the field of a local that the state needs only for some types.
+    StandIn,
     /// What a `_` in a pattern skips.
     Skipped,
     /// What a pattern binds, on its way into a local that is already declared.
@@ -66,7 +68,8 @@ impl Purpose {
             Self::Scrutinee => "scrutinee",
             Self::Capture => "capture",
             Self::Iterator => "iterator",
-            Self::LoopBorrow => "loop_borrow",
+            Self::Hold => "borrow",
+            Self::StandIn => "stand_in",
             Self::Skipped => "skipped",
             Self::Binding => "binding",
         }

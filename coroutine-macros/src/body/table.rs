@@ -70,6 +70,11 @@ impl Table {
         (MentionId(self.mentions.len() - 1), placeholder)
     }
 
+    /// The placeholder of a mention that is already recorded.
+    pub fn placeholder_of(&self, mention: MentionId) -> Expr {
+        build::name(format_ident!("{MENTION}{}", mention.0, span = self[mention].ident.span()))
+    }
+
     fn generated_mention(&mut self, local: LocalId, role: Role) -> Ident {
         let ident = self[local].ident.clone();
         self.mention(Mention { local, ident, role, is_shorthand: false }).1

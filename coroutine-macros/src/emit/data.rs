@@ -43,11 +43,13 @@ impl Emitter<'_> {
     }
 
     fn show(&self, local: LocalId) -> Option<TokenStream> {
-        let info = &self.table[local];
+        let real = self.plan.stand_ins.real(local);
+        let info = &self.table[real];
         let (name, field, span) = (info.name(), self.derived_name(local, "kept"), generated_at(info.ident.span()));
         match self.plan.storage(local) {
             _ if info.is_hidden() => None,
-            Storage::Remade => None,
+            _ if self.plan.remake(real).is_some_and(|remake| self.facts.is_in_first_format(remake)) => None,
+            Storage::Remade | Storage::StandIn => Some(quote_spanned!(span=> __co_report.kept_if(#name, #field);)),
             Storage::Moved => Some(quote_spanned!(span=> __co_report.local(#name, #field);)),
             Storage::Optional => Some(quote_spanned!(span=> __co_report.optional(#name, #field);)),
             Storage::Slot { index, .. } => {
@@ -60,8 +62,12 @@ impl Emitter<'_> {
     fn clone_closure(&self) -> TokenStream {
         let copy = |local: LocalId, value: TokenStream| {
             let span = generated_at(self.table[local].ident.span());
-            let is_optional = matches!(self.plan.storage(local), Storage::Optional | Storage::Slot { .. });
-            let clone = self.support_at(if is_optional { "clone_optional" } else { "clone_local" }, span);
+            let clone = match self.plan.storage(local) {
+                Storage::Moved => "clone_local",
+                Storage::Optional | Storage::Slot { .. } => "clone_optional",
+                Storage::Remade | Storage::StandIn => "clone_kept_if",
+            };
+            let clone = self.support_at(clone, span);
             quote_spanned!(span=> #clone(#value))
         };
         let arms = self.points().map(|point| {

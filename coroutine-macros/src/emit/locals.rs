@@ -111,7 +111,7 @@ impl Emitter<'_> {
                     #borrow
                 }
             }
-            Storage::Moved | Storage::Remade => quote_spanned!(span=> #name = #value;),
+            Storage::Moved | Storage::Remade | Storage::StandIn => quote_spanned!(span=> #name = #value;),
         }
     }
 
@@ -160,17 +160,20 @@ impl Emitter<'_> {
             Storage::Slot { .. } | Storage::Optional => self.in_place(local, location),
             _ => quote::ToTokens::into_token_stream(self.name(local)),
         };
-        let mut code = TokenStream::new();
-        let may_warn = info.origin == Origin::Named || facts.warns_of_early_drop;
-        if may_warn && self.plan.dropped_early.contains(local) && self.plan.remake(local).is_none() {
-            code = self.warn_of_destructor(&place, info.is_hidden(), location, lints);
+        let mut code = self.decide(local).unwrap_or_default();
+        let is_borrow = self.plan.remake(local).is_some() && self.plan.part(local).is_none_or(|part| !part.may_own);
+        if (info.origin == Origin::Named || facts.warns_of_early_drop) && !is_borrow {
+            let is_dropped = self.plan.dropped_early.contains(local);
+            let dropped = if is_dropped { Some(place.clone()) } else { self.unless_needed(local, &place) };
+            code.extend(dropped.map(|place| self.warn_of_destructor(&place, info.is_hidden(), location, lints)));
         }
-        if facts.comes_from_world && self.plan.is_kept(local) && !self.signature.may_hold_mutable_borrows {
+        let is_kept = || self.plan.yields.iter().any(|site| site.kept.contains(&local));
+        if facts.comes_from_world && is_kept() && !self.signature.may_hold_mutable_borrows {
             let span = generated_at(location);
             let require = self.support_at("require_own", span);
             let (place, probe) = match &facts.iterates_world {
                 Some(field) => (quote!(#field), quote!(__co_lender)),
-                None => (place, quote!(__co_owner)),
+                None => (self.unless_remade(local, &place), quote!(__co_owner)),
             };
             code.extend(self.witness(&place, |witness| quote_spanned!(span=> #require((&&&#witness).#probe());)));
         }

@@ -20,6 +20,7 @@ mod layout;
 mod locals;
 mod optional;
 mod placeholders;
+mod remakes;
 mod resume;
 mod save;
 mod save_marker;
@@ -127,6 +128,7 @@ impl Emitter<'_> {
         let (support, return_label, output) = (self.support, return_label(), self.signature.inferred_output());
         let body = self.body();
         let lent = self.declare_lent();
+        let choices = self.declare_choices();
         let carriers = self.carriers.borrow();
         let carriers = carriers.iter().map(|name| Ident::new(name, Span::call_site()));
         let (witnesses, checks): (Vec<_>, Vec<_>) = self.witnesses.take().into_iter().unzip();
@@ -137,6 +139,7 @@ impl Emitter<'_> {
             #[inline]
             |#state, __co_slots, #world, __co_loans, __co_cx, __co_types| {
                 #(let #witnesses = #support::Witness::new();)*
+                #choices
                 #has_loops
                 #(let mut #carriers = ::core::option::Option::None;)*
                 #lent

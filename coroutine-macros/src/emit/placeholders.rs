@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Emitter;
-use crate::body::{MacroCall, MacroKind, MentionId, Role};
+use crate::body::{LocalId, MacroCall, MacroKind, MentionId, Role};
 use crate::lower::Temporary;
 use crate::plan::Access;
 use crate::util::tokens::{generated_at, is_punct, is_word, regroup, same_tokens};
@@ -115,8 +115,21 @@ impl Emitter<'_> {
         Group::new(Delimiter::Brace, block).into_token_stream()
     }
 
+    /// An index that leaves a copy in `local`, if a yield needs one. `arguments` are an assignment to that, and the index.
+    fn recorded_index(&self, local: LocalId, is_key: bool, arguments: &TokenStream) -> TokenStream {
+        let (name, index) = (self.name(local), arguments.clone().into_iter().skip(2));
+        let span = generated_at(self.table[local].ident.span());
+        let copy = match (self.plan.is_kept(local), is_key) {
+            (false, _) => quote!(()),
+            (true, true) => quote_spanned!(span=> ::core::clone::Clone::clone(__co_index)),
+            (true, false) => quote_spanned!(span=> ::core::clone::Clone::clone(&__co_index)),
+        };
+        quote_spanned!(span=> match #(#index)* { __co_index => { #name = #copy; __co_index } })
+    }
+
     fn checked_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {
         let (span, witness) = match temporary {
+            Temporary::Index { local, is_key } => return self.recorded_index(*local, *is_key, value),
             Temporary::Whole(location) => {
                 (generated_at(*location), self.warn_of_destructor(&quote!(__co_temporary), true, *location, &[]))
             }

@@ -72,10 +72,7 @@ impl Emitter<'_> {
                     quote_spanned!(span=> #guard.is_kept = true;)
                 }
                 (Storage::Optional, _) => quote_spanned!(span=> let #field = #name.take();),
-                (Storage::Remade, Some(Remake::Item { cursor, .. })) => {
-                    let cursor = self.name(*cursor);
-                    quote_spanned!(span=> let #field = #cursor.store_item(#name);)
-                }
+                (Storage::StandIn, _) | (Storage::Remade, Some(Remake::Part { .. })) => self.store_by_choice(local),
                 // The old borrow lasts up to the yield, so rustc rejects what it would have in plain Rust.
                 (Storage::Remade, _) => {
                     let use_borrow = self.support_at("use_borrow", span);
@@ -166,14 +163,8 @@ impl Emitter<'_> {
 
     /// Restores `locals`, given the expression that `field` returns for the stored value of each.
     fn restore_from(&self, locals: &[LocalId], field: impl Fn(LocalId) -> TokenStream) -> TokenStream {
-        let cursor_of = |local: LocalId| match self.plan.remake(local) {
-            Some(Remake::Item { cursor, .. }) => Some(*cursor),
-            _ => None,
-        };
-        // The bindings of one item are made together, since they may share one `&mut`.
-        let groups = locals.chunk_by(|a, b| cursor_of(*a).is_some() && cursor_of(*a) == cursor_of(*b));
-        let restore = |group: &[LocalId]| {
-            let (local, name) = (group[0], self.name(group[0]));
+        let restore = |&local: &LocalId| {
+            let name = self.name(local);
             match (self.plan.storage(local), self.plan.remake(local)) {
                 (Storage::Slot { index, .. }, _) => self.borrow_slot(local, index),
                 (Storage::Remade, Some(Remake::Borrow { expr, .. })) => {
@@ -181,18 +172,8 @@ impl Emitter<'_> {
                     let expr = tied.as_ref().unwrap_or(expr);
                     quote!(#name = #expr;)
                 }
-                (Storage::Remade, Some(Remake::Item { cursor, source, pat, .. })) => {
-                    let cursor = self.name(*cursor);
-                    let names: Vec<Ident> = group.iter().map(|local| self.name(*local)).collect();
-                    let fresh = group.iter().map(|local| self.derived_name(*local, "bound"));
-                    let stored = group.iter().map(|local| field(*local));
-                    quote! {
-                        #[allow(unused_mut)]
-                        match #cursor.current(|| #source) {
-                            ::core::option::Option::Some(#pat) => { #(#names = #fresh;)* }
-                            ::core::option::Option::None => { #(#names = #cursor.restore_item(#stored);)* }
-                        };
-                    }
+                (Storage::StandIn, _) | (Storage::Remade, Some(Remake::Part { .. })) => {
+                    self.restore_by_choice(local, locals, || field(local))
                 }
                 _ => {
                     let value = field(local);
@@ -200,7 +181,7 @@ impl Emitter<'_> {
                 }
             }
         };
-        groups.map(restore).collect()
+        locals.iter().map(restore).collect()
     }
 
     /// `&x.a.b` as a borrow that also holds `x.a`, so that changing that is a compile error.
@@ -239,12 +220,12 @@ impl Emitter<'_> {
         let (support, name) = (self.support, self.name(local));
         match self.plan.remake(local) {
             Some(Remake::Borrow { .. }) => quote!(#support::use_borrow(#name);),
-            Some(Remake::Item { cursor, .. }) => {
-                let (cursor, stored) = (self.name(*cursor), self.derived_name(local, "kept"));
-                let send = self.send("__co_head", local.0, &stored);
-                quote!(let #stored = #cursor.store_item(#name); #send)
+            None if self.plan.storage(local) != Storage::StandIn => self.send("__co_head", local.0, &name),
+            _ => {
+                let (store, stored) = (self.store_by_choice(local), self.derived_name(local, "kept"));
+                let send = self.plan.has_field(local).then(|| self.send("__co_head", local.0, &stored));
+                quote!(#store #send)
             }
-            None => self.send("__co_head", local.0, &name),
         }
     }
 

@@ -103,7 +103,13 @@ impl Emitter<'_> {
             SavedName::Temporary => quote!(#support::saved_local::TEMPORARY),
             SavedName::Own => self.table[local].name().into_token_stream(),
         };
-        self.kept(point).iter().filter(|local| self.is_stored(**local)).map(|&local| (local, name(local))).collect()
+        let stored = self.kept(point).iter().filter(|local| self.is_stored(**local));
+        stored.map(|&local| (local, name(self.plan.stand_ins.real(local)))).collect()
+    }
+
+    /// The method of a frame that writes or reads a binding or a stand-in, which may hold nothing.
+    fn by_choice(&self, local: LocalId) -> TokenStream {
+        if self.plan.part(self.plan.stand_ins.real(local)).is_some() { quote!(item) } else { quote!(source) }
     }
 
     fn is_stored(&self, local: LocalId) -> bool {
@@ -115,7 +121,7 @@ impl Emitter<'_> {
             let (codec, field) = (codec(local), self.derived_name(local, "kept"));
             let (method, value) = match self.plan.storage(local) {
                 Storage::Moved => (quote!(local), quote!(#field)),
-                Storage::Remade => (quote!(item), quote!(#field)),
+                Storage::Remade | Storage::StandIn => (self.by_choice(local), quote!(#field)),
                 Storage::Optional => (quote!(optional), quote!(#field)),
                 Storage::Slot { index, .. } => {
                     let slot = Self::slot(index);
@@ -143,7 +149,10 @@ impl Emitter<'_> {
             let (codec, field) = (codec(*local), self.derived_name(*local, "kept"));
             let value = match self.plan.storage(*local) {
                 Storage::Moved | Storage::Slot { .. } => quote!(__co_frame.local(&#codec, #name)?),
-                Storage::Remade => quote!(__co_frame.item(&#codec, #name)?),
+                Storage::Remade | Storage::StandIn => {
+                    let method = self.by_choice(*local);
+                    quote!(__co_frame.#method(&#codec, #name)?)
+                }
                 Storage::Optional if self.plan.yields[index].maybe_moved.contains(local) => {
                     quote!(__co_frame.optional(&#codec, #name)?)
                 }
@@ -172,7 +181,8 @@ impl Emitter<'_> {
 
     /// If `cursor` walks a collection that is loaded with it, checks that it stands inside that.
     fn check_position(&self, cursor: LocalId, index: usize) -> Option<TokenStream> {
-        let Collection { root, fields, .. } = self.facts[cursor].walks.as_ref()?;
+        let walk = self.facts[cursor].walks.as_ref().filter(|walk| walk.is_first_format)?;
+        let Collection { root, fields, .. } = walk.collections.first()?;
         let is_plain = |local: &LocalId| matches!(self.plan.storage(*local), Storage::Moved | Storage::Slot { .. });
         (self.plan.yields[index].kept.contains(root) && is_plain(root) && is_plain(&cursor)).then_some(())?;
         // These are copies, so they must not draw errors or editor hints at the user's own tokens.
@@ -181,7 +191,7 @@ impl Emitter<'_> {
             token
         });
         let (cursor, root) = (self.derived_name(cursor, "kept"), self.derived_name(*root, "kept"));
-        Some(quote!(__co_frame.check_loop(#cursor.is_within(&#root #(.#fields)*))?;))
+        Some(quote!(__co_frame.check_loop(#cursor.__co_is_within(&#root #(.#fields)*))?;))
     }
 
     /// The names of the arguments that the body can neither change nor shadow. A restart may read them from a save.
@@ -196,8 +206,10 @@ impl Emitter<'_> {
 
     /// Whether this argument is named `temporary`, and some yield saves a hidden value under that name in its place.
     fn loses_its_name(&self, argument: LocalId) -> bool {
-        let is_temporary =
-            |&local: &LocalId| SavedName::of(self.table[local].origin) == SavedName::Temporary && self.is_stored(local);
+        let is_temporary = |&local: &LocalId| {
+            let origin = self.table[self.plan.stand_ins.real(local)].origin;
+            SavedName::of(origin) == SavedName::Temporary && self.is_stored(local)
+        };
         self.table[argument].name() == save_format::TEMPORARY
             && self.plan.yields.iter().any(|site| !site.kept.contains(&argument) && site.kept.iter().any(is_temporary))
     }

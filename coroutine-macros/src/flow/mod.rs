@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub use bits::LocalSet;
 pub use build::build;
-pub use solve::{Dataflow, liveness, solve_backward};
+pub use solve::{Dataflow, Sources, liveness, solve_backward};
 
 use crate::body::{LocalId, MentionId};
 use crate::util::place::Projection;

@@ -34,15 +34,18 @@ pub fn solve_backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> V
     after
 }
 
-/// The locals that are used later, for each node. Using a re-made borrow uses what it is made from.
-pub fn liveness(graph: &Graph, remakes: &Remakes<'_>) -> Vec<LocalSet> {
-    fn need(local: LocalId, remakes: &Remakes<'_>, live: &mut LocalSet) {
+/// For each re-made borrow and each cursor, the locals that it is made from or walks.
+pub type Sources = BTreeMap<LocalId, Vec<LocalId>>;
+
+/// The locals that are used later, for each node. Using a local uses its sources.
+pub fn liveness(graph: &Graph, sources: &Sources) -> Vec<LocalSet> {
+    fn need(local: LocalId, sources: &Sources, live: &mut LocalSet) {
         live.insert(local);
-        remakes.get(&local).iter().flat_map(|remake| remake.sources()).for_each(|from| need(from, remakes, live));
+        sources.get(&local).into_iter().flatten().for_each(|from| need(*from, sources, live));
     }
     solve_backward(graph, |id, live| {
         if let Event::Use(used) = &graph.nodes[id].event {
-            need(used.local, remakes, live);
+            need(used.local, sources, live);
         }
     })
 }

@@ -21,6 +21,7 @@ impl Lowerer {
                 this.split_match(&scrutinee, &source.arms, dest, done)
             });
         }
+        self.record_matched_indices(&mut scrutinee);
         let leaves_a_temporary = source.arms.iter().any(|arm| arm.yields() && !self.binds_whole(&arm.pat));
         let is_new_value = self.makes_new_value(&scrutinee);
         let yielding_patterns: Vec<Pat> =
@@ -82,6 +83,9 @@ impl Lowerer {
     ) -> syn::Result<Arm> {
         let (pat, mut guard) = syntax::split_guard(arm.pat);
         self.mark_world_borrows(scrutinee, &pat);
+        if arm.body.yields() {
+            self.remake_bindings(scrutinee, &pat);
+        }
         let mut bound = self.table.bound_by(&pat);
         if let Some(guard) = &mut guard {
             self.redirect_jumps(guard);

@@ -53,7 +53,7 @@ impl Lowerer {
             pat => (pat, None),
         };
         let (init, diverge) = local.init.map_or((None, None), |init| (Some(*init.expr), init.diverge));
-        let init = init.map(|init| self.initialiser(init, ty.as_ref(), &pat)).transpose()?;
+        let mut init = init.map(|init| self.initialiser(init, ty.as_ref(), &pat)).transpose()?;
         let otherwise =
             diverge.map(|(_, block)| self.scope(|this| this.lower_into(*block, Dest::Diverge))).transpose()?;
         init.iter().for_each(|init| self.record_world_origin(init, &self.table.bound_by(&pat)));
@@ -68,6 +68,11 @@ impl Lowerer {
                 self.facts[local].comes_from_world &= self.facts[local].remake.is_none();
                 self.facts[local].borrows_world = self.borrows_world(init);
             }
+        }
+        // A type on a pattern may coerce the value before it is matched.
+        let is_open = self.simple_local(&pat).map_or(ty.is_none(), |local| self.facts[local].remake.is_none());
+        if let Some(init) = init.as_mut().filter(|_| is_open) {
+            self.remake_let(init, &pat);
         }
         self.steps.push(Step::Let(Box::new(Let { attrs: local.attrs, pat, ty, init, otherwise })));
         Ok(())
@@ -126,13 +131,15 @@ impl Lowerer {
     /// Whether `place` is reached through a reference that came in as an argument, and a borrow of it can simply be
     /// kept. Then it lasts as long as the argument, and so may be lent to a child or returned.
     pub(super) fn is_behind_a_reference_argument(&self, place: &Expr) -> bool {
-        let Some(mention) = self.table.mention_in(place::split_fields(place).0) else { return false };
+        let Some(mention) = self.table.mention_in(place::root(place)) else { return false };
         let root = self.table[mention].local;
         let Some(Type::Reference(reference)) = &self.facts[root].ty else { return false };
         // The state cannot hold both a `&mut` and a borrow through it, so this has to be the last use of the `&mut`.
         let is_last_use = || {
             let is_in_loop = self.targets.iter().any(|target| target.next.is_some());
-            let is_borrowed_again = self.facts.remakes().values().any(|remake| remake.sources().contains(&root));
+            let keeps_root =
+                |remake: &&Remake| remake.sources().contains(&root) && self.facts.is_in_first_format(remake);
+            let is_borrowed_again = self.facts.remakes().values().any(keeps_root);
             self.table.is_last(mention) && !is_in_loop && !is_borrowed_again && !self.table[root].is_marked_as_guard()
         };
         !self.saves && self.args.contains(&root) && (reference.mutability.is_none() || is_last_use())

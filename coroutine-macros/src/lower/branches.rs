@@ -88,7 +88,7 @@ impl Lowerer {
         otherwise: impl FnOnce(&mut Self) -> syn::Result<()>,
     ) -> syn::Result<()> {
         if !in_order && !is_let_chain(&cond) && !may_skip_a_yield(&cond) {
-            let mut cond = self.prepare(cond)?;
+            let mut cond = self.prepare_condition(cond)?;
             let then = self.with_condition(&cond, then)?;
             let then = self.bind_condition(&mut cond, then);
             let otherwise = self.scope(otherwise)?;
@@ -121,7 +121,7 @@ impl Lowerer {
                 this.chain(links, then, done)
             });
         }
-        let mut cond = self.prepare(unlinted_parens(link))?;
+        let mut cond = self.prepare_condition(unlinted_parens(link))?;
         let rest = self.with_condition(&cond, |this| this.scope(|this| this.chain(links, then, done)))?;
         let then = self.bind_condition(&mut cond, rest);
         if matches!(cond, Expr::Let(_)) {
@@ -173,6 +173,15 @@ impl Lowerer {
         let scope = self.scope(|this| fill(this, &end))?;
         self.steps.push(Step::Labelled(end, scope));
         Ok(())
+    }
+
+    /// Prepares a condition that may be a `let`, before the branch that uses its bindings is lowered.
+    fn prepare_condition(&mut self, cond: Expr) -> syn::Result<Expr> {
+        let mut cond = self.prepare(cond)?;
+        if let Expr::Let(test) = &mut cond {
+            self.remake_let(&mut test.expr, &test.pat);
+        }
+        Ok(cond)
     }
 
     /// Puts the bindings of `cond` in scope for `then`.

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
+use std::rc::Rc;
 
+use proc_macro2::TokenStream;
 use syn::{Expr, Pat, Type};
 
-use crate::body::{LocalId, MentionId};
+use super::{Choice, ChoiceId};
+use crate::body::LocalId;
 use crate::util::place::Projection;
 use crate::util::syntax;
 
@@ -15,6 +18,8 @@ pub struct Facts {
     recorded: BTreeMap<LocalId, LocalFacts>,
     /// Stands in for each local of which nothing is recorded.
     none: LocalFacts,
+    /// By [`ChoiceId`].
+    pub choices: Vec<Choice>,
 }
 
 #[derive(Default)]
@@ -36,7 +41,9 @@ pub struct LocalFacts {
     /// The field of the world that this iterator runs over.
     pub iterates_world: Option<Expr>,
     /// Set if it is the cursor of a loop over another local.
-    pub walks: Option<Collection>,
+    pub walks: Option<Walk>,
+    /// The hidden local that names its field, wherever it is needed only if the answer of a choice is yes.
+    pub stand_in: Option<LocalId>,
 }
 
 /// What syntax tells of a local's size.
@@ -50,20 +57,43 @@ pub enum Size {
     Irrelevant,
 }
 
-/// What a cursor walks: `fields` of `root`.
+/// A loop that is walked by position, if the answer of `choice` is yes.
+pub struct Walk {
+    pub choice: ChoiceId,
+    pub collections: Vec<Collection>,
+    /// Format 1 has a cursor for its head, which borrows just one collection.
+    pub is_first_format: bool,
+}
+
+/// What a cursor walks: `fields` of `root`, or an element of that.
 pub struct Collection {
     pub root: LocalId,
     pub fields: Vec<Projection>,
-    /// The mention of `root` in the loop's head, if that borrows it mutably.
-    pub mutable_borrow: Option<MentionId>,
+    pub is_mut: bool,
 }
 
 /// How a borrow of another local is made again after a resume.
 pub enum Remake {
     /// By evaluating `expr`, which borrows `fields` of the last of `from`.
     Borrow { expr: Expr, from: Vec<LocalId>, fields: Vec<Projection> },
-    /// By matching `pat` against the current item of a `for` loop over `source`.
-    Item { cursor: LocalId, root: LocalId, source: Expr, pat: Box<Pat>, is_mut: bool },
+    /// By matching a pattern again, which the other bindings of that pattern share.
+    Part { part: Rc<Part>, is_mut: bool },
+}
+
+/// A pattern whose bindings are made again if the answer of `choice` is yes, and are otherwise kept as they are.
+pub struct Part {
+    pub choice: ChoiceId,
+    /// The expression that `pat` is matched against. It has no effect, and moves no local.
+    pub source: TokenStream,
+    pub pat: Pat,
+    /// The locals that `source` mentions.
+    pub from: Vec<LocalId>,
+    /// The cursor among those, if it is the pattern of a loop.
+    pub cursor: Option<LocalId>,
+    /// The local and the fields that `source` borrows, unless a loop protects them.
+    pub place: Option<(LocalId, Vec<Projection>)>,
+    /// Whether a binding that is kept as it is may own its value, and so be a guard.
+    pub may_own: bool,
 }
 
 /// Borrows that are made again, each with the way to make it.
@@ -73,7 +103,7 @@ impl Remake {
     pub fn is_mut(&self) -> bool {
         match self {
             Self::Borrow { expr, .. } => matches!(syntax::bare(expr), Expr::Reference(e) if e.mutability.is_some()),
-            Self::Item { is_mut, .. } => *is_mut,
+            Self::Part { is_mut, .. } => *is_mut,
         }
     }
 
@@ -81,7 +111,7 @@ impl Remake {
     pub fn sources(&self) -> Vec<LocalId> {
         match self {
             Self::Borrow { from, .. } => from.clone(),
-            Self::Item { cursor, root, .. } => vec![*cursor, *root],
+            Self::Part { part, .. } => part.from.clone(),
         }
     }
 }
@@ -90,6 +120,21 @@ impl Facts {
     /// Every borrow that could be made again.
     pub fn remakes(&self) -> Remakes<'_> {
         self.recorded.iter().filter_map(|(local, facts)| Some((*local, facts.remake.as_ref()?))).collect()
+    }
+
+    /// For each cursor, the locals that a step of its loop needs.
+    pub fn walked(&self) -> impl Iterator<Item = (LocalId, Vec<LocalId>)> {
+        let sources = |facts: &LocalFacts| Some(self.choices[facts.walks.as_ref()?.choice.0].all_sources());
+        self.recorded.iter().filter_map(move |(local, facts)| Some((*local, sources(facts)?)))
+    }
+
+    /// Whether format 1 made this borrow again too. Then its sources are kept whatever their types.
+    pub fn is_in_first_format(&self, remake: &Remake) -> bool {
+        let Remake::Part { part, .. } = remake else { return true };
+        self.recorded
+            .values()
+            .flat_map(|facts| &facts.walks)
+            .any(|walk| walk.choice == part.choice && walk.is_first_format)
     }
 }
 

@@ -12,17 +12,24 @@ mod arms;
 mod asserts;
 mod bindings;
 mod branches;
+mod choices;
 mod facts;
+mod head_closures;
+mod head_syntax;
+mod heads;
 mod inference;
 pub mod ir;
 mod items;
 mod jumps;
 mod loops;
 mod match_guards;
+mod matched;
 mod operands;
 mod patterns;
+mod places;
 mod syntax_facts;
 mod temporaries;
+mod walks;
 mod wildcards;
 
 use proc_macro2::{Span, TokenStream};
@@ -35,9 +42,11 @@ use crate::input::options::Options;
 use crate::input::signature::Param;
 use crate::util::tokens::{generated_at, lint_levels};
 use crate::util::{build, syntax};
-pub use facts::{Collection, Facts, Remake, Remakes, Size};
+pub use choices::{Choice, ChoiceId, Logic};
+pub use facts::{Collection, Facts, Part, Remake, Remakes, Size};
 use ir::{Scope, Step, YieldSite};
 pub use jumps::return_label;
+pub use patterns::path_to;
 pub use temporaries::{Temporaries, Temporary};
 
 pub struct Lowered {

@@ -199,7 +199,7 @@ impl Lowerer {
     }
 
     /// Evaluates `operand` now, into a hidden local.
-    fn spill(&mut self, operand: &mut Expr) {
+    pub(super) fn spill(&mut self, operand: &mut Expr) {
         let local = self.table.hidden(Purpose::Operand, first_span(operand));
         let mut value = syntax::take(operand);
         self.redirect_jumps(&mut value);

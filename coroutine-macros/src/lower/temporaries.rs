@@ -8,6 +8,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Ident, Pat, UnOp};
 
 use super::{Lowerer, first_span};
+use crate::body::LocalId;
 use crate::util::tokens::{generated_at, number_after};
 use crate::util::{build, syntax};
 
@@ -19,6 +20,8 @@ pub enum Temporary {
     Whole(Span),
     /// The parts that these names bind, in a pattern for the value.
     Parts(Box<Pat>, Vec<Ident>),
+    /// Nothing: this is an index. If a yield needs it, `local` gets a copy of it or, for `&key`, of the key.
+    Index { local: LocalId, is_key: bool },
 }
 
 #[derive(Default)]
@@ -30,6 +33,13 @@ impl Temporaries {
         let (placeholder, span) = (format_ident!("{PLACEHOLDER}{}", self.0.len()), generated_at(first_span(value)));
         self.0.push(temporary);
         *value = build::call(placeholder.into_token_stream(), [syntax::take(value)], span);
+    }
+
+    /// What `value` is wrapped in, if anything.
+    pub(super) fn around(&self, value: &Expr) -> Option<&Temporary> {
+        let Expr::Call(call) = value else { return None };
+        let Expr::Verbatim(placeholder) = &*call.func else { return None };
+        self.named(&syn::parse2(placeholder.clone()).ok()?)
     }
 
     /// What `ident` stands for, if it is one of these placeholders.

@@ -4,9 +4,9 @@ use quote::ToTokens;
 use syn::{Error, Expr};
 
 use super::{Analysis, Plan};
-use crate::body::{Origin, Purpose};
+use crate::body::{Origin, Purpose, Table};
 use crate::flow::{self, Event, Graph, LocalSet, Usage};
-use crate::lower::{Collection, Remake, Remakes};
+use crate::lower::{Collection, Facts, Remake, Remakes};
 use crate::util::{place, syntax};
 
 pub(super) struct ChosenRemakes<'a> {
@@ -21,8 +21,13 @@ pub(super) struct ChosenRemakes<'a> {
 /// `let r = &x.a.b;` stays valid in plain Rust when `x` or `x.a` is a reference that is then pointed elsewhere. If the
 /// body plainly assigns to one of those, `r` is kept as it is. If it only may, `r` is tied to `x.a`, so that such a
 /// change is a compile error.
-pub(super) fn choose_remakes<'a>(graph: &Graph, mut remakes: Remakes<'a>) -> ChosenRemakes<'a> {
-    let mut live = flow::liveness(graph, &remakes);
+pub(super) fn choose_remakes<'a>(graph: &Graph, table: &Table, facts: &'a Facts) -> ChosenRemakes<'a> {
+    let liveness = |remakes: &Remakes<'_>| {
+        let sources = remakes.iter().map(|(local, remake)| (*local, remake.sources()));
+        flow::liveness(graph, &sources.chain(facts.walked()).collect())
+    };
+    let mut remakes = facts.remakes();
+    let mut live = liveness(&remakes);
     let mut withdrawn = Vec::new();
     let mut tied = LocalSet::default();
     for (id, node) in graph.nodes.iter().enumerate() {
@@ -34,10 +39,19 @@ pub(super) fn choose_remakes<'a>(graph: &Graph, mut remakes: Remakes<'a>) -> Cho
             }
             _ => continue,
         };
-        if matches!(node.event, Event::Init(..)) && remakes.contains_key(&changed) {
+        let is_hold = table[changed].origin == Origin::Hidden(Purpose::Hold);
+        if matches!(node.event, Event::Init(..)) && remakes.contains_key(&changed) && !is_hold {
             withdrawn.push(changed);
         }
         for borrow in live[id].iter() {
+            if let Some(Remake::Part { part, .. }) = remakes.get(&borrow)
+                && let Some((root, fields)) = &part.place
+                && is_assignment
+                && *root == changed
+                && fields.starts_with(&place::without_derefs(path))
+            {
+                withdrawn.push(borrow);
+            }
             let Some(Remake::Borrow { expr, from, fields }) = remakes.get(&borrow) else { continue };
             let Expr::Reference(reference) = syntax::bare(expr) else { continue };
             if from.last() == Some(&changed) && fields.len() > path.len() && fields.starts_with(path) {
@@ -51,7 +65,7 @@ pub(super) fn choose_remakes<'a>(graph: &Graph, mut remakes: Remakes<'a>) -> Cho
     }
     if !withdrawn.is_empty() {
         remakes.retain(|borrow, _| !withdrawn.contains(borrow));
-        live = flow::liveness(graph, &remakes);
+        live = liveness(&remakes);
     }
     ChosenRemakes { remakes, tied, live }
 }
@@ -84,15 +98,15 @@ pub(super) fn reject_world_borrows(plan: &Plan<'_>, analysis: &Analysis<'_>) -> 
 /// A loop that walks by position holds no borrow between iterations, so rustc would let its body change the collection.
 pub(super) fn reject_uses_under_a_mutable_loop(analysis: &Analysis<'_>) -> syn::Result<()> {
     let Analysis { table, facts, graph, dataflow, .. } = *analysis;
-    for &cursor in graph.locals.keys() {
-        let Some(Collection { root, fields: walked, mutable_borrow: Some(head) }) = &facts[cursor].walks else {
-            continue;
-        };
+    let cursors = graph.locals.keys().filter_map(|cursor| Some((*cursor, facts[*cursor].walks.as_ref()?)));
+    for (cursor, collection) in cursors.flat_map(|(cursor, walk)| walk.collections.iter().map(move |one| (cursor, one)))
+    {
+        let Collection { root, fields: walked, is_mut: true } = collection else { continue };
         let conflict = analysis.uses_of(*root).iter().find(|(node, used)| {
             // A macro or a closure may reach only another field.
             let is_sure = !matches!(used.usage, Usage::Macro | Usage::Capture);
-            let overlaps = place::overlap(&used.fields, walked);
-            used.mention != *head && is_sure && overlaps && dataflow.live[*node].contains(cursor)
+            let overlaps = place::overlap(&place::without_derefs(&used.fields), walked);
+            is_sure && overlaps && dataflow.live[*node].contains(cursor)
         });
         if let Some((_, used)) = conflict {
             let fields = place::members(walked).map(|member| member.to_token_stream().to_string());

@@ -5,16 +5,19 @@ mod hoisting;
 mod loops;
 mod names;
 mod slots;
+mod stand_ins;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 use syn::{Error, Ident};
 
-use crate::body::{LocalId, MentionId, Origin, Table};
+use crate::body::{LocalId, MentionId, Origin, Purpose, Table};
 use crate::flow::{self, Dataflow, Event, Graph, LocalSet, NodeId, Usage, Use};
-use crate::lower::{Facts, Lowered, Remake, Remakes};
+use crate::lower::{ChoiceId, Facts, Lowered, Part, Remake, Remakes};
 use borrows::ChosenRemakes;
 pub use loops::LoopPlan;
+use stand_ins::StandIns;
 
 pub struct Plan<'a> {
     /// By the index of the yield.
@@ -25,6 +28,9 @@ pub struct Plan<'a> {
     remakes: Remakes<'a>,
     /// Those among them that also have to borrow the owner of the field that they point to.
     pub tied: LocalSet,
+    /// Those that only hold a place borrowed, and so are never stored.
+    holds: LocalSet,
+    pub stand_ins: StandIns,
     /// The locals that live in slots, by slot.
     pub slots: Vec<LocalId>,
     /// Declared ahead of their `let`, since a resume point or a join lies in their scope.
@@ -53,7 +59,7 @@ pub struct Plan<'a> {
 
 /// What one yield keeps.
 pub struct YieldPlan {
-    /// In order of declaration.
+    /// In order of declaration. A stand-in has the place of its local.
     pub kept: Vec<LocalId>,
     /// The guards among those that some path has moved.
     pub maybe_moved: Vec<LocalId>,
@@ -76,6 +82,8 @@ pub enum Storage {
     },
     /// A borrow that is made again.
     Remade,
+    /// A field that holds another local, if the types turn out to need that.
+    StandIn,
 }
 
 /// How a mention of a local in a slot or an `Option` is written.
@@ -92,7 +100,7 @@ impl<'a> Plan<'a> {
     pub fn make(lowered: &'a Lowered, may_hold_mutable_borrows: bool) -> syn::Result<Self> {
         let Lowered { scope, table, facts, .. } = lowered;
         let graph = flow::build(scope, table);
-        let ChosenRemakes { remakes, tied, live } = borrows::choose_remakes(&graph, facts.remakes());
+        let ChosenRemakes { remakes, tied, live } = borrows::choose_remakes(&graph, table, facts);
         let mut uses: BTreeMap<LocalId, Vec<(NodeId, &Use)>> = BTreeMap::new();
         graph.uses().for_each(|(node, used)| uses.entry(used.local).or_default().push((node, used)));
         let unread: LocalSet = graph
@@ -118,13 +126,14 @@ impl<'a> Plan<'a> {
     }
 
     fn with_yields(analysis: &Analysis<'_>, remakes: Remakes<'a>, tied: LocalSet, unread: LocalSet) -> Self {
-        let Analysis { graph, dataflow, .. } = *analysis;
+        let Analysis { table, graph, dataflow, .. } = *analysis;
+        let stand_ins = StandIns::choose(analysis, &remakes);
         let (mut storage, mut dropped_early) = (BTreeMap::new(), LocalSet::default());
         let mut yields = Vec::new();
         for point in graph.yields.values() {
-            let (kept, dropped) = dataflow.initialised_at(graph, point.node);
+            let (kept, dropped) = (stand_ins.needed_at(point.node), dataflow.initialised_at(graph, point.node).1);
             dropped.into_iter().for_each(|local| dropped_early.insert(local));
-            for &local in &kept {
+            for local in kept.iter().map(|field| stand_ins.real(*field)) {
                 storage.insert(local, if remakes.contains_key(&local) { Storage::Remade } else { Storage::Moved });
             }
             let maybe_moved = kept.iter().copied().filter(|local| dataflow.may_be_moved(point.node, *local)).collect();
@@ -142,8 +151,10 @@ impl<'a> Plan<'a> {
             yields,
             loops: BTreeMap::new(),
             storage,
+            holds: remakes.keys().copied().filter(|l| table[*l].origin == Origin::Hidden(Purpose::Hold)).collect(),
             remakes,
             tied,
+            stand_ins,
             slots: Vec::new(),
             hoisted: LocalSet::default(),
             reassigned: LocalSet::default(),
@@ -168,7 +179,7 @@ impl<'a> Plan<'a> {
     fn choose_optional(&mut self, analysis: &Analysis<'_>) -> syn::Result<()> {
         let Analysis { table, graph, dataflow, .. } = *analysis;
         for point in graph.yields.values().chain(graph.loops.values()) {
-            for local in dataflow.initialised_at(graph, point.node).0 {
+            for local in self.stand_ins.needed_at(point.node) {
                 if dataflow.may_be_moved(point.node, local) {
                     self.storage.insert(local, Storage::Optional);
                 }
@@ -200,22 +211,42 @@ impl<'a> Plan<'a> {
     }
 
     pub fn storage(&self, local: LocalId) -> Storage {
-        self.storage.get(&local).copied().unwrap_or(Storage::Moved)
+        let other = if self.stand_ins.fields.contains_key(&local) { Storage::StandIn } else { Storage::Moved };
+        self.storage.get(&local).copied().unwrap_or(other)
     }
 
     pub fn remake(&self, local: LocalId) -> Option<&'a Remake> {
         self.remakes.get(&local).copied()
     }
 
+    /// The pattern that makes `local` again, if one does.
+    pub fn part(&self, local: LocalId) -> Option<&'a Rc<Part>> {
+        match self.remake(local)? {
+            Remake::Part { part, .. } => Some(part),
+            _ => None,
+        }
+    }
+
+    /// Whether one pattern makes both again.
+    pub fn are_made_together(&self, a: LocalId, b: LocalId) -> bool {
+        self.part(a).zip(self.part(b)).is_some_and(|(a, b)| Rc::ptr_eq(a, b))
+    }
+
+    /// Whether any binding that depends on `choice` crosses a yield.
+    pub fn keeps_a_part_of(&self, choice: ChoiceId) -> bool {
+        let is_binding = |local: &&LocalId| !self.holds.contains(**local);
+        self.storage.keys().filter(is_binding).any(|local| self.part(*local).is_some_and(|part| part.choice == choice))
+    }
+
     pub fn is_kept(&self, local: LocalId) -> bool {
         self.storage.contains_key(&local)
     }
 
-    /// Whether `local` takes a field of the enum. A loop's item does, because the item may turn out not to be a borrow.
+    /// Whether `local` takes a field of the enum. A pattern's binding does, because it may have to be kept as it is.
     pub fn has_field(&self, local: LocalId) -> bool {
         match self.storage(local) {
-            Storage::Moved | Storage::Optional => true,
-            Storage::Remade => matches!(self.remake(local), Some(Remake::Item { .. })),
+            Storage::Moved | Storage::Optional | Storage::StandIn => true,
+            Storage::Remade => self.part(local).is_some() && !self.holds.contains(local),
             Storage::Slot { .. } => false,
         }
     }
@@ -240,7 +271,8 @@ impl<'a> Analysis<'a> {
 /// Whether `local` is kept for its destructor's sake, used or not. A plain borrow has none.
 fn is_guard(lowered: &Lowered, remakes: &Remakes<'_>, local: LocalId, unread: &LocalSet) -> bool {
     let info = &lowered.table[local];
-    let is_borrow = remakes.contains_key(&local) || lowered.facts[local].borrows_world;
+    let may_own = |remake: &Remake| matches!(remake, Remake::Part { part, .. } if part.may_own);
+    let is_borrow = remakes.get(&local).is_some_and(|remake| !may_own(remake)) || lowered.facts[local].borrows_world;
     let is_unmentioned = info.origin == Origin::Named && unread.contains(local);
     (info.is_marked_as_guard() || is_unmentioned) && !is_borrow
 }

@@ -40,7 +40,8 @@ pub(super) fn choose(plan: &mut Plan<'_>, analysis: &Analysis<'_>, may_hold_muta
             Size::Unknown => is_kept_often || borrowed.contains(local),
             Size::Array => true,
         };
-        if !is_worthwhile || plan.storage(local) != Storage::Moved || plan.reassigned.contains(local) {
+        let must_move = plan.reassigned.contains(local) || plan.stand_ins.of(local).is_some();
+        if !is_worthwhile || plan.storage(local) != Storage::Moved || must_move {
             continue;
         }
         let last_yield = yields.iter().map(|site| graph.yields[site].node).max().unwrap_or_default();

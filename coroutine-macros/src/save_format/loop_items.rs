@@ -2,14 +2,46 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::visit::Visit;
+use syn::{Expr, ExprMethodCall, Pat};
 
+use crate::util::syntax;
 use crate::util::tokens::is_punct;
+
+/// Whether format 1 has a cursor for this view of a local.
+pub fn is_first_view(call: &ExprMethodCall) -> bool {
+    call.args.is_empty() && ["iter", "iter_mut", "chars"].iter().any(|name| call.method == name)
+}
+
+/// Whether it has one for this adaptor.
+pub fn is_first_adaptor(call: &ExprMethodCall) -> bool {
+    matches!((call.method.to_string().as_str(), call.args.len()), ("enumerate" | "rev", 0) | ("step_by", 1))
+}
+
+/// The parts of `pat` whose bindings format 1 stores: what a last `enumerate` gives, and what a `&` copies out.
+pub fn stored_parts<'p>(head: &Expr, pat: &'p Pat) -> Vec<&'p Pat> {
+    struct Copied<'p>(Vec<&'p Pat>);
+    impl<'p> Visit<'p> for Copied<'p> {
+        fn visit_pat_reference(&mut self, reference: &'p syn::PatReference) {
+            self.0.extend(stores_bindings_of(reference).then_some(&*reference.pat));
+        }
+    }
+    let mut stored = Copied(Vec::new());
+    stored.visit_pat(pat);
+    if let (Expr::MethodCall(last), Pat::Tuple(pair)) = (syntax::bare(head), pat)
+        && last.method == "enumerate"
+        && pair.elems.len() == 2
+    {
+        stored.0.push(&pair.elems[0]);
+    }
+    stored.0
+}
 
 /// Whether what the `&` pattern `reference` binds is stored, as a value that is copied out of the item should be.
 ///
 /// A `ref` binding is a borrow, so it is not stored. Format 1 treats any name that ends in `ref` as it does that
 /// keyword, unless it ends the pattern or comes before one of `(),]`. So its saves hold no `href` for `&Link { href }`.
-pub fn stores_bindings_of(reference: &syn::PatReference) -> bool {
+fn stores_bindings_of(reference: &syn::PatReference) -> bool {
     !has_word_ending_in_ref(reference.pat.to_token_stream(), Delimiter::None)
 }
 

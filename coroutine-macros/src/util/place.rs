@@ -2,7 +2,7 @@
 
 use syn::{Expr, Member, UnOp};
 
-use super::syntax::bare;
+use super::syntax::{bare, bare_mut};
 
 /// One step from a place to a part of it.
 #[derive(Clone, PartialEq, Eq)]
@@ -46,4 +46,42 @@ pub fn root(expr: &Expr) -> &Expr {
         Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr, .. }) => root(expr),
         other => other,
     }
+}
+
+/// The same, to be changed.
+pub fn root_mut(expr: &mut Expr) -> &mut Expr {
+    match bare_mut(expr) {
+        Expr::Field(syn::ExprField { base: inner, .. })
+        | Expr::Index(syn::ExprIndex { expr: inner, .. })
+        | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: inner, .. }) => root_mut(inner),
+        other => other,
+    }
+}
+
+/// Whether there is an index between `place` and its root.
+pub fn has_index(place: &Expr) -> bool {
+    match bare(place) {
+        Expr::Field(syn::ExprField { base: inner, .. })
+        | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: inner, .. }) => has_index(inner),
+        other => matches!(other, Expr::Index(_)),
+    }
+}
+
+/// The fields from the root of `place` up to its first index: `b` and `c` for `(*a.b).c[i].d`.
+pub fn fields_before_an_index(place: &Expr) -> Vec<Projection> {
+    match bare(place) {
+        Expr::Field(field) => {
+            let mut fields = fields_before_an_index(&field.base);
+            fields.extend((!has_index(&field.base)).then(|| Projection::Field(field.member.clone())));
+            fields
+        }
+        Expr::Index(syn::ExprIndex { expr: inner, .. })
+        | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: inner, .. }) => fields_before_an_index(inner),
+        _ => Vec::new(),
+    }
+}
+
+/// `path` without its dereferences, which the user may leave unwritten.
+pub fn without_derefs(path: &[Projection]) -> Vec<Projection> {
+    path.iter().filter(|projection| **projection != Projection::Deref).cloned().collect()
 }

@@ -93,6 +93,14 @@ pub fn unreachable() -> ! {
     panic!("the state of a coroutine is inconsistent, which is a bug in coroutine-macros")
 }
 
+/// Panics because a borrow cannot be made again.
+#[cold]
+pub fn borrow_is_gone() -> ! {
+    panic!(
+        "what a coroutine borrowed across a yield is no longer there: it changed under the borrow, or its save was edited"
+    )
+}
+
 /// Panics because a coroutine that has ended was resumed.
 #[cold]
 pub fn resumed_after_end() -> ! {

@@ -1,5 +1,6 @@
 //! What the code that `#[coroutine]` generates calls. `__private.rs` lists the items that it names.
 
+pub(crate) mod choice;
 pub(crate) mod cursor;
 pub(crate) mod early_release;
 pub(crate) mod locals;

@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 
+use super::choice::{Choice, KeptIf};
 use crate::protocol::{Info, Inspector, ShowsLocals, Suspended};
 
 /// A local that a `clone` coroutine can keep.
@@ -49,6 +50,12 @@ pub fn clone_optional<T: CloneLocal>(local: &Option<T>) -> Option<T> {
     local.clone()
 }
 
+/// Clones a local that is kept only for some types.
+#[inline]
+pub fn clone_kept_if<C, T: CloneLocal>(local: &KeptIf<C, T>) -> KeptIf<C, T> {
+    KeptIf(local.0.clone(), local.1)
+}
+
 /// Clones what was yielded.
 #[inline]
 pub fn clone_child<T: CloneChild>(child: &T) -> T {
@@ -75,6 +82,11 @@ impl Report<'_> {
     /// Reports a kept local that may be absent.
     pub fn optional<T: DebugLocal>(&mut self, name: &'static str, local: &Option<T>) {
         local.iter().for_each(|local| self.local(name, local));
+    }
+
+    /// Reports a local that is kept only for some types.
+    pub fn kept_if<C: Choice, T: DebugLocal>(&mut self, name: &'static str, local: &KeptIf<C, T>) {
+        local.get().into_iter().for_each(|local| self.local(name, local));
     }
 
     /// Reports what it yielded.

@@ -8,6 +8,7 @@ use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer, read_user_value};
 use super::value::{Text, Value, ValueError};
 use super::wire;
+use crate::generated::choice::{Choice, KeptIf};
 use crate::generated::locals::unreachable;
 use crate::generated::machine::{Code, GeneratedMachine, MachineBuilder};
 use crate::generated::stub::Stub;
@@ -118,11 +119,21 @@ impl FrameWriter<'_, '_> {
         self.local(codec, name, value)
     }
 
-    /// Writes what a loop's item binds, unless that is a borrow to be made again, which holds nothing.
-    pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, stored: &T) -> Result<(), Error> {
-        self.local(codec, name, stored)?;
+    /// Writes what a pattern binds, unless that is a borrow to be made again, which holds nothing.
+    pub fn item<C, T>(&mut self, codec: &LocalCodec<T>, name: &'static str, kept: &KeptIf<C, T>) -> Result<(), Error> {
+        self.local(codec, name, &kept.0)?;
         self.locals.pop_if(|(_, value)| *value == Value::Null);
         Ok(())
+    }
+
+    /// Writes a local that is kept only if a borrow is made from it. Otherwise it does not even use up its name.
+    pub fn source<C: Choice, T>(
+        &mut self,
+        codec: &LocalCodec<T>,
+        name: &'static str,
+        kept: &KeptIf<C, T>,
+    ) -> Result<(), Error> {
+        kept.get().map_or(Ok(()), |value| self.local(codec, name, value))
     }
 
     /// Records that the function is at this yield, and writes what it waits on.
@@ -161,9 +172,15 @@ impl<'a> FrameReader<'_, 'a> {
     }
 
     /// Reads what [`FrameWriter::item`] wrote.
-    pub fn item<T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<T, Error> {
+    pub fn item<C, T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<KeptIf<C, T>, Error> {
         let name = self.names.next(name);
-        (codec.read)(self.take(&name).unwrap_or(&Value::Null), &name)
+        Ok(KeptIf((codec.read)(self.take(&name).unwrap_or(&Value::Null), &name)?, PhantomData))
+    }
+
+    /// Reads what [`FrameWriter::source`] wrote.
+    pub fn source<C: Choice, T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<KeptIf<C, T>, Error> {
+        let value = if C::proof().is_some() { self.local(codec, name) } else { (codec.read)(&Value::Null, name) };
+        Ok(KeptIf(value?, PhantomData))
     }
 
     fn take(&mut self, name: &str) -> Option<&'a Value> {

@@ -45,7 +45,7 @@ pub trait Persist: Sized {
     message = "`{Self}` cannot be saved",
     label = "this is kept across a yield in a coroutine with the `save` option",
     note = "derive `serde::Serialize` and `serde::Deserialize` for it, or finish with it before the yield",
-    note = "a `for` loop saves over a range, `chars()`, or a `Vec` or array that it owns or borrows from a local"
+    note = "a `for` loop saves over a range, over a `Vec` or array that it owns, and over what it borrows from a local"
 )]
 pub trait SavedValue: Serialize + Deserialize<'static> {}
 

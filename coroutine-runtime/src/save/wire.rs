@@ -354,6 +354,65 @@ pub struct StepBy<C> {
     pub gap: usize,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Skip<C> {
+    pub skip: C,
+    pub left: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Take<C> {
+    pub take: C,
+    pub left: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SkipWhile<C> {
+    pub skip_while: C,
+    pub skipped: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Zip<C, D> {
+    pub zip: C,
+    pub with: D,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chain<C, D> {
+    pub chain: C,
+    pub with: D,
+    pub in_second: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cycle<C> {
+    pub cycle: C,
+    pub start: C,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Flatten<C, L> {
+    pub flatten: C,
+    pub row: Option<L>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pieces<C> {
+    pub pieces: C,
+    pub taken: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
 // The public types that have serde's traits. A game may also put these straight into a file of its own, so the names
 // of the types and the order of their variants and fields are fixed too.
 

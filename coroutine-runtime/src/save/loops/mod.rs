@@ -11,25 +11,14 @@
 //! Any other type is left as it is, and saves if it has serde.
 
 mod bases;
-mod cursors;
+pub(crate) mod cursors;
+mod rows;
 
 use core::marker::PhantomData;
 
 use self::bases::Base;
-use crate::generated::cursor::bases::OwnedIter;
-use crate::generated::cursor::{ByIterator, Cursor, Stored, Walk};
-
-/// A walk that owns its iterator `I`. It is an iterator itself, with adaptors that can be saved.
-pub type OwnedWalk<I> = Walk<OwnedIter<I>, Stored>;
-
-impl<C: Cursor<()>> Iterator for Walk<C, Stored> {
-    type Item = C::Item;
-
-    #[inline]
-    fn next(&mut self) -> Option<C::Item> {
-        self.0.nth(0, || ())
-    }
-}
+use crate::generated::cursor::Walk;
+use crate::generated::cursor::owned::{Owned, owned};
 
 /// Carries the type of a loop's base, for method lookup to choose by.
 pub struct BaseProbe<T>(PhantomData<T>);
@@ -64,8 +53,8 @@ pub struct Swap;
 
 impl Swap {
     /// The cursor.
-    pub fn start<B: Base<Iter: Iterator>>(self, base: B) -> OwnedWalk<B::Iter> {
-        ByIterator.start(base.into_saved())
+    pub fn start<B: Base<Iter: Iterator>>(self, base: B) -> Walk<Owned<B::Iter>, ()> {
+        owned(base.into_saved())
     }
 }
 

@@ -1,0 +1,120 @@
+//! Writes what depends on a choice: the bindings that may be made again, and the locals that they are made from.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::{Emitter, unlinted};
+use crate::body::LocalId;
+use crate::lower::{ChoiceId, Logic, Part, Remake, path_to};
+use crate::util::tokens::generated_at;
+
+impl Emitter<'_> {
+    fn logic(&self, local: LocalId) -> Logic<'_> {
+        Logic { support: self.support, span: generated_at(self.table[local].ident.span()) }
+    }
+
+    /// The variable of each choice. One that no yield depends on is never probed.
+    pub(super) fn declare_choices(&self) -> TokenStream {
+        let logic = Logic { support: self.support, span: Span::call_site() };
+        let declare = |(index, choice): (usize, &crate::lower::Choice)| {
+            let id = ChoiceId(index);
+            let is_probed = choice.answer.is_none() || self.plan.keeps_a_part_of(id);
+            let value = if is_probed { logic.call("undecided", &[]) } else { logic.constant(false) };
+            let (name, owns) = (id.owns_sources(), logic.constant(!self.plan.stand_ins.share_sources.contains(&id)));
+            quote!(let (#id, #name) = (#value, #owns);)
+        };
+        self.facts.choices.iter().enumerate().map(declare).collect()
+    }
+
+    /// Answers the choice of the pattern that has just bound `local`, if a yield depends on that.
+    pub(super) fn decide(&self, local: LocalId) -> Option<TokenStream> {
+        let part = self.plan.part(local).filter(|_| self.plan.is_kept(local))?;
+        let answer = self.facts.choices[part.choice.0].answer.as_ref()?;
+        let decide = self.logic(local).call("decide", &[&part.choice, answer]);
+        Some(unlinted(&quote!(#decide;)))
+    }
+
+    /// Whether the state holds anything of what `field` stands in for, if it is a stand-in.
+    fn is_needed(&self, field: LocalId) -> Option<TokenStream> {
+        let choices = &self.plan.stand_ins.fields.get(&field)?.choices;
+        Some(self.logic(field).any(choices.iter().map(ToTokens::to_token_stream)))
+    }
+
+    /// Whether `field`, a binding or a stand-in, holds a value.
+    fn is_filled(&self, field: LocalId) -> TokenStream {
+        let logic = self.logic(field);
+        let is_stored = self.plan.part(self.plan.stand_ins.real(field)).map(|part| logic.not(&part.choice));
+        logic.all(self.is_needed(field).into_iter().chain(is_stored))
+    }
+
+    /// Ends the borrow that `field` is made again as, and moves into its `kept` variable whatever is stored instead.
+    pub(super) fn store_by_choice(&self, field: LocalId) -> TokenStream {
+        let (local, logic) = (self.plan.stand_ins.real(field), self.logic(field));
+        let name = self.name(local);
+        // The old borrow lasts up to the yield, so rustc rejects what it would have in plain Rust.
+        let end_borrow = self.plan.part(local).filter(|_| !self.plan.guards.contains(local)).map(|part| {
+            let is_remade = logic.all(self.is_needed(field).into_iter().chain([part.choice.into_token_stream()]));
+            let last_use = logic.call("use_borrow", &[&name]);
+            logic.when(&is_remade, &quote!(#last_use;))
+        });
+        let store = self.plan.has_field(field).then(|| {
+            let (is_filled, kept) = (self.is_filled(field), self.derived_name(field, "kept"));
+            let value = logic.call("keep_if", &[&is_filled, &logic.only_if(&is_filled, &name)]);
+            quote_spanned!(logic.span=> let #kept = #value;)
+        });
+        quote!(#end_borrow #store)
+    }
+
+    /// Gives back the value of `field`, which is among `all`. `stored` is what [`Self::store_by_choice`] made.
+    pub(super) fn restore_by_choice(
+        &self,
+        field: LocalId,
+        all: &[LocalId],
+        stored: impl FnOnce() -> TokenStream,
+    ) -> TokenStream {
+        let (local, logic) = (self.plan.stand_ins.real(field), self.logic(field));
+        let unpack = self.plan.has_field(field).then(|| {
+            let (is_filled, name) = (self.is_filled(field), self.name(local));
+            let value = logic.call("kept_value", &[&is_filled, &stored()]);
+            logic.when(&is_filled, &quote!(#name = #value;))
+        });
+        // The bindings of one pattern are made together, since they may share one `&mut`. A guard is never used.
+        let remake = self.plan.part(local).and_then(|part| {
+            let mut bindings: Vec<LocalId> = all.iter().map(|other| self.plan.stand_ins.real(*other)).collect();
+            bindings.retain(|other| self.plan.are_made_together(local, *other) && !self.plan.guards.contains(*other));
+            (bindings.first() == Some(&local)).then(|| logic.when(&part.choice, &self.match_again(part, &bindings)))
+        });
+        quote!(#unpack #remake)
+    }
+
+    fn match_again(&self, part: &Part, bindings: &[LocalId]) -> TokenStream {
+        let (source, pat) = (&part.source, path_to(part.pat.clone(), bindings, self.table));
+        let names = bindings.iter().map(|local| self.name(*local));
+        let fresh = bindings.iter().map(|local| self.derived_name(*local, "bound"));
+        let gone = self.logic(bindings[0]).call("borrow_is_gone", &[]);
+        quote! {
+            #[allow(unreachable_patterns, unused_parens)]
+            match #source { #pat => { #(#names = #fresh;)* } _ => #gone };
+        }
+    }
+
+    /// For the checks on types: `place` if `local` is kept as it is, and `()` if it is made again.
+    pub(super) fn unless_remade(&self, local: LocalId, place: &TokenStream) -> TokenStream {
+        match self.plan.remake(local).filter(|_| self.plan.is_kept(local)) {
+            Some(Remake::Part { part, .. }) => self.unless(local, &part.choice, place),
+            _ => place.clone(),
+        }
+    }
+
+    /// The same, for a local that has a stand-in: `place` if that is left empty.
+    pub(super) fn unless_needed(&self, local: LocalId, place: &TokenStream) -> Option<TokenStream> {
+        let is_needed = self.is_needed(self.facts[local].stand_in?)?;
+        Some(self.unless(local, &is_needed, place))
+    }
+
+    fn unless(&self, local: LocalId, answer: &dyn ToTokens, place: &TokenStream) -> TokenStream {
+        let logic = self.logic(local);
+        let kept = logic.call("keep_if", &[&logic.not(answer), &quote!(::core::option::Option::Some(#place))]);
+        quote_spanned!(logic.span=> #kept.0)
+    }
+}
