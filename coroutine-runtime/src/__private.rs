@@ -2,17 +2,22 @@
 
 pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Starter, Wrapped};
 pub use crate::generated::borrow_errors::{
-    BorrowsReceiver, IsBorrow, IsCall, IsCopied, IsMutableBorrow, IsNoReference, IsOwner, No, Yes, kept_across_a_yield,
+    BorrowsReceiver, IsBorrow, IsCall, IsCopied, IsMutableBorrow, IsNoReference, IsOwner, kept_across_a_yield,
 };
-pub use crate::generated::cursor::{probe_sequence, probe_text};
+pub use crate::generated::choice::{
+    No, TypeOf, Yes, and, decide, holds, if_no, if_yes, keep_if, kept_mut, kept_value, not, or, probe, undecided,
+};
+#[cfg(feature = "serde")]
+pub use crate::generated::cursor::owned::owned;
+pub use crate::generated::cursor::{heads::text_source, views::fresh};
 pub use crate::generated::early_release::{Witness, without_field};
 pub use crate::generated::in_trait::{Declared, Options};
 pub use crate::generated::locals::{
-    SlotGuard, address, assert_not_shadowed, diverge, get, get_mut, put, resumed_after_end, take, tied, unreachable,
-    use_borrow,
+    SlotGuard, address, assert_not_shadowed, borrow_is_gone, diverge, get, get_mut, put, resumed_after_end, take, tied,
+    unreachable, use_borrow,
 };
 pub use crate::generated::machine::{MachineBuilder, call};
-pub use crate::generated::options::{Report, clone_child, clone_local, clone_optional};
+pub use crate::generated::options::{Report, clone_child, clone_kept_if, clone_local, clone_optional};
 pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
 pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
@@ -26,7 +31,7 @@ pub use crate::protocol::{Borrowing, Owned};
 pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
     function::{DescribeSaved, Function, SaveName, SavedStarter, make_starter, name_in_impl},
-    loops::probe_base,
+    loops::{cursors::require_order, probe_base},
     record::SavedValue,
     wire::local as saved_local,
 };
@@ -37,9 +42,10 @@ pub mod probes {
     pub use crate::generated::borrow_errors::{
         Exception as _, KeepsArguments as _, MayNotKeepArguments as _, Otherwise as _, Rule as _,
     };
-    pub use crate::generated::cursor::{ByPosition as _, ByValue as _};
+    pub use crate::generated::choice::{IsNoReference as _, IsReference as _};
+    pub use crate::generated::cursor::heads::{IsNoView as _, IsView as _, KeepsIterator as _};
     pub use crate::generated::returns::{Fallible as _, NotFallible as _};
     pub use crate::lending::closures::{MadeByTheUser as _, TweenOfTheUser as _};
     #[cfg(feature = "serde")]
-    pub use crate::save::loops::{KnownBase as _, OtherBase as _};
+    pub use crate::save::loops::{KnownBase as _, OtherBase as _, cursors::NeedsNoCollection as _};
 }

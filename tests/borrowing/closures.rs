@@ -144,3 +144,20 @@ mod own {
         assert_eq!(play(script(&0)).log, ["3: first", "5: second"]);
     }
 }
+
+#[test]
+fn a_closure_uses_the_item_of_a_loop() {
+    #[co::coroutine]
+    fn script(#[world] game: &mut Game, constants: &'static [u32]) {
+        let mut frames = vec![1, 3];
+        for frame in &mut frames {
+            yield_!(co::wait_until(|game: &Game| game.frame == *frame));
+            yield_!(co::tween(0.0, move |game: &mut Game, _| *frame += game.frame));
+        }
+        for frame in constants.iter().skip(1) {
+            yield_!(co::wait_until(move |game: &Game| game.frame == *frame));
+        }
+        game.note(format!("{frames:?}"));
+    }
+    assert_eq!(play(script(&[4, 5])).log, ["5: [2, 6]"]);
+}

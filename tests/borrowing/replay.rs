@@ -46,8 +46,8 @@ fn fight(#[world] game: &mut Game, target: usize) {
     ));
     game.note(format!("{ended:?}"));
     yield_!(co::all([walk(lend!(&mut game.enemies[target]), 7), walk(lend!(&mut game.enemies[1 - target]), 2)]));
-    for lane in 0..3 {
-        yield_!(walk(lend!(&mut lanes[lane]), 2).finally(co::tween(0.0, |game: &mut Game, t| game.alpha += t)));
+    for lane in &mut lanes {
+        yield_!(walk(lend!(lane), 2).finally(co::tween(0.0, |game: &mut Game, t| game.alpha += t)));
     }
     yield_!(heal(lend!(&mut potions[target..])).map_world(|game: &mut Game| &mut game.enemies[target]));
     let (from, mut calls) = (game.alpha, 0);

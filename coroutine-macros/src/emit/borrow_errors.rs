@@ -10,7 +10,7 @@ use super::Emitter;
 use crate::body::{LocalId, Origin};
 use crate::input::signature::Lent;
 use crate::lower::suspects::{Kind, Suspect};
-use crate::plan::Storage;
+use crate::lower::{Logic, Remake};
 use crate::util::tokens::generated_at;
 
 const FRESH_WORLD: &str = "the world is lent only until the next yield, since the game changes it between frames";
@@ -27,23 +27,59 @@ struct Advice {
 impl Emitter<'_> {
     /// Observes the types that the checks of `local` need, where it has just been bound to `place`.
     pub(super) fn borrow_checks(&self, local: LocalId, place: &TokenStream) -> TokenStream {
-        if let Some(suspect) = self.lowered.suspects.locals.get(&local) {
-            let (mut code, mut answers) = self.ask_about(suspect);
-            if let Kind::Value(question) = suspect.kind {
-                code.extend(self.ask(question, place, &mut answers));
+        let is_kept = self.plan.yields.iter().any(|site| site.kept.contains(&local));
+        // The answer to whether the state holds the local itself, unless it never does.
+        let is_stored = match self.plan.remake(local) {
+            _ if !is_kept => None,
+            Some(Remake::Borrow { .. }) => None,
+            Some(Remake::Part { part, .. }) => Some(self.logic(local).not(&part.choice)),
+            None => Some(self.logic(local).constant(true)),
+        };
+        let mut code = match self.lowered.suspects.locals.get(&local) {
+            Some(suspect) => self.check_suspect(local, place, suspect, is_stored),
+            None => {
+                is_stored.and_then(|is_stored| self.check_result_of_world(local, place, is_stored)).unwrap_or_default()
             }
-            let is_stored = self.plan.is_kept(local) && self.plan.storage(local) != Storage::Remade;
-            // A `&mut` may have come in as an argument, and then outlives the coroutine.
-            let is_sure = suspect.kind != Kind::Value("IsMutableBorrow") || !self.signature.may_hold_mutable_borrows;
-            if is_sure && (is_stored || matches!(suspect.kind, Kind::Drain | Kind::LoopClosure)) {
-                self.refuse(&answers, suspect.span, self.advice_for_local(local, suspect));
-            }
-            self.answers.borrow_mut().insert(local, answers);
-            return code;
+        };
+        let may_borrow = self.lowered.suspects.may_borrow.contains(&local) && self.plan.remake(local).is_none();
+        if is_kept && may_borrow && self.has_only_static_types {
+            code.extend(self.require_static(place, self.table[local].ident.span()));
         }
-        let (info, facts, mut answers) = (&self.table[local], &self.facts[local], Vec::new());
-        if !facts.comes_from_world || !self.plan.is_kept(local) || self.signature.may_hold_mutable_borrows {
-            return TokenStream::new();
+        code
+    }
+
+    fn check_suspect(
+        &self,
+        local: LocalId,
+        place: &TokenStream,
+        suspect: &Suspect,
+        is_stored: Option<TokenStream>,
+    ) -> TokenStream {
+        let (mut code, mut answers) = self.ask_about(suspect);
+        if let Kind::Value(question) = suspect.kind {
+            code.extend(self.ask(question, place, &mut answers));
+        }
+        let is_iterator = matches!(suspect.kind, Kind::Drain | Kind::LoopClosure);
+        // A `&mut` may have come in as an argument, and then outlives the coroutine.
+        let is_sure = suspect.kind != Kind::Value("IsMutableBorrow") || !self.signature.may_hold_mutable_borrows;
+        if is_sure && (is_iterator || is_stored.is_some()) {
+            let answers: Vec<_> = answers.iter().cloned().chain(is_stored.filter(|_| !is_iterator)).collect();
+            self.refuse(&answers, suspect.span, self.advice_for_local(local, suspect));
+        }
+        self.answers.borrow_mut().insert(local, answers);
+        code
+    }
+
+    /// What any call on the world returns is sure to borrow if it is a `&mut`.
+    fn check_result_of_world(
+        &self,
+        local: LocalId,
+        place: &TokenStream,
+        is_stored: TokenStream,
+    ) -> Option<TokenStream> {
+        let (info, facts, mut answers) = (&self.table[local], &self.facts[local], vec![is_stored]);
+        if !facts.comes_from_world || self.signature.may_hold_mutable_borrows {
+            return None;
         }
         let code = match &facts.iterates_world {
             Some(field) => self.ask("IsOwner", &field.to_token_stream(), &mut answers),
@@ -57,13 +93,13 @@ impl Emitter<'_> {
         let why = "neither the world nor a local can stay borrowed while a coroutine waits";
         let (label, notes) = ("borrowed before the yield".to_owned(), [why.to_owned(), INDEX_OR_COPY.to_owned()]);
         self.refuse(&answers, info.ident.span(), Advice { message, label, notes });
-        code
+        Some(code)
     }
 
     /// Says outright that the value at `place` is `'static`, for a function in which all that is kept has to be.
     ///
     /// The borrow checker then blames this, and does not print the state's whole type to show a lifetime inside it.
-    pub(super) fn require_static(&self, place: &TokenStream, location: Span) -> TokenStream {
+    fn require_static(&self, place: &TokenStream, location: Span) -> TokenStream {
         let (require, span) = (self.support_at("kept_across_a_yield", location), generated_at(location));
         super::unlinted(&quote_spanned!(span=> #require(&#place);))
     }
@@ -135,6 +171,8 @@ impl Emitter<'_> {
     fn refuse(&self, answers: &[TokenStream], location: Span, Advice { message, label, notes }: Advice) {
         let (span, support) = (generated_at(location), self.support);
         let (check, answer) = (format_ident!("CanCrossAYield", span = span), Ident::new("__co_answer", span));
+        let logic = Logic { support, span };
+        let all = logic.all(std::iter::once(quote!(__co_is_first)).chain(answers.iter().cloned()));
         let mut checks = self.late_checks.borrow_mut();
         if checks.is_empty() {
             checks.extend(quote!(let __co_is_first = #support::Yes;));
@@ -147,9 +185,9 @@ impl Emitter<'_> {
                 }
                 #[diagnostic::do_not_recommend]
                 impl #check for #support::No {}
-                let #answer = __co_is_first #(.and(#answers))*;
+                let #answer = #all;
                 #check::check(#answer);
-                __co_is_first.and(#answer.opposite())
+                #support::and(__co_is_first, #support::not(#answer))
             };
         });
     }

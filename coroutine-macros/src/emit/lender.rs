@@ -28,7 +28,7 @@ impl Emitter<'_> {
                 .lending_by(
                     #[inline]
                     #[allow(warnings, unused, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-                    |__co_state: &mut _, locals_kept_in_place, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
+                    move |__co_state: &mut _, locals_kept_in_place, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
                         match (__co_state, __co_is_cleanup) { #(#arms)* _ => false }
                     }
                 )
@@ -46,9 +46,10 @@ impl Emitter<'_> {
         let suspended = self.variant(point, &quote!(#(#fields,)* __co_child));
         let halted = self.halted_pattern(index);
 
-        let (reach, code) = (sources.iter().map(|local| self.reach(*local)), &lender.code);
+        let (reach, code) = (sources.iter().map(|field| self.reach(*field, sources)), &lender.code);
         let RepeatedItems { scopes, macros } = &lender.items;
-        let code = quote!(#(#reach)* #(#macros)* #code);
+        let declarations = sources.iter().filter_map(|field| self.declare_by_choice(*field));
+        let code = quote!(#(#declarations)* #(#reach)* #(#macros)* #code);
         let code = scopes.iter().rev().fold(code, |code, items| quote!({ #(#items)* #code }));
         let clocks = self.lend_all_but_the_world();
         self.lender_at.set(Some(index));
@@ -62,11 +63,56 @@ impl Emitter<'_> {
         }
     }
 
-    /// Binds the name of `local` to a `&mut` of it. The body has checked that it is changed only if it is `mut`.
-    fn reach(&self, local: LocalId) -> TokenStream {
+    /// Whether a mention of `local` stands in a lender, where its name is a `&mut` of it.
+    pub(super) fn is_reached_by_lender(&self, local: LocalId) -> bool {
+        let fields = self.lender_at.get().map_or(&[][..], |index| &self.plan.yields[index].lent_from);
+        fields.iter().any(|field| self.plan.stand_ins.real(*field) == local)
+    }
+
+    /// The variables of a local that is in the state or is made again, as a choice has it.
+    fn declare_by_choice(&self, field: LocalId) -> Option<TokenStream> {
+        let local = self.plan.stand_ins.real(field);
+        let (name, remade, witness) = (self.name(local), self.derived_name(local, "remade"), stand_in_type(local));
+        match self.plan.part(local) {
+            Some(_) if self.plan.guards.contains(local) => None,
+            Some(_) => Some(quote!(let mut #remade; let #name: &mut _;)),
+            // If the state holds nothing of it, its type has to come from the body.
+            None if field != local => {
+                let observe = self.never_run(&quote!(#witness.observe(&*#name);));
+                Some(quote!(let #name: &mut _; #observe))
+            }
+            None => None,
+        }
+    }
+
+    /// The variables by which the body tells the lender the type of each local that has a stand-in there.
+    pub(super) fn declare_stand_in_types(&self) -> TokenStream {
+        let support = self.support;
+        let locals = (0..self.table.locals.len()).map(LocalId).filter(|local| self.has_stand_in_type(*local));
+        locals.map(stand_in_type).map(|name| quote!(let #name = #support::TypeOf::NEW;)).collect()
+    }
+
+    /// The body's part in that.
+    pub(super) fn observe_stand_in_types(&self, index: usize) -> Option<TokenStream> {
+        let locals = self.plan.yields[index].lent_from.iter().map(|field| self.plan.stand_ins.real(*field));
+        let observe = locals.filter(|local| self.has_stand_in_type(*local)).map(|local| {
+            let (witness, name) = (stand_in_type(local), self.name(local));
+            quote!(#witness.observe(&#name);)
+        });
+        Some(observe.collect()).filter(|code: &TokenStream| !code.is_empty()).map(|code| self.never_run(&code))
+    }
+
+    fn has_stand_in_type(&self, local: LocalId) -> bool {
+        let is_lent = |field| self.plan.yields.iter().any(|site| site.lent_from.contains(&field));
+        self.facts[local].stand_in.is_some_and(is_lent) && self.plan.part(local).is_none()
+    }
+
+    /// Binds the name of `local`, one of `all`, to a `&mut` of it. The body has checked that only a `mut` one changes.
+    fn reach(&self, local: LocalId, all: &[LocalId]) -> TokenStream {
         let (name, field) = (self.name(local), self.derived_name(local, "kept"));
         let get = self.support_at("get_mut", Span::call_site());
         match (self.plan.storage(local), self.plan.remake(local)) {
+            (Storage::StandIn, _) | (Storage::Remade, Some(Remake::Part { .. })) => self.reach_by_choice(local, all),
             (Storage::Remade, Some(Remake::Borrow { expr, .. })) => {
                 let ty = self.facts[local].ty.iter();
                 quote!(let mut #field #(: #ty)* = #expr; let #name = &mut #field;)
@@ -93,4 +139,8 @@ impl Emitter<'_> {
             }
         })
     }
+}
+
+fn stand_in_type(local: LocalId) -> proc_macro2::Ident {
+    quote::format_ident!("__co_type{}", local.0)
 }

@@ -119,7 +119,7 @@ impl Emitter<'_> {
                     #borrow
                 }
             }
-            Storage::Moved | Storage::Remade => quote_spanned!(span=> #name = #value;),
+            Storage::Moved | Storage::Remade | Storage::StandIn => quote_spanned!(span=> #name = #value;),
         }
     }
 
@@ -168,17 +168,17 @@ impl Emitter<'_> {
             Storage::Slot { .. } | Storage::Optional => self.in_place(local, location),
             _ => quote::ToTokens::into_token_stream(self.name(local)),
         };
-        let mut code = TokenStream::new();
-        let may_warn = info.origin == Origin::Named || facts.warns_of_early_drop;
-        if may_warn && self.plan.dropped_early.contains(local) && self.plan.remake(local).is_none() {
+        let mut code = self.decide(local).unwrap_or_default();
+        let is_borrow = self.plan.remake(local).is_some() && self.plan.part(local).is_none_or(|part| !part.may_own);
+        if (info.origin == Origin::Named || facts.warns_of_early_drop) && !is_borrow {
+            let is_dropped = self.plan.dropped_early.contains(local);
+            let dropped = if is_dropped { Some(place.clone()) } else { self.unless_needed(local, &place) };
             let leftover = self.plan.leftovers.get(&local).cloned().unwrap_or(Leftover::ALL);
-            code = self.warn_of_destructor(&place, &leftover, info.is_hidden(), location, lints);
+            code.extend(
+                dropped.map(|place| self.warn_of_destructor(&place, &leftover, info.is_hidden(), location, lints)),
+            );
         }
         code.extend(self.borrow_checks(local, &place));
-        let is_stored = self.plan.is_kept(local) && self.plan.storage(local) != Storage::Remade;
-        if is_stored && self.has_only_static_types && self.lowered.suspects.may_borrow.contains(&local) {
-            code.extend(self.require_static(&place, location));
-        }
         code
     }
 

@@ -23,6 +23,7 @@ mod lender;
 mod locals;
 mod optional;
 mod placeholders;
+mod remakes;
 mod resume;
 mod save;
 mod save_marker;
@@ -114,6 +115,8 @@ impl Emitter<'_> {
         let (step, visit, release, inspect) =
             (self.body_closure(), self.visit_closure(), self.release_closure(), self.inspect_closure());
         let (lender_call, option_calls, items) = (self.lender_call(), self.option_calls(), &self.lowered.shared_items);
+        // Both the body and the lender capture these, which have no size.
+        let (choices, stand_in_types) = (self.declare_choices(), self.declare_stand_in_types());
         let arg_types = self.options.save.then(|| quote!(let __co_arg_types = #support::types_of(&__co_args);));
         quote! {
             #[allow(unused_imports)]
@@ -121,6 +124,8 @@ impl Emitter<'_> {
             #(#[allow(clippy::items_after_statements)] #items)*
             #definition
             #arg_types
+            #choices
+            #stand_in_types
             let (__co_state, locals_kept_in_place) = #initial;
             #support::MachineBuilder::new(
                 #support::BodyTypes::<#needs, #output, _>::new(#carrier),
@@ -153,7 +158,7 @@ impl Emitter<'_> {
         let (state, world) = (self.state_param(self.signature.name.span()), self.world_param(self.world_location()));
         quote! {
             #[inline]
-            |#state, locals_kept_in_place, #world, __co_loans, __co_cx, __co_types| {
+            move |#state, locals_kept_in_place, #world, __co_loans, __co_cx, __co_types| {
                 #(let #witnesses = #support::Witness::new();)*
                 #has_loops
                 #(let mut #carriers = ::core::option::Option::None;)*

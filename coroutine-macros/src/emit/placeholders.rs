@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Emitter;
-use crate::body::{MacroCall, MacroKind, MentionId, Role};
+use crate::body::{LocalId, MacroCall, MacroKind, MentionId, Role};
 use crate::flow::Leftover;
 use crate::lower::Temporary;
 use crate::plan::Access;
@@ -53,7 +53,7 @@ impl Emitter<'_> {
             _ if mention.role != Role::Use && self.plan.hoisted.contains(mention.local) => {
                 Some(relocated(self.derived_name(mention.local, "bound")))
             }
-            _ if self.lender_at.get().is_some_and(|at| self.plan.yields[at].lent_from.contains(&mention.local)) => {
+            _ if self.is_reached_by_lender(mention.local) => {
                 let name = relocated(self.name(mention.local));
                 // At the user's own span, an error equals that of the copy in the body, and rustc shows it once.
                 Some(quote_spanned!(location=> (*#name)))
@@ -121,8 +121,21 @@ impl Emitter<'_> {
         Group::new(Delimiter::Brace, block).into_token_stream()
     }
 
+    /// An index that leaves a copy in `local`, if a yield needs one. `arguments` are an assignment to that, and the index.
+    fn recorded_index(&self, local: LocalId, is_key: bool, arguments: &TokenStream) -> TokenStream {
+        let (name, index) = (self.name(local), arguments.clone().into_iter().skip(2));
+        let span = generated_at(self.table[local].ident.span());
+        let copy = match (self.plan.is_kept(local), is_key) {
+            (false, _) => quote!(()),
+            (true, true) => quote_spanned!(span=> ::core::clone::Clone::clone(__co_index)),
+            (true, false) => quote_spanned!(span=> ::core::clone::Clone::clone(&__co_index)),
+        };
+        quote_spanned!(span=> match #(#index)* { __co_index => { #name = #copy; __co_index } })
+    }
+
     fn checked_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {
         let (span, witness) = match temporary {
+            Temporary::Index { local, is_key } => return self.recorded_index(*local, *is_key, value),
             Temporary::Whole { location, may_be_emptied } => {
                 let leftover = if *may_be_emptied { Leftover::Unknown } else { Leftover::ALL };
                 let warning = self.warn_of_destructor(&quote!(__co_temporary), &leftover, true, *location, &[]);

@@ -34,21 +34,20 @@ pub fn solve_backward(graph: &Graph, needs: impl Fn(NodeId, &mut LocalSet)) -> V
     after
 }
 
-/// Adds `local` to `set` and, if it is a borrow that is made again, all that it is made from.
-pub fn add_with_sources(local: LocalId, remakes: &Remakes<'_>, set: &mut LocalSet) {
+/// For each re-made borrow and each cursor, the locals that it is made from or walks.
+pub type Sources = BTreeMap<LocalId, Vec<LocalId>>;
+
+/// Adds `local` to `set`, with its sources and theirs.
+pub fn add_with_sources(local: LocalId, sources: &Sources, set: &mut LocalSet) {
     set.insert(local);
-    remakes
-        .get(&local)
-        .iter()
-        .flat_map(|remake| remake.sources())
-        .for_each(|from| add_with_sources(from, remakes, set));
+    sources.get(&local).into_iter().flatten().for_each(|from| add_with_sources(*from, sources, set));
 }
 
-/// The locals that are used later, for each node. Using a re-made borrow uses what it is made from.
-pub fn liveness(graph: &Graph, remakes: &Remakes<'_>) -> Vec<LocalSet> {
+/// The locals that are used later, for each node. Using a local uses its sources.
+pub fn liveness(graph: &Graph, sources: &Sources) -> Vec<LocalSet> {
     solve_backward(graph, |id, live| {
         if let Event::Use(used) = &graph.nodes[id].event {
-            add_with_sources(used.local, remakes, live);
+            add_with_sources(used.local, sources, live);
         }
     })
 }

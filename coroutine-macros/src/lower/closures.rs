@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, Stmt, parse_quote_spanned};
 
-use super::lending::{self, Operand, Part};
+use super::lending::{self, Operand, PartLender};
 use super::{Lowerer, first_span};
 use crate::body::{LocalId, MentionId, Origin, Purpose, Role, Yields};
 use crate::input::signature::Lent;
@@ -16,7 +16,12 @@ use crate::util::{build, syntax};
 
 impl Lowerer {
     /// If `expr` is a condition or a tween whose closure is to be made again, gives its lender.
-    pub(super) fn wait_with_closures(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
+    pub(super) fn wait_with_closures(
+        &mut self,
+        expr: &mut Expr,
+        world: &TokenStream,
+        operand: &mut Operand,
+    ) -> PartLender {
         let span = generated_at(first_span(expr));
         let name = syntax::called_name(expr).map(ToString::to_string).unwrap_or_default();
         let ("wait_until" | "wait_while", Expr::Call(call)) = (name.as_str(), &mut *expr) else {
@@ -33,7 +38,7 @@ impl Lowerer {
         }))
     }
 
-    fn tween(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand, span: Span) -> Part {
+    fn tween(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand, span: Span) -> PartLender {
         let Some(TweenArguments { duration, apply, easing }) = TweenArguments::of(expr) else { return Ok(None) };
         let easing = easing.filter(|easing| self.can_remake(easing, 1) && self.world_in(easing).is_none());
         let is_needed = self.needs_remaking(apply, 2) || easing.as_ref().is_some_and(|it| self.needs_remaking(it, 1));
@@ -53,7 +58,7 @@ impl Lowerer {
     }
 
     /// The lender of `script.map_world(lens)`, if the script or the lens borrows.
-    pub(super) fn mapped(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
+    pub(super) fn mapped(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> PartLender {
         let Expr::MethodCall(call) = expr else { return Ok(None) };
         let (span, part) = (generated_at(call.method.span()), quote!(__co_part));
         let inner = self.part(&mut call.receiver, &part, operand)?;
@@ -132,7 +137,7 @@ impl Lowerer {
                 stmts.push(parse_quote_spanned!(generated_at(first_span(&value))=> _ = &mut #value;));
                 value = self.table.use_of(local);
             }
-            stmts.push(self.hold(&mut value, Purpose::Capture, self.table[local].is_mut, operand));
+            stmts.push(self.keep_for_the_yield(&mut value, Purpose::Capture, self.table[local].is_mut, operand));
             let Some(captured) = self.table.local_in(&value) else { continue };
             for &mention in &mentions {
                 if self.table[mention].local == local {

@@ -27,7 +27,7 @@ pub(super) struct Operand {
 }
 
 /// The lender of one part, if that borrows anything.
-pub(super) type Part = syn::Result<Option<TokenStream>>;
+pub(super) type PartLender = syn::Result<Option<TokenStream>>;
 
 impl Lowerer {
     /// Takes the borrows out of `expr`. Gives their lender, and the locals to drop once the yield has ended.
@@ -39,7 +39,7 @@ impl Lowerer {
     }
 
     /// `world` is the variable that holds the world of this part.
-    pub(super) fn part(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
+    pub(super) fn part(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> PartLender {
         let expr = syntax::bare_unlinted(expr);
         let is_checked = !expr.yields() && !syntax_facts::is_plain_wait(expr);
         let suspect = is_checked.then(|| self.suspects.in_arguments(expr, &self.table)).flatten();
@@ -52,7 +52,7 @@ impl Lowerer {
         Ok(code)
     }
 
-    fn lender_of(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
+    fn lender_of(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> PartLender {
         if let Some(code) = self.call_with_loans(expr, world, operand)? {
             return Ok(Some(code));
         }
@@ -96,7 +96,7 @@ impl Lowerer {
         world: &TokenStream,
         operand: &mut Operand,
         span: Span,
-    ) -> Part {
+    ) -> PartLender {
         let lenders = parts.iter_mut().map(|part| self.part(part, world, operand));
         let lenders = lenders.collect::<syn::Result<Vec<_>>>()?;
         if lenders.iter().all(Option::is_none) {
@@ -133,7 +133,7 @@ impl Lowerer {
     }
 
     /// Swaps `value` for a hidden local that lasts until the yield ends, and gives the statement that sets that.
-    pub(super) fn hold(
+    pub(super) fn keep_for_the_yield(
         &mut self,
         value: &mut Expr,
         purpose: Purpose,

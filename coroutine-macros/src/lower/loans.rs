@@ -11,7 +11,7 @@ use syn::spanned::Spanned;
 use syn::{Error, Expr, Stmt, Token, Type, UnOp, parse_quote_spanned};
 
 use super::ir::{Let, Step};
-use super::lending::{Operand, Part};
+use super::lending::{Operand, PartLender};
 use super::{Lowerer, Remake, first_span};
 use crate::body::{LocalId, MacroKind, Origin, Purpose};
 use crate::input::loans::Loan;
@@ -70,7 +70,12 @@ impl Lowerer {
     }
 
     /// If `expr` is a call with a `lend!` among its arguments, takes those out and gives its lender.
-    pub(super) fn call_with_loans(&mut self, expr: &mut Expr, world: &TokenStream, operand: &mut Operand) -> Part {
+    pub(super) fn call_with_loans(
+        &mut self,
+        expr: &mut Expr,
+        world: &TokenStream,
+        operand: &mut Operand,
+    ) -> PartLender {
         let span = generated_at(first_span(expr));
         let (args, turbofish) = match syntax::bare_mut(expr) {
             Expr::MethodCall(call) => match call.method == "boxed" && call.args.is_empty() {
@@ -143,13 +148,13 @@ impl Lowerer {
             }
             Expr::Index(index) => {
                 self.make_repeatable(&mut index.expr, Use::Projected { is_mut }, setup)?;
-                return self.evaluate_once(&mut index.index, setup);
+                return self.copy_at_each_resume(&mut index.index, setup);
             }
             Expr::MethodCall(call) if is_accessor => {
                 self.make_repeatable(&mut call.receiver, Use::Receiver, setup)?;
-                self.evaluate_each_once(&mut call.args, setup)?;
+                self.copy_each(&mut call.args, setup)?;
             }
-            Expr::Call(call) if is_accessor => self.evaluate_each_once(&mut call.args, setup)?,
+            Expr::Call(call) if is_accessor => self.copy_each(&mut call.args, setup)?,
             Expr::Try(question) if is_accessor => {
                 let message = "an accessor in `lend!` is called at each resume, where `?` cannot return: check it \
                                before the yield, and use `expect` here";
@@ -160,7 +165,7 @@ impl Lowerer {
                 return Ok(());
             }
             _ => {
-                setup.stmts.push(self.hold(expr, Purpose::Temporary, is_mut, setup.operand));
+                setup.stmts.push(self.keep_for_the_yield(expr, Purpose::Temporary, is_mut, setup.operand));
                 return Ok(());
             }
         }
@@ -197,24 +202,24 @@ impl Lowerer {
         }
     }
 
-    fn evaluate_each_once(&mut self, args: &mut Punctuated<Expr, Token![,]>, setup: &mut Setup<'_>) -> syn::Result<()> {
-        args.iter_mut().try_for_each(|arg| self.evaluate_once(arg, setup))
+    fn copy_each(&mut self, args: &mut Punctuated<Expr, Token![,]>, setup: &mut Setup<'_>) -> syn::Result<()> {
+        args.iter_mut().try_for_each(|arg| self.copy_at_each_resume(arg, setup))
     }
 
     /// Makes an index, a bound or an accessor's argument give a copy of its first value each time.
-    fn evaluate_once(&mut self, value: &mut Expr, setup: &mut Setup<'_>) -> syn::Result<()> {
+    fn copy_at_each_resume(&mut self, value: &mut Expr, setup: &mut Setup<'_>) -> syn::Result<()> {
         let value = syntax::bare_unlinted(value);
         let local = self.table.local_in(value);
         match value {
             Expr::Range(range) => {
                 let mut bounds = range.start.iter_mut().chain(&mut range.end);
-                return bounds.try_for_each(|bound| self.evaluate_once(bound, setup));
+                return bounds.try_for_each(|bound| self.copy_at_each_resume(bound, setup));
             }
             Expr::Reference(_) => return self.make_repeatable(value, Use::Whole, setup),
             Expr::Closure(_) => return Ok(()),
             _ if self.is_constant(value) || local.is_some_and(|local| self.is_reborrowed(local, &[])) => return Ok(()),
             _ if local.is_some_and(|local| !self.table[local].is_mut && self.table[local].origin == Origin::Named) => {}
-            _ => setup.stmts.push(self.hold(value, Purpose::Operand, false, setup.operand)),
+            _ => setup.stmts.push(self.keep_for_the_yield(value, Purpose::Operand, false, setup.operand)),
         }
         let span = generated_at(first_span(value));
         *value = parse_quote_spanned!(span=> ::core::clone::Clone::clone(&#value));

@@ -34,11 +34,11 @@ impl Lowerer {
             let bound = self.table.bound_by(part);
             order.iter().position(|local| bound.contains(local))
         });
-        deferred.into_iter().flat_map(|(local, part)| self.take_apart(local, part, attrs)).collect()
+        deferred.into_iter().flat_map(|(local, part)| self.match_whole(local, part, attrs)).collect()
     }
 
     /// `let pat = whole;`, with a warning for each `_` that skips a destructor which will not be kept.
-    pub(super) fn take_apart(&mut self, whole: LocalId, pat: Pat, attrs: &[Attribute]) -> Vec<Stmt> {
+    pub(super) fn match_whole(&mut self, whole: LocalId, pat: Pat, attrs: &[Attribute]) -> Vec<Stmt> {
         self.table[whole].is_mut = true;
         self.facts[whole].warns_of_early_drop = true;
         let mut stmts = Vec::new();

@@ -9,6 +9,7 @@
 use core::marker::PhantomData;
 use core::{cell, iter, slice, str};
 
+use super::choice::{No, Yes};
 use super::early_release::Witness;
 use crate::call::{Call, Starter};
 use crate::protocol::for_tuples;
@@ -42,38 +43,6 @@ pub trait MayNotKeepArguments {
 }
 
 impl<T> MayNotKeepArguments for &T {}
-
-/// The answer that points to a borrow.
-#[derive(Clone, Copy)]
-pub struct Yes;
-
-/// The answer that lets a value be kept.
-#[derive(Clone, Copy)]
-pub struct No;
-
-impl Yes {
-    /// `other`.
-    pub fn and<A>(self, other: A) -> A {
-        other
-    }
-
-    /// No.
-    pub fn opposite(self) -> No {
-        No
-    }
-}
-
-impl No {
-    /// Still no.
-    pub fn and<A>(self, _other: A) -> Self {
-        self
-    }
-
-    /// Yes.
-    pub fn opposite(self) -> Yes {
-        Yes
-    }
-}
 
 /// The question `Q` about the type `T`.
 pub struct Question<Q, T: ?Sized>(PhantomData<Q>, PhantomData<T>);
