@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use crate::{Resume, levels, turns};
 
-struct NextFrame(bool);
+pub struct NextFrame(pub bool);
 
 impl Future for NextFrame {
     type Output = ();
@@ -57,7 +57,7 @@ impl<F: Future> Resume for Polled<F> {
     }
 }
 
-fn polled<F: Future>(script: impl FnOnce(&'static Cell<u64>, u64) -> F) -> Polled<F> {
+pub fn polled<F: Future>(script: impl FnOnce(&'static Cell<u64>, u64) -> F) -> impl Resume {
     let sum = &*Box::leak(Box::default());
     Polled(Box::pin(script(sum, turns())), sum)
 }

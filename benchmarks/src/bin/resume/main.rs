@@ -5,6 +5,7 @@
 
 mod futures;
 mod hand_written;
+mod loans;
 mod ours;
 mod peers;
 
@@ -68,6 +69,9 @@ fn main() {
             .with("diapause", rounds(peers::diapause_deep()))
             .run(ROUNDS, "async fn")
             .target("ours", "async fn", 1.15);
+    }
+    if wanted("loans") {
+        loans::run();
     }
     if wanted("large") {
         Contest::new("a [u8; 4096] kept across two yields", "resume", RESUMES)
