@@ -22,7 +22,7 @@ struct Frame<'a> {
 type Scripts = Scheduler<Frame<'static>, co::borrowing!(Frame<'_>)>;
 
 #[co::coroutine]
-fn say(#[world] cx: &mut Frame<'_>, line: &'static str) {
+fn say(#[world] cx: &mut Frame<'_>, #[lent] line: &str) {
     cx.ctx.captions.push(format!("{line} ({} gold)", cx.state.gold));
     yield_!(Wait::Secs(0.5));
 }
@@ -30,7 +30,7 @@ fn say(#[world] cx: &mut Frame<'_>, line: &'static str) {
 #[co::coroutine]
 fn pay_toll(#[world] cx: &mut Frame<'_>, toll: u32) {
     cx.state.input_locked = true;
-    yield_!(say("Halt! Pay the toll."));
+    yield_!(say(lend!(&format!("Halt! The toll is {toll}."))));
     for _ in 0..toll {
         cx.state.gold -= 1;
         yield_!(Wait::Interval(0.1));

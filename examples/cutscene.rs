@@ -12,6 +12,7 @@ const FRAME: Duration = Duration::from_millis(16);
 struct Game {
     input_locked: bool,
     skip_pressed: bool,
+    hero_name: String,
     guard_x: f32,
     gate_open: bool,
 }
@@ -31,7 +32,7 @@ impl Game {
     fn gate_scene(#[world] &mut self) {
         self.input_locked = true;
         yield_!(say("Guard", "Halt! Who goes there?"));
-        yield_!(say("You", "A courier, with a letter for the queen."));
+        yield_!(say(lend!(&self.hero_name), "A courier, with a letter for the queen."));
         let step_aside = co::tween(1.0, |game: &mut Game, t| game.guard_x = 3.0 * t).ease(|t| t * (2.0 - t));
         yield_!(co::all((say("Guard", "Then pass, and be quick."), step_aside)));
     }
@@ -46,13 +47,13 @@ impl Game {
 }
 
 #[co::coroutine]
-fn say(speaker: &'static str, line: &'static str) {
-    yield_!(type_out(speaker, line).finally(end_line()));
+fn say(#[lent] speaker: &str, #[lent] line: &str) {
+    yield_!(type_out(lend!(speaker), lend!(line)).finally(end_line()));
     yield_!(Wait::Secs(0.3));
 }
 
 #[co::coroutine]
-fn type_out(speaker: &'static str, line: &'static str) {
+fn type_out(#[lent] speaker: &str, #[lent] line: &str) {
     print!("{speaker}: ");
     for letter in line.chars() {
         print!("{letter}");
@@ -67,7 +68,7 @@ fn end_line() {
 }
 
 fn play(skip_at_frame: Option<u32>) {
-    let (sched, mut game) = (Scheduler::new(), Game::default());
+    let (sched, mut game) = (Scheduler::new(), Game { hero_name: "Ada".into(), ..Game::default() });
     let intro = sched.execute_once(Game::intro(), &mut game);
     let mut frame = 0;
     while sched.status(intro).is_some() {

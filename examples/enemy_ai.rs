@@ -63,24 +63,24 @@ struct Attack;
 
 #[co::coroutine]
 fn attack(#[world] game: &mut Game, id: GuardId) -> Goto {
-    yield_!(swing(id).finally(lower_sword(id)));
+    yield_!(swing(lend!(&mut game.guards[id.0]), lend!(&mut game.hero_hp)).finally(lower_sword(lend!(game.guard(id)))));
     yield_!(Wait::Secs(0.5));
     if game.offset_to_hero(id).abs() <= REACH { Goto::state::<Attack>() } else { Goto::state::<Chase>() }
 }
 
 #[co::coroutine]
-fn swing(#[world] game: &mut Game, id: GuardId) {
-    game.guard(id).sword_raised = true;
-    println!("{} raises a sword", game.guard(id).name);
+fn swing(#[lent] guard: &mut Guard, #[lent] hero_hp: &mut u32) {
+    guard.sword_raised = true;
+    println!("{} raises a sword", guard.name);
     yield_!(Wait::Secs(0.6));
-    game.hero_hp -= 1;
-    println!("{} hits the hero", game.guard(id).name);
+    *hero_hp -= 1;
+    println!("{} hits the hero", guard.name);
 }
 
 #[co::coroutine]
-fn lower_sword(#[world] game: &mut Game, id: GuardId) {
-    game.guard(id).sword_raised = false;
-    println!("{} lowers the sword", game.guard(id).name);
+fn lower_sword(#[lent] guard: &mut Guard) {
+    guard.sword_raised = false;
+    println!("{} lowers the sword", guard.name);
 }
 
 struct Stunned;

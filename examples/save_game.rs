@@ -35,12 +35,12 @@ mod scripts {
     pub fn cutscene(#[world] game: &mut Game) {
         yield_!(say("Guard: Halt!"));
         let steps = yield_!(walk_to(5), label = "approach");
-        yield_!(say(if steps > 3 { "Guard: That is far enough." } else { "Guard: Good." }));
+        yield_!(say(lend!(&format!("Guard: {steps} steps are far enough."))));
         game.over = true;
     }
 
     #[coroutine]
-    fn say(line: &'static str) {
+    fn say(#[lent] line: &str) {
         println!("  {line}");
         yield_!(Wait::Secs(1.0));
     }

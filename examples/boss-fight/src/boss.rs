@@ -2,28 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use coroutine_runtime::{Condition, Time, Wait, all, coroutines, race, wait_for};
+use coroutine_runtime::{Wait, all, coroutines, race, tween, wait_until};
 use macroquad::math::{Vec2, vec2};
-use serde::{Deserialize, Serialize};
 
 pub use self::scripts::encounter;
 use crate::arena::{Arena, BOSS_HOME, BOSS_HP, Ending, Tint};
-
-/// What the scripts wait for. Unlike a closure, it can be saved.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Cue {
-    Skip,
-    HpDownTo(u32),
-}
-
-impl Condition<Arena> for Cue {
-    fn holds(&self, arena: &Arena) -> bool {
-        match *self {
-            Self::Skip => arena.controls.skip,
-            Self::HpDownTo(hp) => arena.boss.hp <= hp,
-        }
-    }
-}
 
 // `clone` is for rewinding, `save` for quick-saves and `debug` for the overlay.
 #[coroutines(clone, save, debug)]
@@ -33,23 +16,26 @@ mod scripts {
     /// Each phase loops for ever, and ends by losing its race.
     #[coroutine]
     pub fn encounter(#[world] arena: &mut Arena) {
-        yield_!(race((intro().finally(take_position()), wait_for(Cue::Skip))), label = "intro");
-        yield_!(begin_phase(1, "I. The Watch".into()));
-        yield_!(race((watch(), wait_for(Cue::HpDownTo(BOSS_HP * 2 / 3)))), label = "phase 1");
-        yield_!(begin_phase(2, "II. The Hunt".into()));
-        yield_!(race((hunt(), wait_for(Cue::HpDownTo(BOSS_HP / 3)))), label = "phase 2");
-        yield_!(begin_phase(3, "III. The Storm".into()));
-        yield_!(race((storm(), wait_for(Cue::HpDownTo(0)))), label = "phase 3");
+        yield_!(
+            race((intro().finally(take_position()), wait_until(|arena: &Arena| arena.controls.skip))),
+            label = "intro"
+        );
+        yield_!(begin_phase(1, "I. The Watch"));
+        yield_!(race((watch(), wait_until(|arena: &Arena| arena.boss.hp <= BOSS_HP * 2 / 3))), label = "phase 1");
+        yield_!(begin_phase(2, "II. The Hunt"));
+        yield_!(race((hunt(), wait_until(|arena: &Arena| arena.boss.hp <= BOSS_HP / 3))), label = "phase 2");
+        yield_!(begin_phase(3, "III. The Storm"));
+        yield_!(race((storm(), wait_until(|arena: &Arena| arena.boss.hp == 0))), label = "phase 3");
         arena.bullets.clear();
-        yield_!(say("The light... goes out.".into()), label = "last words");
+        yield_!(say("The light... goes out."), label = "last words");
         arena.ending = Some(Ending::Victory);
     }
 
     #[coroutine]
-    fn intro(#[world] _arena: &mut Arena) {
+    fn intro(#[world] arena: &mut Arena) {
         yield_!(glide(BOSS_HOME, 2.0));
-        yield_!(say("Who wakes the Warden?".into()));
-        yield_!(say("Then dance, little ship.".into()));
+        yield_!(say("Who wakes the Warden?"));
+        yield_!(say("Then dance, little ship."));
     }
 
     /// Runs whether the intro ends or is skipped.
@@ -60,15 +46,15 @@ mod scripts {
     }
 
     #[coroutine]
-    fn begin_phase(#[world] arena: &mut Arena, phase: u8, title: String) {
+    fn begin_phase(#[world] arena: &mut Arena, phase: u8, #[lent] title: &str) {
         arena.bullets.clear();
         (arena.boss.phase, arena.boss.shielded) = (phase, true);
-        yield_!(all((say(title), glide(BOSS_HOME, 1.0))));
+        yield_!(all((say(lend!(title)), glide(BOSS_HOME, 1.0))));
         arena.boss.shielded = false;
     }
 
     #[coroutine]
-    fn watch(#[world] _arena: &mut Arena) {
+    fn watch(#[world] arena: &mut Arena) {
         loop {
             yield_!(rings(4, 22));
             yield_!(volley(3));
@@ -85,7 +71,7 @@ mod scripts {
     }
 
     #[coroutine]
-    fn storm(#[world] _arena: &mut Arena) {
+    fn storm(#[world] arena: &mut Arena) {
         loop {
             yield_!(all((spiral(4, 0.17, Tint::Violet), spiral(3, -0.21, Tint::Amber), rings(3, 26))));
             yield_!(volley(2));
@@ -120,18 +106,14 @@ mod scripts {
     }
 
     #[coroutine]
-    fn glide(#[world] arena: &mut Arena, #[time] time: Time, to: Vec2, secs: f32) {
-        let (from, mut t) = (arena.boss.position, 0.0_f32);
-        while t < 1.0 {
-            yield_!();
-            t = (t + time.dt() / secs).min(1.0);
-            arena.boss.position = from.lerp(to, t * t * (3.0 - 2.0 * t));
-        }
+    fn glide(#[world] arena: &mut Arena, to: Vec2, secs: f32) {
+        let from = arena.boss.position;
+        yield_!(tween(secs, |arena: &mut Arena, t| arena.boss.position = from.lerp(to, t)).ease(smoothstep));
     }
 
     /// Types a line out, and leaves it up for a moment.
     #[coroutine]
-    fn say(#[world] arena: &mut Arena, line: String) {
+    fn say(#[world] arena: &mut Arena, #[lent] line: &str) {
         for letter in line.chars() {
             arena.caption.push(letter);
             yield_!(Wait::Interval(0.04));
@@ -139,6 +121,10 @@ mod scripts {
         yield_!(Wait::Secs(1.0));
         arena.caption.clear();
     }
+}
+
+fn smoothstep(t: f32) -> f32 {
+    t * t * (3.0 - 2.0 * t)
 }
 
 fn fire_around(arena: &mut Arena, bullets: u32, turn: f32, speed: f32, tint: Tint) {
