@@ -40,6 +40,7 @@
 //! | to | see |
 //! | --- | --- |
 //! | write a script | [`coroutine`], [`coroutines`], [`yield_!`], [`Wait`], [`Time`] |
+//! | let a child borrow | [`lend!`] |
 //! | run many | [`Scheduler`], or [`CoroutineMgr`] if they need no world |
 //! | run one, with no allocator | [`Task`] |
 //! | write your own scheduler | [`Call::start`], [`Running::resume`] |
@@ -153,7 +154,7 @@ pub use combinators::winner::{NoBranch, Winner};
 ///
 /// # Lent parameters
 ///
-/// These are given afresh at every resume. The caller does not pass them, and the state never holds them.
+/// These are given afresh at every resume, and the state never holds them. The caller passes only the `#[lent]` ones.
 ///
 /// | parameter | is |
 /// | --- | --- |
@@ -161,6 +162,7 @@ pub use combinators::winner::{NoBranch, Winner};
 /// | `#[world] cx: &mut Frame<'_>` | the same, for a world that borrows: see [`borrowing!`] |
 /// | `#[time] time: Time` | the clocks |
 /// | `#[scheduler] sched: &Scheduler<Game>` | the scheduler that runs it |
+/// | `#[lent] ammo: &mut u32`, `#[lent] &self` | what the parent names in [`lend!`], or a `'static` reference |
 ///
 /// # Options
 ///
@@ -173,9 +175,12 @@ pub use combinators::winner::{NoBranch, Winner};
 ///
 /// # The body
 ///
-/// It is ordinary Rust, with two main differences. A borrow of the world, or of most locals, cannot last across a
-/// [`yield_!`]. A local that is not used after a yield is dropped there, unless its name starts with `_` or its
-/// `let` is marked `#[keep]`. `docs/language.md` in the repository lists them all.
+/// It is ordinary Rust, with two main differences. `docs/language.md` in the repository lists them all.
+///
+/// - A borrow of a local or of the world lasts across a [`yield_!`] only if it can be made again at each resume. A
+///   [`lend!`] to a child can, and so can a closure of [`wait_until`] or [`tween`] that is written out in the yield.
+/// - A local that is not used after a yield is dropped there, unless its name starts with `_` or its `let` is marked
+///   `#[keep]`.
 ///
 pub use coroutine_macros::coroutine;
 /// Lets the functions of an inline `mod` or an `impl` take a bare `#[coroutine]`.

@@ -29,7 +29,9 @@ macro_rules! chainable {
                     MapWorld { inner: self, lens: ByClosure::new(part) }
                 }
 
-                /// Runs this on the part of the world that its `AsMut<Part>` gives. With no closure, it can be saved.
+                /// Runs this on the part of the world that its `AsMut<Part>` gives.
+                ///
+                /// With no closure, it can be saved even if it is handed straight to a scheduler.
                 #[inline]
                 pub fn map_world_as_mut<Part>(self) -> MapWorld<Self, ByAsMut<Part>> {
                     MapWorld::by_as_mut(self)

@@ -32,7 +32,7 @@ use crate::time::Request;
 /// }
 ///
 /// #[co::coroutine]
-/// fn play(#[world] _log: &mut String, steps: Vec<Erased<String>>) {
+/// fn play(#[world] log: &mut String, steps: Vec<Erased<String>>) {
 ///     for step in steps {
 ///         yield_!(step);
 ///     }

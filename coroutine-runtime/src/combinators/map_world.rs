@@ -14,6 +14,9 @@ use crate::protocol::{Context, Next, Resume, Sealed, ShowsLocals, Suspended, Yie
 /// The part is looked up afresh for every resume and cleanup. A `#[scheduler]` parameter cannot be mapped, since a
 /// scheduler has one world: a script that has one fails when it runs under another world's scheduler.
 ///
+/// A closure that is written out inside a `yield_!` is made again at each resume, so it needs no `move`, and can be
+/// saved.
+///
 /// ```
 /// use coroutine_runtime as co;
 ///

@@ -22,7 +22,8 @@ const MAX_NESTING: usize = 256;
     message = "what is yielded here cannot be saved",
     label = "a coroutine with the `save` option can only wait on what can be saved too",
     note = "a child coroutine needs the `save` option itself",
-    note = "closures, futures and threads have no saved form: use `wait_for`, or loop on `yield_!()`"
+    note = "a closure saves only if it is written out inside the `yield_!`, and not stored in a variable first",
+    note = "futures, threads and erased calls have no saved form"
 )]
 pub trait Persist: Sized {
     /// Names the type in terms that outlive a build, as in `race(wait, game::intro)`.

@@ -8,7 +8,10 @@ use crate::protocol::{Context, Resume};
 /// Waits until `condition` is true. It is checked at once, and then in each frame's update pass.
 ///
 /// A condition that already holds costs no frame. Write the type of the closure's parameter, as in
-/// `|game: &Game|`. A closure cannot be saved: a `save` coroutine uses [`wait_for`].
+/// `|game: &Game|`.
+///
+/// A closure that is written out inside the `yield_!` is made again at each resume, so it borrows locals with no
+/// `move`, and can be saved. One that is stored in a variable first does neither.
 ///
 /// ```
 /// use coroutine_runtime as co;
@@ -19,14 +22,14 @@ use crate::protocol::{Context, Resume};
 /// }
 ///
 /// #[co::coroutine]
-/// fn guard_gate(#[world] arena: &mut Arena) {
-///     yield_!(co::wait_until(|arena: &Arena| arena.enemies == 0));
+/// fn guard_gate(#[world] arena: &mut Arena, spared: u32) {
+///     yield_!(co::wait_until(|arena: &Arena| arena.enemies <= spared));
 ///     arena.gate_open = true;
 /// }
 ///
 /// # #[cfg(feature = "alloc")] {
 /// let (sched, mut arena) = (co::Scheduler::new(), Arena { enemies: 1, gate_open: false });
-/// sched.execute_once(guard_gate(), &mut arena);
+/// sched.execute_once(guard_gate(0), &mut arena);
 /// arena.enemies = 0;
 /// sched.tick(0.1, &mut arena);
 /// assert!(arena.gate_open);
@@ -81,7 +84,9 @@ pub trait Condition<W> {
     fn holds(&self, world: &W) -> bool;
 }
 
-/// [`wait_until`] with no closure, so that it can be saved: give the condition serde's derives.
+/// [`wait_until`] with a value in place of the closure.
+///
+/// With serde's derives, a condition can be saved even as a local or an argument, which a closure cannot.
 ///
 /// ```
 /// use coroutine_runtime::{self as co, Condition};

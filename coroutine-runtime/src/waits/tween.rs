@@ -14,17 +14,20 @@ use crate::time::{Nanos, Seconds, slack};
 /// `Wait::Secs(duration)` would end, and the coroutine goes straight on. A zero or negative duration makes that one
 /// call at once, and NaN fails the coroutine. A tween that is stopped stays where it was.
 ///
+/// If the tween is written out inside the `yield_!`, its closures are made again at each resume, so they borrow locals
+/// with no `move`, and it can be saved. One that is stored in a variable first does neither.
+///
 /// ```
 /// use coroutine_runtime as co;
 ///
 /// #[co::coroutine]
-/// fn slide_in(#[world] _x: &mut f32) {
-///     yield_!(co::tween(2.0, |x: &mut f32, t| *x = 100.0 * t).ease(|t| t * t));
+/// fn slide_in(#[world] x: &mut f32, to: f32) {
+///     yield_!(co::tween(2.0, |x: &mut f32, t| *x = to * t).ease(|t| t * t));
 /// }
 ///
 /// # #[cfg(feature = "alloc")] {
 /// let (sched, mut x) = (co::Scheduler::new(), 0.0);
-/// sched.execute_once(slide_in(), &mut x);
+/// sched.execute_once(slide_in(100.0), &mut x);
 /// sched.tick(1.0, &mut x);
 /// assert_eq!(x, 25.0);
 /// sched.tick(1.5, &mut x);
