@@ -116,7 +116,7 @@ impl Emitter<'_> {
 
     /// The method that writes or reads a value that is always there. What `lend!` passed is empty, and is left out.
     fn plain_method(&self, local: LocalId) -> TokenStream {
-        if self.table[local].origin == Origin::Hidden(Purpose::Loan) { quote!(item) } else { quote!(local) }
+        if self.table[local].origin == Origin::Hidden(Purpose::Loan) { quote!(unless_empty) } else { quote!(local) }
     }
 
     fn is_stored(&self, local: LocalId) -> bool {

@@ -119,11 +119,16 @@ impl FrameWriter<'_, '_> {
         self.local(codec, name, value)
     }
 
-    /// Writes what a pattern binds, unless that is a borrow to be made again, which holds nothing.
-    pub fn item<C, T>(&mut self, codec: &LocalCodec<T>, name: &'static str, kept: &KeptIf<C, T>) -> Result<(), Error> {
-        self.local(codec, name, &kept.0)?;
+    /// Writes a value unless it holds nothing, as what `lend!` passes does.
+    pub fn unless_empty<T>(&mut self, codec: &LocalCodec<T>, name: &'static str, value: &T) -> Result<(), Error> {
+        self.local(codec, name, value)?;
         self.locals.pop_if(|(_, value)| *value == Value::Null);
         Ok(())
+    }
+
+    /// Writes what a pattern binds, unless that is a borrow to be made again, which holds nothing.
+    pub fn item<C, T>(&mut self, codec: &LocalCodec<T>, name: &'static str, kept: &KeptIf<C, T>) -> Result<(), Error> {
+        self.unless_empty(codec, name, &kept.0)
     }
 
     /// Writes a local that is kept only if a borrow is made from it. Otherwise it does not even use up its name.
@@ -171,10 +176,15 @@ impl<'a> FrameReader<'_, 'a> {
         self.take(&name).map(|value| (codec.read)(value, &name)).transpose()
     }
 
+    /// Reads what [`FrameWriter::unless_empty`] wrote.
+    pub fn unless_empty<T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<T, Error> {
+        let name = self.names.next(name);
+        (codec.read)(self.take(&name).unwrap_or(&Value::Null), &name)
+    }
+
     /// Reads what [`FrameWriter::item`] wrote.
     pub fn item<C, T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<KeptIf<C, T>, Error> {
-        let name = self.names.next(name);
-        Ok(KeptIf((codec.read)(self.take(&name).unwrap_or(&Value::Null), &name)?, PhantomData))
+        Ok(KeptIf(self.unless_empty(codec, name)?, PhantomData))
     }
 
     /// Reads what [`FrameWriter::source`] wrote.
