@@ -28,7 +28,8 @@ fn format_names(items: &[Item]) -> Vec<String> {
 }
 
 fn words_in_fixtures() -> BTreeSet<String> {
-    let paths = fs::read_dir(project_path("tests/save/format-1")).unwrap().map(|entry| entry.unwrap().path());
+    let entries = |folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = entries(project_path("tests/save")).filter(|path| path.is_dir()).flat_map(entries);
     let json: String = paths.filter(|path| path.extension().unwrap() == "json").flat_map(fs::read_to_string).collect();
     json.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter)).map(String::from).collect()
 }

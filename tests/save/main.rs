@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod borrows;
 mod cast;
 mod fixtures;
 mod hostile;

@@ -2,7 +2,7 @@ use coroutine_runtime as co;
 
 #[co::coroutine(save)]
 fn evens() {
-    for n in (0..9).skip(2) {
+    for n in (0..9).filter(|n| n % 2 == 0) {
         println!("{n}");
         yield_!();
     }

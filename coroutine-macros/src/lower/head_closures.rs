@@ -54,6 +54,8 @@ impl Lowerer {
         let (mut moves, mut copies) = (TokenStream::new(), Vec::new());
         for capture in finder.found {
             let (copy, name) = self.helper(first_span(&capture.place), self.table[capture.local].is_mut, head);
+            // Only the closure that never runs may be seen to change it.
+            self.table[capture.local].lints.push(syn::parse_quote!(#[allow(unused_mut)]));
             let place = &capture.place;
             moves.extend(quote_spanned!(head.span=> #name = #place;));
             copies.push((capture, copy));

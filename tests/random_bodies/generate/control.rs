@@ -3,6 +3,29 @@
 use super::Writer;
 use super::locals::{Fullness, Kind, Loan};
 
+/// Heads that give a `&u32` for some items of the list `@`, which is never empty.
+const SHARED_HEADS: &[&str] = &[
+    "&@",
+    "@.iter()",
+    "@.iter().rev()",
+    "&@[see(1) as usize..]",
+    "@.iter().skip(see(1) as usize).take(2)",
+    "@.windows(1).flatten()",
+    "@[..1].iter().chain(&@).step_by(2)",
+    "@.iter().filter(|n| see(**n) != 2)",
+    "@.clone().iter().rev()",
+];
+
+/// The same, for a `&mut u32`.
+const UNIQUE_HEADS: &[&str] = &[
+    "&mut @",
+    "@.iter_mut()",
+    "@.iter_mut().rev()",
+    "&mut @[..see(1) as usize]",
+    "@.chunks_mut(see(2) as usize).flatten().rev()",
+    "@.iter_mut().skip_while(|_| coin())",
+];
+
 /// A loop or labelled block.
 pub struct Target {
     label: String,
@@ -16,7 +39,7 @@ pub struct Target {
 
 impl Writer {
     pub(super) fn control(&mut self, value: Option<Kind>) -> Option<String> {
-        Some(match self.rng.u32(..if value.is_some() { 7 } else { 14 }) {
+        Some(match self.rng.u32(..if value.is_some() { 7 } else { 15 }) {
             0 => self.block(value),
             1 | 2 => self.if_else(value),
             3 => self.if_let(value),
@@ -27,6 +50,7 @@ impl Writer {
             8 | 9 => format!("if {} {}", self.condition(), self.leaving_block()),
             10 => self.while_loop(),
             11 => self.owning_for(),
+            12 => self.borrowing_match()?,
             _ => self.borrowing_for()?,
         })
     }
@@ -191,16 +215,37 @@ impl Writer {
         })
     }
 
+    /// A pattern on a borrow of a list, whose bindings last for a block.
+    fn borrowing_match(&mut self) -> Option<String> {
+        let (list, loan, kind, operator) = if self.one_in(2) {
+            (self.readable(Kind::List)?, Loan::Shared, Kind::Shared, "&")
+        } else {
+            (self.writable(Kind::List)?, Loan::Unique, Kind::Unique, "&mut ")
+        };
+        let scrutinee = format!("{operator}{}[see(0) as usize..]", self.name(list));
+        let write = |this: &mut Self| {
+            let pattern = format!("[{}, .., {}]", this.bind_fresh(kind), this.bind_fresh(kind));
+            match (this.block(None), this.one_in(2)) {
+                (block, true) => format!("if let {pattern} = {scrutinee} {block}"),
+                (block, false) => format!("match {scrutinee} {{\n{pattern} => {block}\n_ => {{}}\n}}"),
+            }
+        };
+        Some(self.lending(list, loan, |this| this.sometimes(write)))
+    }
+
     fn borrowing_for(&mut self) -> Option<String> {
         let (list, loan, kind, heads) = if self.one_in(2) {
-            (self.readable(Kind::List)?, Loan::Shared, Kind::Shared, ["&@", "@.iter()", "@.iter().rev()"])
+            (self.readable(Kind::List)?, Loan::Shared, Kind::Shared, SHARED_HEADS)
         } else {
-            (self.writable(Kind::List)?, Loan::Unique, Kind::Unique, ["&mut @", "@.iter_mut()", "@.iter_mut().rev()"])
+            (self.writable(Kind::List)?, Loan::Unique, Kind::Unique, UNIQUE_HEADS)
         };
-        let head = self.pick(&heads).replace('@', &self.name(list));
+        let head = self.pick(heads).replace('@', &self.name(list));
         let write = |this: &mut Self| {
             if head.starts_with('&') || this.one_in(2) {
                 return format!("for {} in {head} {}", this.bind(kind), this.turn(""));
+            }
+            if this.one_in(3) {
+                return format!("for ({}, index) in {head}.zip(0..) {}", this.bind(kind), this.turn("see(index);\n"));
             }
             format!("for (index, {}) in {head}.enumerate() {}", this.bind(kind), this.turn("see(index as u32);\n"))
         };

@@ -66,7 +66,12 @@ impl Writer {
 
     /// The loan lasts to the end of the block.
     fn borrow(&mut self) -> Option<String> {
-        let (owner, field) = self.pick(&[(Kind::Int, ""), (Kind::Point, ".x")]);
+        let (owner, field) = self.pick(&[
+            (Kind::Int, ""),
+            (Kind::Point, ".x"),
+            (Kind::List, "[see(0) as usize]"),
+            (Kind::Array, "[see(9) as usize..][1]"),
+        ]);
         let (at, loan, kind, operator) = if self.one_in(2) {
             (self.readable(owner)?, Loan::Shared, Kind::Shared, "&")
         } else {

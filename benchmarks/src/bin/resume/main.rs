@@ -77,6 +77,19 @@ fn main() {
             .run(ROUNDS, "async fn")
             .target("ours", "async fn", 1.5);
     }
+    if wanted("loops") {
+        short_and_long("a loop over a slice", ours::slice);
+        short_and_long("a loop over the words of a string", ours::string);
+    }
+}
+
+/// A step of a loop must cost the same however many items there are.
+fn short_and_long<R: Resume>(title: &str, script: impl Fn(usize) -> R) {
+    Contest::new(title, "resume", RESUMES)
+        .with("100 items", rounds(script(100)))
+        .with("100,000 items", rounds(script(100_000)))
+        .run(ROUNDS, "100 items")
+        .target("100,000 items", "100 items", 1.1);
 }
 
 /// Calls `$level!(name, child)` for the seven levels above a leaf. The outermost is `level8`.

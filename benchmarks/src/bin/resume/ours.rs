@@ -54,3 +54,31 @@ pub fn deep() -> impl Resume {
 pub fn large() -> impl Resume {
     by_hand!(keeps_an_array(turns()))
 }
+
+#[co::coroutine]
+fn walks_a_slice(#[world] sum: &mut u64, items: Vec<u8>) {
+    loop {
+        for (item, _) in items[1..].iter().zip(&items) {
+            yield_!();
+            *sum += u64::from(*item);
+        }
+    }
+}
+
+#[co::coroutine]
+fn walks_a_string(#[world] sum: &mut u64, text: String) {
+    loop {
+        for word in text.split_whitespace() {
+            yield_!();
+            *sum += word.len() as u64;
+        }
+    }
+}
+
+pub fn slice(items: usize) -> impl Resume {
+    by_hand!(walks_a_slice(vec![1; items + 1]))
+}
+
+pub fn string(words: usize) -> impl Resume {
+    by_hand!(walks_a_string("word ".repeat(words)))
+}
