@@ -48,7 +48,7 @@ macro_rules! bodies {
 bodies! {
     elements_and_slices: |log| {
         let mut grid = [[1, 2, 3], [4, 5, 6]];
-        for turn in 0..2 {
+        for turn in [0, 1] {
             let cell = &mut grid[turn][log.len()];
             log.push(cell.to_string());
             yield_!();
@@ -152,4 +152,33 @@ fn the_fixture_of_cursors_loads_and_is_written_again() {
         while let Step::Yield(_) = loaded.resume(&mut log, &Time::new()) {}
         assert_eq!(log, ["a3 4 1", "a3 4 -1", "a3 2 1", "a3 2 -1"]);
     }
+}
+
+#[test]
+fn a_loop_that_yields_only_to_leave_saves_nothing_of_its_head() {
+    #[co::coroutine(save)]
+    fn search(#[world] log: &mut Log) {
+        let stock = std::collections::HashMap::from([(1, 2)]);
+        for count in stock.values() {
+            if *count == 2 {
+                log.push(count.to_string());
+                yield_!();
+                break;
+            }
+        }
+        for line in log.as_slice().iter().skip(0) {
+            if line == "2" {
+                yield_!();
+                break;
+            }
+        }
+    }
+
+    let (mut running, mut log, mut yields) = (search().start(), Log::new(), 0);
+    while let Step::Yield(_) = running.resume(&mut log, &Time::new()) {
+        let json = serde_json::to_string(&running).unwrap();
+        assert!(!json.contains(r#""for""#) && !json.contains("stock") && !json.contains("temporary"), "{json}");
+        yields += 1;
+    }
+    assert_eq!(yields, 2);
 }

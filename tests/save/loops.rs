@@ -75,7 +75,7 @@ loops! {
     zipped_with_a_range: { let xs = [1, 2, 3]; } for (n, x) in [(5..).step_by(2).zip(&xs)] => (n, x);
     chained: { let (xs, ys) = ([1, 2], [3]); } for x in [xs.iter().chain(&ys).chain([4].iter().take(0)).rev()] => x;
     cycled: { let xs = [1, 2, 3]; } for x in [xs.iter().cycle().filter(|x| **x != 1).take(5)] => x;
-    cloned: { let xs = [String::from("a"), String::from("b")]; } for x in [xs.iter().rev().cloned()] => x;
+    cloned: { let xs = [String::from("a"), String::from("b")]; } for x in [xs.iter().cloned().rev()] => x;
     flattened: { let mut xs = [vec![1, 2], vec![], vec![3]]; } for x in [xs.iter_mut().flatten()] => { *x += 1; *x };
     flattened_twice: { let xs = [[Some(1), None], [Some(2), Some(3)]]; } for x in [xs.iter().flatten().flatten().rev()] => x;
     flattened_copies: { let xs = [Some(1), None, Some(2)]; } for x in [xs.iter().copied().flatten()] => x;

@@ -160,7 +160,7 @@ impl Emitter<'_> {
             Storage::Slot { .. } | Storage::Optional => self.in_place(local, location),
             _ => quote::ToTokens::into_token_stream(self.name(local)),
         };
-        let mut code = self.decide(local).unwrap_or_default();
+        let mut code = self.decide(local).or_else(|| self.require_order(local)).unwrap_or_default();
         let is_borrow = self.plan.remake(local).is_some() && self.plan.part(local).is_none_or(|part| !part.may_own);
         if (info.origin == Origin::Named || facts.warns_of_early_drop) && !is_borrow {
             let is_dropped = self.plan.dropped_early.contains(local);

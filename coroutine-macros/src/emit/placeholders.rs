@@ -124,7 +124,7 @@ impl Emitter<'_> {
             (true, true) => quote_spanned!(span=> ::core::clone::Clone::clone(__co_index)),
             (true, false) => quote_spanned!(span=> ::core::clone::Clone::clone(&__co_index)),
         };
-        quote_spanned!(span=> match #(#index)* { __co_index => { #name = #copy; __co_index } })
+        quote_spanned!(span=> match (#(#index)*) { __co_index => { #name = #copy; __co_index } })
     }
 
     fn checked_temporary(&self, temporary: &Temporary, value: &TokenStream) -> TokenStream {

@@ -34,6 +34,14 @@ impl Emitter<'_> {
         Some(unlinted(&quote!(#decide;)))
     }
 
+    /// Refuses to save `cursor` if it walks a hash container.
+    pub(super) fn require_order(&self, cursor: LocalId) -> Option<TokenStream> {
+        let is_hashed = self.facts[cursor].walks.as_ref()?.is_hashed.filter(|_| self.plan.is_kept(cursor))?;
+        let logic = self.logic(cursor);
+        let check = logic.call("require_order", &[&quote_spanned!(logic.span=> { #is_hashed })]);
+        Some(unlinted(&quote!(#check;)))
+    }
+
     /// Whether the state holds anything of what `field` stands in for, if it is a stand-in.
     fn is_needed(&self, field: LocalId) -> Option<TokenStream> {
         let choices = &self.plan.stand_ins.fields.get(&field)?.choices;

@@ -63,6 +63,8 @@ pub struct Walk {
     pub collections: Vec<Collection>,
     /// Format 1 has a cursor for its head, which borrows just one collection.
     pub is_first_format: bool,
+    /// Under `save`, tells whether a load could change the order of its items.
+    pub is_hashed: Option<ChoiceId>,
 }
 
 /// What a cursor walks: `fields` of `root`, or an element of that.
@@ -73,6 +75,7 @@ pub struct Collection {
 }
 
 /// How a borrow of another local is made again after a resume.
+#[expect(clippy::large_enum_variant, reason = "there is at most one for each local")]
 pub enum Remake {
     /// By evaluating `expr`, which borrows `fields` of the last of `from`.
     Borrow { expr: Expr, from: Vec<LocalId>, fields: Vec<Projection> },

@@ -115,9 +115,21 @@ impl Lowerer {
 
     fn is_temporary(&self, root: &Expr, is_mut: bool) -> bool {
         // Only a shared borrow can be promoted to a constant.
-        let is_static = matches!(root, Expr::Path(_) | Expr::Lit(_)) || !is_mut && self.is_constant(root);
-        let is_promoted = !is_mut && matches!(root, Expr::Array(_)) && self.may_be_promoted(root);
-        self.table.local_in(root).is_none() && !is_static && !is_promoted
+        let is_promoted = !is_mut && self.may_be_promoted(root) && !self.makes_new_value(root);
+        !matches!(root, Expr::Path(_) | Expr::Lit(_)) && !is_promoted
+    }
+
+    /// Whether a view in `head` has something to evaluate ahead of the loop. With `is_first`, the first one is ignored.
+    pub(super) fn needs_evaluation(&self, head: &Expr, is_first: bool) -> bool {
+        let call = if let Expr::MethodCall(call) = syntax::bare(head) { Some(call) } else { None };
+        if let Some((place, _)) = self.as_base(head) {
+            let has_constant_args = call.iter().flat_map(|call| &call.args).all(|arg| self.is_constant(arg));
+            return !is_first && (self.local_place(place).is_none() || !has_constant_args);
+        }
+        call.is_some_and(|call| match as_adaptor(call) {
+            Some(Adaptor::Zip | Adaptor::Chain) if self.needs_evaluation(&call.args[0], false) => true,
+            adaptor => adaptor.is_some() && self.needs_evaluation(&call.receiver, is_first),
+        })
     }
 
     /// Takes `expr` apart. What is left in it is the same head, for the case that its iterator is kept.
@@ -152,6 +164,13 @@ impl Lowerer {
         for_each_index(place, &mut |index| self.evaluate_once(index));
         let place = self.place_again(place)?;
         let args = args.into_iter().map(|arg| {
+            // Unlike an index, this stays borrowed for the whole loop, and so cannot change.
+            if let Expr::Reference(borrow) = syntax::bare(arg)
+                && let Some((root, _)) = self.local_place(&borrow.expr)
+            {
+                head.inputs.push(root);
+                return Some(arg.clone());
+            }
             self.evaluate_once(arg);
             self.value_again(arg, &mut head.inputs)
         });
@@ -190,6 +209,8 @@ impl Lowerer {
     fn other_iterator(&mut self, expr: &mut Expr, head: &mut Head) -> Chain {
         let (choice, span) = (head.choice, head.span);
         let shape = Shape::Value { may_have_destructor: !is_over_numbers(expr) };
+        *expr = super::unlinted_parens(syntax::take(expr));
+        let needs_dropping = !is_over_numbers(expr) && self.borrowed_place(expr).is_none();
         let mut value = expr.clone();
         if self.saves {
             self.make_base_saveable(&mut value, span);
@@ -200,6 +221,7 @@ impl Lowerer {
             value = expr.clone();
         }
         let (side, name) = self.helper(first_span(expr), true, head);
+        self.table[side].keep = needs_dropping;
         self.record_world_origin(expr, &[side]);
         let step = quote_spanned!(span=> #choice.beside(&mut #name));
         let start = quote_spanned!(span=> ({ #name = #choice.own(#value); #step }));

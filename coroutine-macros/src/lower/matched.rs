@@ -114,7 +114,7 @@ impl Lowerer {
     /// A `mut` binding may be changed. One that may own its value cannot be both a guard and a borrow that is used.
     pub(super) fn may_be_remade(&self, local: LocalId, may_own: bool) -> bool {
         let info = &self.table[local];
-        !info.is_mut && !(may_own && info.is_marked_as_guard() && self.table.is_used(local))
+        !(info.is_mut || may_own && info.is_marked_as_guard() && self.table.is_used(local))
     }
 
     /// Records that `part` makes each of `remade`, and whether that may be a `&mut`.

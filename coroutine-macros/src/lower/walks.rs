@@ -8,6 +8,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
+use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, parse_quote_spanned};
 
 use super::facts::{Collection, Part, Walk};
@@ -84,19 +85,26 @@ impl Lowerer {
     pub(super) fn walk(&mut self, cursor: LocalId, mut expr: Expr, pat: &mut Pat, span: Span) -> Stepping {
         let (choice, is_first_format) = (self.new_choice(), self.is_in_first_format(&expr));
         let is_borrow = self.borrowed_place(&expr).is_some();
-        // Under `save`, these are the only iterators through a reference that can be kept as they are.
+        // Under `save`, `chars()` is the only iterator through a reference that can be kept as it is. A reference that
+        // is a temporary may borrow the world, which a loop that yields only to leave does not have to keep.
         let is_chars = matches!(under(&expr, only_counts), Expr::MethodCall(call) if call.method == "chars");
-        let may_keep_borrow = !self.saves || is_chars && !is_first_format;
+        let places = self.viewed_places(&expr).unwrap_or_default();
+        let has_no_local = places.iter().all(|place| self.root_local(place).is_none());
+        let may_keep_borrow = !self.saves || !is_first_format && (is_chars || has_no_local);
         if !is_first_format {
             self.record_world_origin(&expr, &[cursor]);
         }
-        let places = self.viewed_places(&expr).unwrap_or_default();
-        let evaluates_ahead = places.iter().skip(1).any(|place| self.local_place(place).is_none());
+        let evaluates_ahead = self.needs_evaluation(&expr, true);
         let (bases, helpers, inputs) = (Vec::new(), Vec::new(), Vec::new());
         let mut head = Head { choice, bases, helpers, inputs, evaluates_ahead, span };
         let chain = self.take_apart(&mut expr, &mut head);
-        self.record_sources(cursor, &head, is_first_format);
-        self.decide(&head, is_first_format, may_keep_borrow);
+        let is_hashed = self.decide(&head, is_first_format, may_keep_borrow);
+        self.record_sources(&head, is_first_format);
+        let collections = head.bases.iter().filter_map(|base| {
+            Some(Collection { root: base.place.root?, fields: base.place.fields.clone(), is_mut: base.is_mut })
+        });
+        self.facts[cursor].walks =
+            Some(Walk { choice, collections: collections.collect(), is_first_format, is_hashed });
 
         // An iterator drops its first part first.
         head.helpers.iter().rev().for_each(|helper| self.declare(*helper, None));
@@ -132,7 +140,7 @@ impl Lowerer {
         Stepping { next, holds: shared.filter_map(|base| Some((choice, base.place.owner, base.place.root?))).collect() }
     }
 
-    fn record_sources(&mut self, cursor: LocalId, head: &Head, is_first_format: bool) {
+    fn record_sources(&mut self, head: &Head, is_first_format: bool) {
         let choice = head.choice;
         for base in &head.bases {
             if is_first_format {
@@ -143,14 +151,13 @@ impl Lowerer {
         }
         head.inputs.iter().chain(&head.helpers).for_each(|local| self.add_source(choice, *local));
         self.facts.choices[choice.0].helpers.extend(&head.helpers);
-        let collections = head.bases.iter().filter_map(|base| {
-            Some(Collection { root: base.place.root?, fields: base.place.fields.clone(), is_mut: base.is_mut })
-        });
-        self.facts[cursor].walks = Some(Walk { choice, collections: collections.collect(), is_first_format });
     }
 
     /// Adds the probes. A loop is walked by position if all its views are std's, unless the state can hold them all.
-    fn decide(&mut self, head: &Head, is_first_format: bool, may_keep_borrow: bool) {
+    ///
+    /// Under `save`, gives the choice that tells whether one of them is of a hash container.
+    fn decide(&mut self, head: &Head, is_first_format: bool, may_keep_borrow: bool) -> Option<ChoiceId> {
+        let hashing = self.saves.then(|| self.new_choice());
         let (logic, choice, span) = (self.logic(head.span), head.choice, head.span);
         let views: Vec<_> = (0..head.bases.len()).map(|index| format_ident!("__co_view{index}")).collect();
         let probes = head.bases.iter().map(|base| logic.probe(&base.sample, "__co_view"));
@@ -163,9 +170,10 @@ impl Lowerer {
         let answer = logic.all(views.iter().map(|view| quote!(#view.is_known)).chain(must_be_made));
         let decide = logic.call("decide", &[&choice, &answer]);
         let is_hashed = logic.any(views.iter().map(|view| quote_spanned!(span=> #view.is_hashed)));
-        let require_order = self.saves.then(|| logic.call("require_order", &[&is_hashed])).into_iter();
-        let code = quote_spanned!(span=> { #(let #views = #probes;)* #decide; #(#require_order;)* });
+        let decide_hashing = hashing.map(|hashing| logic.call("decide", &[&hashing, &is_hashed])).into_iter();
+        let code = quote_spanned!(span=> { #(let #views = #probes;)* #decide; #(#decide_hashing;)* });
         self.steps.push(Step::Plain(Stmt::Expr(Expr::Verbatim(code), Some(syn::Token![;](span)))));
+        hashing
     }
 
     /// The first value of the cursor: the position at the start of `walk`, or else the iterator of `head`.
@@ -178,6 +186,7 @@ impl Lowerer {
         }
         if !is_first {
             self.wrap_temporaries(&mut head, false);
+            Unname(self, choice).visit_expr_mut(&mut head);
         }
         let by_position = quote_spanned!(span=> ::core::result::Result::Ok(#walk));
         let kept = quote_spanned!(span=> ::core::result::Result::Err(::core::iter::IntoIterator::into_iter(#head)));
@@ -219,5 +228,17 @@ impl Lowerer {
         let bound = self.table.bound_by(pat).into_iter();
         let remade = bound.filter(|local| !is_text && !stored.contains(local) && !self.table[*local].is_mut);
         remade.map(|local| (local, is_mut)).collect()
+    }
+}
+
+/// Makes each temporary of a head one again, so that it is gone before the first yield if the iterator is kept.
+struct Unname<'a>(&'a mut Lowerer, ChoiceId);
+
+impl VisitMut for Unname<'_> {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match self.0.table.local_in(expr).filter(|local| self.0.facts.choices[self.1.0].helpers.contains(local)) {
+            Some(temporary) => *expr = self.0.moved(temporary),
+            None => visit_mut::visit_expr_mut(self, expr),
+        }
     }
 }

@@ -44,9 +44,10 @@ pub(super) fn choose_remakes<'a>(graph: &Graph, table: &Table, facts: &'a Facts)
             withdrawn.push(changed);
         }
         for borrow in live[id].iter() {
-            if let Some(Remake::Part { part, .. }) = remakes.get(&borrow)
+            // Under a `&mut`, only a binding that reaches through a `&` lets the body touch the place at all.
+            if let Some(Remake::Part { part, is_mut }) = remakes.get(&borrow)
                 && let Some((root, fields)) = &part.place
-                && is_assignment
+                && (is_assignment || *is_mut)
                 && *root == changed
                 && fields.starts_with(&place::without_derefs(path))
             {

@@ -19,7 +19,8 @@ fn lowered(body: &str) -> Lowered {
     lower(&Body::resolve(&signature, &block).unwrap(), &Options::parse(quote::quote!()).0).unwrap()
 }
 
-/// For each yield, the names that it keeps: `[name]` in a slot, `name?` as an `Option`, `&name` made again.
+/// For each yield, the names that it keeps: `[name]` in a slot, `name?` as an `Option`, `&name` made again,
+/// and `(name)` in a stand-in.
 fn kept(body: &str) -> Vec<String> {
     let lowered = lowered(body);
     let plan = Plan::make(&lowered, false).unwrap();
@@ -28,6 +29,7 @@ fn kept(body: &str) -> Vec<String> {
         (Storage::Optional, name) => format!("{name}?"),
         (Storage::Slot { .. }, name) => format!("[{name}]"),
         (Storage::Remade, name) => format!("&{name}"),
+        (Storage::StandIn, _) => format!("({})", lowered.table[plan.stand_ins.real(local)].name()),
     };
     plan.yields.iter().map(|site| site.kept.iter().map(describe).collect::<Vec<_>>().join(" ")).collect()
 }
@@ -65,4 +67,10 @@ fn each_local_is_stored_as_its_uses_allow() {
     assert_eq!(kept("let _g = make(); if w.early { drop(_g) } yield_!();"), ["_g?"]);
     assert_eq!(kept("let n = 0; let r = &n; let big = [0; 9]; yield_!(); see(r, big[0]);"), ["n &r [big]"]);
     assert_eq!(kept("let big = [0; 9]; unknown!(big); yield_!(); see(big[0]);"), ["big"]);
+}
+
+#[test]
+fn a_local_that_only_a_borrow_needs_has_a_stand_in() {
+    assert_eq!(kept("let v = vec![1]; let r = &v[at()]; yield_!(); see(r);"), ["(v) (operand) &r"]);
+    assert_eq!(kept("let v = 1; if let Some(r) = &v { yield_!(); see(r, v); }"), ["[v] &r"]);
 }

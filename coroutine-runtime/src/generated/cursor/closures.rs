@@ -41,6 +41,7 @@ impl<C: Cursor<S>, S> Walk<C, S> {
 
     /// As [`Iterator::scan`], with a state that is kept beside the cursor.
     #[inline]
+    #[expect(clippy::type_complexity, reason = "the type of a closure has no shorter name")]
     pub fn scan<T, B>(
         self,
         state: &mut T,
@@ -78,7 +79,7 @@ impl<C: Cursor<S>, S> Walk<C, S> {
 ///
 /// No cursor is asked for an item after it has ended, so one that ends early need not remember that.
 macro_rules! adaptor {
-    ($name:ident[$($B:ident)?], [$($bound:tt)+] -> $item:ty, |$items:ident, $call:ident| $step:expr $(, $back:ident)?) => {
+    ($name:ident[$($B:ident)?], [$($bound:tt)+] -> $item:ty, |$items:ident, $call:ident| $step:expr $(, $back:ident $(, $known_len:ident)?)?) => {
         #[doc = concat!("The cursor of std's `", stringify!($name), "`.")]
         #[derive(Clone)]
         pub struct $name<C>(pub(crate) C);
@@ -91,6 +92,13 @@ macro_rules! adaptor {
                 let $items = &mut core::iter::from_fn(|| self.0.next(source));
                 $step
             }
+
+            $($(
+                #[inline]
+                fn $known_len(&self, (source, _): &(S, F)) -> Option<usize> {
+                    self.0.known_len(source)
+                }
+            )?)?
         }
 
         adaptor!(@back [$($back)?] $name[$($B)?], [$($bound)+] -> $item, |$items, $call| $step);
@@ -107,7 +115,7 @@ macro_rules! adaptor {
     };
 }
 
-adaptor!(Map[B], [FnMut(C::Item) -> B] -> B, |items, change| items.next().map(change), reversible);
+adaptor!(Map[B], [FnMut(C::Item) -> B] -> B, |items, change| items.next().map(change), reversible, known_len);
 adaptor!(FilterMap[B], [FnMut(C::Item) -> Option<B>] -> B, |items, change| items.find_map(change), reversible);
 adaptor!(MapWhile[B], [FnMut(C::Item) -> Option<B>] -> B, |items, change| items.next().and_then(change));
 adaptor!(Filter[], [FnMut(&C::Item) -> bool] -> C::Item, |items, test| items.find(test), reversible);
@@ -143,6 +151,11 @@ impl<'a, S, T: Copy + 'a, C: Cursor<S, Item = &'a T>> Cursor<S> for Copied<C> {
     #[inline]
     fn nth(&mut self, skip: usize, source: &mut S) -> Option<T> {
         self.0.nth(skip, source).copied()
+    }
+
+    #[inline]
+    fn known_len(&self, source: &S) -> Option<usize> {
+        self.0.known_len(source)
     }
 }
 

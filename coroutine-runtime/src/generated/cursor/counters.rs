@@ -118,6 +118,11 @@ impl<S, C: Cursor<S>> Cursor<S> for Enumerate<C> {
         self.next = self.current.wrapping_add(1);
         Some((self.current, item))
     }
+
+    #[inline]
+    fn known_len(&self, source: &S) -> Option<usize> {
+        self.inner.known_len(source)
+    }
 }
 
 impl<S, C: Reversible<S> + Counted<S>> Reversible<S> for Enumerate<C> {
@@ -198,6 +203,11 @@ impl<S, C: Cursor<S>> Cursor<S> for Skip<C> {
     #[inline]
     fn nth(&mut self, skip: usize, source: &mut S) -> Option<C::Item> {
         self.inner.nth(mem::take(&mut self.left).saturating_add(skip), source)
+    }
+
+    #[inline]
+    fn known_len(&self, source: &S) -> Option<usize> {
+        Some(self.inner.known_len(source)?.saturating_sub(self.left))
     }
 }
 

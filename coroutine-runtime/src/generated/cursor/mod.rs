@@ -39,6 +39,12 @@ pub trait Cursor<S> {
         }
         self.next(source)
     }
+
+    /// How many items are left, if std's `zip` would look that up. It then takes no item that has no partner.
+    #[inline]
+    fn known_len(&self, _source: &S) -> Option<usize> {
+        None
+    }
 }
 
 /// A cursor that can go backwards.

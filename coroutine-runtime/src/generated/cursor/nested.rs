@@ -30,7 +30,6 @@ impl<C: Cursor<S>, S> Walk<C, S> {
 
     /// As [`Iterator::flat_map`].
     #[inline]
-    #[expect(clippy::type_complexity, reason = "it is `map` and then `flatten`")]
     pub fn flat_map<I: IntoIterator, F: FnMut(C::Item) -> I>(
         self,
         change: F,

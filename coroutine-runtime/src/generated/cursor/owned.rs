@@ -30,6 +30,12 @@ macro_rules! as_iterator {
             fn nth(&mut $this, skip: usize, $source: &mut $source_type) -> Option<I::Item> {
                 if skip == 0 { $iterator.next() } else { $iterator.nth(skip) }
             }
+
+            #[inline]
+            fn known_len(&$this, $source: &$source_type) -> Option<usize> {
+                let (least, most) = $iterator.size_hint();
+                most.filter(|most| *most == least)
+            }
         }
 
         impl<I: DoubleEndedIterator> Reversible<$source_type> for $cursor {
@@ -68,6 +74,12 @@ impl<C: Cursor<()>> Iterator for Walk<C, ()> {
     #[inline]
     fn nth(&mut self, skip: usize) -> Option<C::Item> {
         self.cursor.nth(skip, &mut ())
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.cursor.known_len(&());
+        (len.unwrap_or_default(), len)
     }
 }
 

@@ -42,8 +42,16 @@ impl<S, T, C: Cursor<S>, D: Cursor<T>> Cursor<(S, T)> for Zip<C, D> {
     type Item = (C::Item, D::Item);
 
     #[inline]
-    fn next(&mut self, (first, second): &mut (S, T)) -> Option<Self::Item> {
-        Some((self.first.next(first)?, self.second.next(second)?))
+    fn next(&mut self, source: &mut (S, T)) -> Option<Self::Item> {
+        if self.known_len(source) == Some(0) {
+            return None;
+        }
+        Some((self.first.next(&mut source.0)?, self.second.next(&mut source.1)?))
+    }
+
+    #[inline]
+    fn known_len(&self, (first, second): &(S, T)) -> Option<usize> {
+        Some(self.first.known_len(first)?.min(self.second.known_len(second)?))
     }
 }
 

@@ -181,6 +181,11 @@ impl<V: View> Cursor<Fresh<V>> for Indices {
         (self.current, self.front) = (index, index + 1);
         source.take_from_front(index)
     }
+
+    #[inline]
+    fn known_len(&self, source: &Fresh<V>) -> Option<usize> {
+        V::IsSlow::proof().is_none().then(|| self.remaining(source))
+    }
 }
 
 impl<V: View + DoubleEndedIterator> Reversible<Fresh<V>> for Indices {
