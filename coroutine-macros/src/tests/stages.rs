@@ -72,5 +72,5 @@ fn each_local_is_stored_as_its_uses_allow() {
 #[test]
 fn a_local_that_only_a_borrow_needs_has_a_stand_in() {
     assert_eq!(kept("let v = vec![1]; let r = &v[at()]; yield_!(); see(r);"), ["(v) (operand) &r"]);
-    assert_eq!(kept("let v = 1; if let Some(r) = &v { yield_!(); see(r, v); }"), ["[v] &r"]);
+    assert_eq!(kept("let v = 1; if let Some(r) = &v { yield_!(); see(r, v); }"), ["v &r"]);
 }

@@ -7,6 +7,7 @@ use super::{Counted, Current, Cursor, Reversible, Walk};
 pub struct Beside;
 
 /// A cursor that is the iterator, and needs no source. The adaptors around it can be saved, which std's cannot.
+#[cfg(feature = "serde")]
 #[derive(Clone)]
 pub struct Owned<I>(pub(crate) I);
 
@@ -60,6 +61,7 @@ macro_rules! as_iterator {
 }
 
 as_iterator!(Beside, &mut I, |self, iterator| iterator);
+#[cfg(feature = "serde")]
 as_iterator!(Owned<I>, (), |self, ()| self.0);
 super::gives_values!([] Beside);
 

@@ -11,7 +11,9 @@ use core::{option, slice, str};
 use std::collections::{HashMap, HashSet, hash_map, hash_set};
 
 use super::{Counted, Current, Cursor, Reversible};
-use crate::generated::choice::{Choice, No, Yes};
+#[cfg(feature = "alloc")]
+use crate::generated::choice::Yes;
+use crate::generated::choice::{Choice, No};
 
 /// A collection whose views are cheap to make, have no effect, and give the same items each time.
 pub trait Collection {
