@@ -22,7 +22,7 @@ pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
 pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
 pub use crate::lending::closures::{ClosureType, Made};
-pub use crate::lending::parameters::{Accessed, Lent, Loan, LoanMut};
+pub use crate::lending::parameters::{Accessed, Lent, Loan, LoanArgument, LoanMut};
 pub use crate::lending::sites::{Ask, Sites, nested, site, stray_branch};
 pub use crate::protocol::WithLoans;
 pub use crate::protocol::{Anywhere, Family, In, Info, Needs, Next, NoWorld, PlainWait, ShowsLocals, YieldInfo};
@@ -31,8 +31,8 @@ pub use crate::protocol::{Borrowing, Owned};
 pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
     function::{DescribeSaved, Function, SaveName, SavedStarter, make_starter, name_in_impl},
+    lending::loan_codec,
     loops::{cursors::require_order, probe_base},
-    record::SavedValue,
     wire::local as saved_local,
 };
 pub use crate::{__parse_later as parse_later, yield_};

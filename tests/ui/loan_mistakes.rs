@@ -11,7 +11,7 @@ impl Game {
     }
 }
 
-#[co::coroutine]
+#[co::coroutine(clone, save)]
 fn spend(#[lent] gold: &mut u32) {
     yield_!();
     *gold -= 1;

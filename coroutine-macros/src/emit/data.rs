@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 
 use super::Emitter;
 use super::state::ResumePoint;
-use crate::body::LocalId;
+use crate::body::{LocalId, Origin, Purpose};
 use crate::plan::Storage;
 use crate::util::tokens::generated_at;
 
@@ -63,6 +63,7 @@ impl Emitter<'_> {
         let copy = |local: LocalId, value: TokenStream| {
             let span = generated_at(self.table[local].ident.span());
             let clone = match self.plan.storage(local) {
+                _ if self.table[local].origin == Origin::Hidden(Purpose::Loan) => "LoanArgument::duplicate",
                 Storage::Moved => "clone_local",
                 Storage::Optional | Storage::Slot { .. } => "clone_optional",
                 Storage::Remade | Storage::StandIn => "clone_kept_if",

@@ -11,6 +11,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::Emitter;
 use super::state::ResumePoint;
 use crate::body::{LocalId, Origin, Purpose};
+use crate::input::loans::Loan;
 use crate::lower::Collection;
 use crate::plan::Storage;
 use crate::save_format;
@@ -52,7 +53,14 @@ impl Emitter<'_> {
         let locals: BTreeSet<_> = self.points().flat_map(|point| self.saved(point)).map(|(local, _)| local).collect();
         let local_codecs = locals.into_iter().map(|local| {
             let span = generated_at(self.table[local].ident.span());
-            let (name, make) = (codec(local), self.support_at("local_codec", span));
+            let param = self.lowered.args.iter().zip(self.signature.passed()).find(|(arg, _)| **arg == local);
+            let (name, make) = match param.and_then(|(_, param)| param.loan.as_ref()).map(Loan::is_text) {
+                Some(is_text) => {
+                    let make = self.support_at("loan_codec", span);
+                    (codec(local), quote_spanned!(span=> #make::<_, #is_text>))
+                }
+                None => (codec(local), self.support_at("local_codec", span)),
+            };
             quote_spanned!(span=> let #name = #make();)
         });
         let children: Vec<_> = (0..self.plan.yields.len()).map(child_codec).collect();

@@ -24,6 +24,10 @@ pub struct Loan {
 }
 
 impl Loan {
+    pub fn is_text(&self) -> bool {
+        matches!(syntax::bare_type(&self.ty.elem), Type::Path(ty) if ty.path.is_ident("str"))
+    }
+
     /// `ty` is the type that the user wrote.
     pub(super) fn read(ty: &Type) -> syn::Result<Self> {
         match syntax::bare_type(ty) {
@@ -54,8 +58,9 @@ pub(super) fn generalise(
     options: &Options,
 ) -> TokenStream {
     let support = options.support();
-    let clone = options.clone.then(|| quote!(+ ::core::clone::Clone + ::core::marker::Send + ::core::marker::Sync));
-    let save = options.save.then(|| quote!(+ #support::SavedValue + 'static));
+    // A forgotten `lend!` would fail `Clone` or serde's traits many times over, so the runtime checks those later.
+    let clone = options.clone.then(|| quote!(+ ::core::marker::Send + ::core::marker::Sync));
+    let save = options.save.then(|| quote!(+ 'static));
     let passed: Vec<&mut Param> = params.iter_mut().filter(|param| param.lent.is_none()).collect();
     let (count, mut list) = (passed.len(), None);
     for (position, param) in passed.into_iter().enumerate() {

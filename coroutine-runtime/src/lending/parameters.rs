@@ -4,12 +4,40 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Lent;
 
+/// The argument for a `#[lent]` parameter, which the state holds.
+///
+/// A `&mut` is refused when the program is built, if it does clone that coroutine.
+pub trait LoanArgument {
+    /// A clone.
+    fn duplicate(&self) -> Self;
+}
+
+impl LoanArgument for Lent {
+    #[inline]
+    fn duplicate(&self) -> Self {
+        Self
+    }
+}
+
+impl<T: ?Sized> LoanArgument for &T {
+    #[inline]
+    fn duplicate(&self) -> Self {
+        self
+    }
+}
+
+impl<T: ?Sized> LoanArgument for &mut T {
+    fn duplicate(&self) -> Self {
+        const { panic!("a coroutine that holds a `&mut` cannot be cloned: pass it with `lend!(..)`") }
+    }
+}
+
 /// An argument for `#[lent] name: &T`: a `lend!(..)`, or a reference that outlives the coroutine.
 #[diagnostic::on_unimplemented(
     message = "a `#[lent]` parameter of type `&{T}` cannot take a `{Self}`",
     label = "expected `lend!(&..)`, or a `&'static {T}`"
 )]
-pub trait Loan<T: ?Sized> {
+pub trait Loan<T: ?Sized>: LoanArgument {
     /// The reference, for a resume that was lent none.
     fn get(&self) -> &T;
 }
@@ -19,7 +47,7 @@ pub trait Loan<T: ?Sized> {
     message = "a `#[lent]` parameter of type `&mut {T}` cannot take a `{Self}`",
     label = "expected `lend!(&mut ..)`"
 )]
-pub trait LoanMut<T: ?Sized> {
+pub trait LoanMut<T: ?Sized>: LoanArgument {
     /// The reference, for a resume that was lent none.
     fn get_mut(&mut self) -> &mut T;
 }
@@ -46,9 +74,9 @@ impl<T: ?Sized> LoanMut<T> for Lent {
 }
 
 macro_rules! references {
-    ($($trait:ident::$get:ident($($mut:ident)?) [$($generics:tt)+] $from:ty => $to:ty;)+) => {$(
+    ($($trait:ident::$get:ident($($mut:ident)?) [$($generics:tt)*] $from:ty => $to:ty;)+) => {$(
         #[diagnostic::do_not_recommend]
-        impl<$($generics)+> $trait<$to> for $from {
+        impl<$($generics)*> $trait<$to> for $from {
             #[inline]
             fn $get(&$($mut)? self) -> &$($mut)? $to {
                 &$($mut)? **self
@@ -63,6 +91,13 @@ references! {
     Loan::get() [T, const N: usize] &[T; N] => [T];
     LoanMut::get_mut(mut) [T: ?Sized] &mut T => T;
     LoanMut::get_mut(mut) [T, const N: usize] &mut [T; N] => [T];
+}
+
+#[cfg(feature = "alloc")]
+references! {
+    Loan::get() [] &alloc::string::String => str;
+    Loan::get() [T] &alloc::vec::Vec<T> => [T];
+    LoanMut::get_mut(mut) [T] &mut alloc::vec::Vec<T> => [T];
 }
 
 /// What an accessor inside `lend!` may return.

@@ -51,8 +51,8 @@ pub fn types_of<A>(_args: &Option<A>) -> PhantomData<A> {
 
 /// Writes and reads one local. Generated code makes it once, so a missing trait is reported once.
 pub struct LocalCodec<T> {
-    write: fn(&T) -> Result<Value, ValueError>,
-    read: fn(&Value, &str) -> Result<T, Error>,
+    pub(super) write: fn(&T) -> Result<Value, ValueError>,
+    pub(super) read: fn(&Value, &str) -> Result<T, Error>,
 }
 
 /// The same, for what a yield waits on.

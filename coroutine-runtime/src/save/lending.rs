@@ -1,12 +1,13 @@
 //! The saved form of an operand that borrows. Loans and closures are made from the parent's locals, so they add nothing.
 
 use alloc::string::String;
+use core::any::Any;
 use core::marker::PhantomData;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use super::Error;
-use super::record::{Persist, Reader, Writer};
+use super::codec::LocalCodec;
+use super::record::{Persist, Reader, Writer, read_user_value};
+use super::value::Value;
 use super::wire::{combinator, key, wait};
 use crate::combinators::map_world::MapWorld;
 use crate::lending::closures::{Foreign, Remade, RemadeCondition, RemadeLens};
@@ -16,15 +17,30 @@ use crate::lending::{Operand, Tagged};
 use crate::waits::condition::WaitUntil;
 use crate::waits::tween::{Length, Linear, Progress, Tween, TweenRun};
 
-impl Serialize for Lent {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        ().serialize(serializer)
+/// Makes the codec of the argument for a `#[lent]` parameter: nothing for a `lend!`, or the text of a `&'static str`.
+///
+/// `IS_TEXT` tells whether the parameter is a `&str`. Another reference is refused when the program is built, if it
+/// does save that coroutine.
+pub fn loan_codec<L: Any, const IS_TEXT: bool>() -> LocalCodec<L> {
+    const {
+        let is_saved = size_of::<L>() == 0 || IS_TEXT && size_of::<L>() == size_of::<&str>();
+        assert!(is_saved, "only a `&str` can be saved in place of a loan: pass any other reference with `lend!(..)`");
     }
-}
-
-impl<'de> Deserialize<'de> for Lent {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <()>::deserialize(deserializer).map(|()| Self)
+    LocalCodec {
+        write: |argument| match (argument as &dyn Any).downcast_ref::<&str>() {
+            Some(text) => Value::of(text),
+            None if size_of::<L>() == 0 => Ok(Value::Null),
+            None => Err(serde::ser::Error::custom("a `&mut str` cannot be saved: pass it with `lend!(..)`")),
+        },
+        read: |value, name| {
+            let mut argument = None::<L>;
+            if let Some(text) = (&mut argument as &mut dyn Any).downcast_mut::<Option<&str>>() {
+                *text = Some(read_user_value(value, name)?);
+            } else if let Some(loan) = (&mut argument as &mut dyn Any).downcast_mut() {
+                *loan = (*value == Value::Null).then_some(Lent);
+            }
+            argument.ok_or_else(|| Error::outdated(format_args!("`{name}` is now lent, and was not when it was saved")))
+        },
     }
 }
 

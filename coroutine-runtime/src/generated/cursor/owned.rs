@@ -7,6 +7,7 @@ use super::{Counted, Current, Cursor, Reversible, Walk};
 pub struct Beside;
 
 /// A cursor that is the iterator, and needs no source. The adaptors around it can be saved, which std's cannot.
+#[cfg(feature = "serde")]
 #[derive(Clone)]
 pub struct Owned<I>(pub(crate) I);
 
@@ -29,6 +30,12 @@ macro_rules! as_iterator {
             #[inline]
             fn nth(&mut $this, skip: usize, $source: &mut $source_type) -> Option<I::Item> {
                 if skip == 0 { $iterator.next() } else { $iterator.nth(skip) }
+            }
+
+            #[inline]
+            fn known_len(&$this, $source: &$source_type) -> Option<usize> {
+                let (least, most) = $iterator.size_hint();
+                most.filter(|most| *most == least)
             }
         }
 
@@ -54,6 +61,7 @@ macro_rules! as_iterator {
 }
 
 as_iterator!(Beside, &mut I, |self, iterator| iterator);
+#[cfg(feature = "serde")]
 as_iterator!(Owned<I>, (), |self, ()| self.0);
 super::gives_values!([] Beside);
 
@@ -68,6 +76,12 @@ impl<C: Cursor<()>> Iterator for Walk<C, ()> {
     #[inline]
     fn nth(&mut self, skip: usize) -> Option<C::Item> {
         self.cursor.nth(skip, &mut ())
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let len = self.cursor.known_len(&());
+        (len.unwrap_or_default(), len)
     }
 }
 

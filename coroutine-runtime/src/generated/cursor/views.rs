@@ -11,7 +11,9 @@ use core::{option, slice, str};
 use std::collections::{HashMap, HashSet, hash_map, hash_set};
 
 use super::{Counted, Current, Cursor, Reversible};
-use crate::generated::choice::{Choice, No, Yes};
+#[cfg(feature = "alloc")]
+use crate::generated::choice::Yes;
+use crate::generated::choice::{Choice, No};
 
 /// A collection whose views are cheap to make, have no effect, and give the same items each time.
 pub trait Collection {
@@ -180,6 +182,11 @@ impl<V: View> Cursor<Fresh<V>> for Indices {
         };
         (self.current, self.front) = (index, index + 1);
         source.take_from_front(index)
+    }
+
+    #[inline]
+    fn known_len(&self, source: &Fresh<V>) -> Option<usize> {
+        V::IsSlow::proof().is_none().then(|| self.remaining(source))
     }
 }
 
