@@ -32,7 +32,7 @@ const LOOPS: &[Form] = &[
     (Kind::List, Loan::Shared, "for $ in @.iter().rev()", "", Kind::Shared),
     (Kind::List, Loan::Shared, "for (at, $) in @.iter().enumerate()", "see(at as u32);\n", Kind::Shared),
     (Kind::List, Loan::Shared, "for $ in &@[# as usize % 2..]", "", Kind::Shared),
-    (Kind::List, Loan::Shared, "for $ in @.iter().skip(# as usize % 2).take(2)", "", Kind::Shared),
+    (Kind::List, Loan::Shared, "for $ in @.iter().skip(see(1) as usize).take(1)", "", Kind::Shared),
     (Kind::List, Loan::Shared, "for $ in @.iter().take(2).chain(&@[..1])", "", Kind::Shared),
     (Kind::List, Loan::Shared, "for $ in @.iter().filter(|n| see(**n) % 3 > 0)", "", Kind::Shared),
     (Kind::List, Loan::Shared, "for $ in @.chunks(1).flatten()", "", Kind::Shared),
