@@ -198,3 +198,76 @@ fn a_world_that_borrows_lends_and_takes_closures() {
     }
     assert_eq!((game.log, game.alpha), (["1: Ada", "1: Bo", "5: Ada"].map(String::from).to_vec(), 1.0));
 }
+
+#[test]
+fn a_trait_s_method_takes_loans() {
+    #[co::coroutines(clone, save)]
+    trait Weapon: 'static {
+        #[coroutine]
+        fn fire(#[lent] &mut self, #[lent] target: &mut i32);
+
+        #[coroutine]
+        fn fire_twice(#[lent] &mut self, #[lent] target: &mut i32) {
+            yield_!(Self::fire(lend!(self), lend!(target)));
+            yield_!(Self::fire(lend!(self), lend!(target)));
+        }
+    }
+
+    #[co::coroutines(clone, save)]
+    impl Weapon for u8 {
+        #[coroutine]
+        fn fire(#[lent] &mut self, #[lent] target: &mut i32) {
+            yield_!();
+            *self += 1;
+            *target -= i32::from(*self);
+        }
+    }
+
+    #[co::coroutine(clone, save)]
+    fn script(#[world] game: &mut Game) {
+        let mut heat = 1_u8;
+        yield_!(u8::fire_twice(lend!(&mut heat), lend!(&mut game.enemies[1])));
+    }
+    assert_eq!(play(script()).enemies, [0, 5]);
+}
+
+#[test]
+fn a_loop_over_a_loan_that_shrinks_ends_early_or_says_that_its_item_is_gone() {
+    #[co::coroutine]
+    fn heal_all(#[lent] enemies: &mut [i32], #[lent] name: &str) {
+        for (enemy, _) in enemies.iter_mut().zip(name.chars()) {
+            yield_!();
+            *enemy += 1;
+        }
+    }
+
+    #[co::coroutine]
+    fn heal_each(#[lent] enemies: &mut [i32]) {
+        for enemy in enemies {
+            yield_!();
+            *enemy += 1;
+        }
+    }
+
+    #[co::coroutine]
+    fn script(#[world] game: &mut Game, is_zipped: bool) {
+        if is_zipped {
+            yield_!(heal_all(lend!(&mut game.enemies), "ab"));
+        }
+        yield_!(heal_each(lend!(&mut game.enemies)));
+    }
+
+    for (is_zipped, ticks) in [(false, 1), (false, 2), (true, 1), (true, 2)] {
+        let (mut task, mut game) = (Task::new(script(is_zipped)), Game::new());
+        (0..ticks).for_each(|_| _ = task.tick(DT, &mut game));
+        game.enemies.pop();
+        let ticked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| task.tick(DT, &mut game)));
+        if ticks == 1 {
+            assert!(ticked.is_ok() && game.enemies == [1], "{is_zipped}");
+            continue;
+        }
+        let cause = ticked.unwrap_err();
+        let text = cause.downcast_ref::<String>().map_or_else(|| *cause.downcast_ref().unwrap(), String::as_str);
+        assert!(text.contains("no longer"), "{is_zipped} {ticks}: {text}");
+    }
+}

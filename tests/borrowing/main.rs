@@ -4,6 +4,7 @@
 mod common;
 
 mod closures;
+mod fixture;
 mod loans;
 mod replay;
 mod stopping;
