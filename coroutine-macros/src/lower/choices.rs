@@ -80,7 +80,8 @@ impl Logic<'_> {
     /// An `if` of which the borrow checker sees one branch. The other draws the `unreachable_code` lint.
     pub fn branch(self, answer: &dyn ToTokens, yes: &dyn ToTokens, no: &dyn ToTokens) -> TokenStream {
         let [holds, if_yes, if_no] = ["holds", "if_yes", "if_no"].map(|function| self.call(function, &[answer]));
-        quote_spanned!(self.span=> if #holds { #if_yes; #yes } else { #if_no; #no })
+        // Older compilers lint whatever comes next, which must not be code outside the `if`.
+        quote_spanned!(self.span=> if #holds { #if_yes; #holds; #yes } else { #if_no; #holds; #no })
     }
 
     /// Runs `statements` only if the answer is yes.

@@ -1,3 +1,4 @@
+// since: 1.95
 struct Rules {
     least: i32,
     title: String,

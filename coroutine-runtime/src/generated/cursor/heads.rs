@@ -28,7 +28,7 @@ impl<C> Position<C> {
     }
 }
 
-/// Gives a loop that keeps its iterator the method of [`Position`], for the code that never runs.
+/// Gives a loop that keeps its iterator the method of `Position`, for the code that never runs.
 pub trait KeepsIterator: Iterator {
     /// Is never called.
     fn __co_current<S>(&self, _source: S) -> Self::Item {
@@ -148,9 +148,9 @@ pub struct Found<Known, Slow, Hashed> {
 
 /// Method lookup tries this first: the probe has a collection and a view of it.
 pub trait IsView {
-    /// See [`Found::is_slow`].
+    /// Whether finding an item takes longer the further on it is.
     type IsSlow: Choice;
-    /// See [`Found::is_hashed`].
+    /// Whether its order depends on a hasher.
     type IsHashed: Choice;
 
     /// Says so.

@@ -126,7 +126,7 @@ impl<C> Position<C> {
     }
 }
 
-/// Gives a loop that keeps its iterator the method of [`Position`].
+/// Gives a loop that keeps its iterator the method of `Position`.
 pub trait NeedsNoCollection {
     /// Always.
     fn __co_is_within<T: ?Sized>(&self, _collection: &T) -> bool {
