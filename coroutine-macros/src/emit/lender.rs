@@ -27,7 +27,7 @@ impl Emitter<'_> {
             quote! {
                 .lending_by(
                     #[inline]
-                    #[allow(warnings, unused, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+                    #[allow(warnings, unused, clippy::all, clippy::pedantic)]
                     move |__co_state: &mut _, locals_kept_in_place, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
                         match (__co_state, __co_is_cleanup) { #(#arms)* _ => false }
                     }
@@ -49,7 +49,8 @@ impl Emitter<'_> {
         let (reach, code) = (sources.iter().map(|field| self.reach(*field, sources)), &lender.code);
         let RepeatedItems { scopes, macros } = &lender.items;
         let declarations = sources.iter().filter_map(|field| self.declare_by_choice(*field));
-        let code = quote!(#(#declarations)* #(#reach)* #(#macros)* #code);
+        let unsafety = lender.is_in_unsafe_block.then(|| syn::Token![unsafe](span));
+        let code = quote!(#unsafety { #(#declarations)* #(#reach)* #(#macros)* #code });
         let code = scopes.iter().rev().fold(code, |code, items| quote!({ #(#items)* #code }));
         let clocks = self.lend_all_but_the_world();
         self.lender_at.set(Some(index));

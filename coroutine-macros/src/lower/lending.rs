@@ -35,7 +35,8 @@ impl Lowerer {
         let mut operand = Operand::default();
         let Some(code) = self.part(expr, &quote!(__co_world), &mut operand)? else { return Ok((None, Vec::new())) };
         let items = self.items_for_lender(&code)?;
-        Ok((Some(Lender { code, borrows: operand.borrows, has_loans: operand.has_loans, items }), operand.held))
+        let Operand { borrows, has_loans, held } = operand;
+        Ok((Some(Lender { code, borrows, has_loans, is_in_unsafe_block: self.is_unsafe, items }), held))
     }
 
     /// `world` is the variable that holds the world of this part.

@@ -148,6 +148,8 @@ impl Finder<'_> {
     }
 
     fn bind(&mut self, pat: &Pat, value: &Expr) {
+        // A match guard may declare locals of its own.
+        let pat = if let Pat::Guard(guarded) = pat { &guarded.pat } else { pat };
         if may_borrow(value, self.table) {
             self.found.may_borrow.extend(self.table.bound_by(pat));
         }
@@ -218,7 +220,7 @@ fn may_borrow(value: &Expr, table: &Table) -> bool {
 fn binds_the_borrow(pat: &Pat, value: &Expr) -> bool {
     let is_counted = || syntax::called_name(value).is_some_and(|name| name == "enumerate");
     match pat {
-        Pat::Type(syn::PatType { pat, .. }) | Pat::Guard(syn::PatGuard { pat, .. }) => binds_the_borrow(pat, value),
+        Pat::Type(syn::PatType { pat, .. }) => binds_the_borrow(pat, value),
         Pat::TupleStruct(variant) if !matches!(syntax::bare(value), Expr::Reference(_)) => {
             let is_wrapper = variant.path.is_ident("Some") || variant.path.is_ident("Ok");
             is_wrapper && variant.elems.iter().all(|inner| syntax::as_simple_binding(inner).is_some())

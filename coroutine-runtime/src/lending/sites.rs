@@ -13,7 +13,7 @@ use crate::protocol::{Context, Next, PlainWait, Resume, Yieldable};
 /// Tags part `K` of a tuple, a `timeout` or a `finally`. In an array or a `Vec`, `K` is 0 and `position` counts.
 #[derive(Clone, Default)]
 pub struct Site<const K: u8> {
-    pub(crate) position: u16,
+    position: u16,
     is_making_loans: bool,
 }
 

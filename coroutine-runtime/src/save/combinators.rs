@@ -217,6 +217,11 @@ fn save_items(items: &[impl Persist], record: &mut Writer<'_>) -> Result<(), Err
     items.iter().enumerate().try_for_each(|(index, item)| record.child(index.to_string(), item))
 }
 
+fn load_item<P: Persist>(record: &mut Reader<'_>, index: usize) -> Result<P, Error> {
+    record.save.position.set(index);
+    record.child(&index.to_string())
+}
+
 impl<P: Persist> Persist for Vec<P> {
     fn key() -> String {
         key::list(&P::key())
@@ -227,8 +232,7 @@ impl<P: Persist> Persist for Vec<P> {
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
-        let names = (0_usize..).map(|index| index.to_string());
-        names.map_while(|name| record.has(&name).then(|| record.child(&name))).collect()
+        (0_usize..).map_while(|index| record.has(&index.to_string()).then(|| load_item(record, index))).collect()
     }
 }
 
@@ -247,7 +251,7 @@ impl<P: Persist, const N: usize> Persist for [P; N] {
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
-        let items = (0..N).map(|index| record.child(&index.to_string())).collect::<Result<Vec<P>, _>>()?;
+        let items = (0..N).map(|index| load_item(record, index)).collect::<Result<Vec<P>, _>>()?;
         Ok(items.try_into().unwrap_or_else(|_| unreachable!("exactly N were read")))
     }
 }

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::any::TypeId;
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 
 use super::fingerprint::{Fingerprints, Patches};
 use super::value::Value;
@@ -23,6 +23,8 @@ pub(super) struct SaveContext {
 pub(super) struct LoadContext {
     pub(super) patches: Patches,
     pub(super) waits: RefCell<LoadedWaits>,
+    /// The index of the item of an array or a `Vec` that was last begun, by which that finds its loans.
+    pub(super) position: Cell<usize>,
 }
 
 /// What the waits on ids and events need of the scheduler that is being saved, and the events that they have written.

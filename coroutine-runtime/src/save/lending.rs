@@ -8,7 +8,7 @@ use super::Error;
 use super::codec::LocalCodec;
 use super::record::{Persist, Reader, Writer, read_user_value};
 use super::value::Value;
-use super::wire::{combinator, key, wait};
+use super::wire::{key, wait};
 use crate::combinators::map_world::MapWorld;
 use crate::lending::closures::{Foreign, Remade, RemadeCondition, RemadeLens};
 use crate::lending::parameters::Lent;
@@ -44,14 +44,11 @@ pub fn loan_codec<L: Any, const IS_TEXT: bool>() -> LocalCodec<L> {
     }
 }
 
-/// The tag of a [`Tagged`]. Only a site has anything to save.
+/// The tag of a [`Tagged`], which adds nothing to a save.
 pub trait SavedTag: Default {
-    fn save(&self, _record: &mut Writer<'_>) -> Result<(), Error> {
-        Ok(())
-    }
-
-    fn load(_record: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(Self::default())
+    /// The tag of the value that is about to be loaded.
+    fn load(_record: &Reader<'_>) -> Self {
+        Self::default()
     }
 }
 
@@ -61,12 +58,8 @@ impl SavedTag for Nested {}
 impl SavedTag for Remade {}
 
 impl<const K: u8> SavedTag for Site<K> {
-    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
-        record.optional(combinator::POSITION, (self.position > 0).then_some(self.position))
-    }
-
-    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(Self::at(record.optional(combinator::POSITION)?.unwrap_or(0)))
+    fn load(record: &Reader<'_>) -> Self {
+        Self::at(record.save.position.get().try_into().unwrap_or(u16::MAX))
     }
 }
 
@@ -76,12 +69,11 @@ impl<Tag: SavedTag, X: Persist> Persist for Tagged<Tag, X> {
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
-        self.tag.save(record)?;
         self.inner.save(record)
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(Self { tag: Tag::load(record)?, inner: X::load(record)? })
+        Ok(Self { tag: Tag::load(record), inner: X::load(record)? })
     }
 }
 

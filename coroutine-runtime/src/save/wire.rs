@@ -98,8 +98,6 @@ pub mod combinator {
     pub const UNSTARTED: &str = "unstarted";
     pub const RUNNING: &str = "running";
     pub const RESULT: &str = "result";
-    /// In what a branch of an array or a `Vec` runs, if any of those borrows: its index, unless that is 0.
-    pub const POSITION: &str = "position";
 
     // `timeout`
     pub const WORK: &str = "work";
