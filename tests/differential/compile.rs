@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Case, Fault, plain};
 
-pub struct Built {
+pub(super) struct Built {
     pub program: PathBuf,
     /// The indices of the cases that are in it.
     pub compiled: Vec<usize>,
@@ -19,7 +19,7 @@ pub struct Built {
 }
 
 /// Leaves out each case that does not compile, so that the others still run.
-pub fn build(cases: &[Case], prelude: &str, folder: &Path) -> Built {
+pub(super) fn build(cases: &[Case], prelude: &str, folder: &Path) -> Built {
     write_sources(cases, prelude, folder);
     let mut compiled: Vec<usize> = (0..cases.len()).collect();
     let mut faults = BTreeMap::new();
@@ -88,21 +88,21 @@ fn main_file(cases: &[usize]) -> String {
 
 /// Whether it succeeded, and its diagnostics as lines of JSON.
 fn rustc(folder: &Path) -> (bool, String) {
-    static RUNTIME: LazyLock<PathBuf> = LazyLock::new(build_runtime);
+    static RUNTIME: LazyLock<PathBuf> = LazyLock::new(find_runtime);
     let output = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
         .args(["--edition=2024", "--error-format=json", "-Cstrip=debuginfo", "-Ccodegen-units=1", "-o"])
         .args([folder.join(PROGRAM), folder.join("main.rs")])
         .arg(format!("--extern=coroutine_runtime={}", RUNTIME.display()))
-        .arg(format!("-Ldependency={}", RUNTIME.with_file_name("deps").display()))
+        .arg(format!("-Ldependency={}", RUNTIME.parent().unwrap().display()))
         .output()
         .expect("rustc starts");
     (output.status.success(), String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
-/// The path of the runtime library.
-fn build_runtime() -> PathBuf {
+/// The path of the runtime library that this test was linked with. Asking for any other would build it again.
+fn find_runtime() -> PathBuf {
     let output = Command::new(env!("CARGO"))
-        .args(["build", "--message-format=json", "--package=coroutine-runtime"])
+        .args(["test", "--no-run", "--message-format=json", "--test", env!("CARGO_CRATE_NAME")])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()
         .expect("cargo starts");

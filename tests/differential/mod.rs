@@ -2,15 +2,15 @@
 //!
 //! A case defines a coroutine `entry()`, and can use `program/prelude.rs` and `program/children.rs`. Its plain
 //! twin has the attributes removed, and a `yield_!` that only counts. Both run to the end, then stop at each yield.
-//! All the cases of one call go into one program, since starting rustc costs more than a case does.
+//! Many cases go into one program, since starting rustc costs more than a case does. Each core builds its own.
 
 mod compile;
 mod plain;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::Path;
 use std::process::Command;
+use std::{fmt, thread};
 
 pub struct Case {
     pub name: String,
@@ -18,9 +18,9 @@ pub struct Case {
 }
 
 /// How one case differs from its plain twin.
-pub struct Fault {
-    pub case: String,
-    pub what: String,
+struct Fault {
+    case: String,
+    what: String,
 }
 
 impl fmt::Display for Fault {
@@ -35,10 +35,25 @@ pub struct Suite {
     pub prelude: &'static str,
     /// Whether what a coroutine printed is acceptable beside what plain Rust printed.
     pub agree: fn(plain: &[&str], coroutine: &[&str]) -> bool,
+    pub cases_in_a_program: usize,
 }
 
-/// Every error, added warning and difference in behaviour. The program is built in `folder`, and left there.
-pub fn check(Suite { prelude, agree }: &Suite, cases: &[Case], folder: &Path) -> Vec<Fault> {
+/// Fails on any error, added warning or difference in behaviour. The programs are built in `folder`, and left there.
+pub fn assert_agree(suite: &Suite, cases: &[Case], folder: &Path) {
+    let workers = thread::available_parallelism().map_or(1, usize::from);
+    let work = |worker: usize| -> Vec<Fault> {
+        let folder = folder.join(worker.to_string());
+        let batches = cases.chunks(suite.cases_in_a_program).skip(worker).step_by(workers);
+        batches.flat_map(|batch| check(suite, batch, &folder)).collect()
+    };
+    let report: Vec<String> = thread::scope(|scope| {
+        let running: Vec<_> = (0..workers).map(|worker| scope.spawn(move || work(worker))).collect();
+        running.into_iter().flat_map(|worker| worker.join().unwrap()).map(|fault| fault.to_string()).collect()
+    });
+    assert!(report.is_empty(), "{} cases differ from plain Rust\n{}", report.len(), report.join("\n"));
+}
+
+fn check(Suite { prelude, agree, .. }: &Suite, cases: &[Case], folder: &Path) -> Vec<Fault> {
     let built = compile::build(cases, prelude, folder);
     let mut faults = built.faults;
     let output = Command::new(&built.program).output().expect("the program starts");
@@ -54,12 +69,10 @@ pub fn check(Suite { prelude, agree }: &Suite, cases: &[Case], folder: &Path) ->
             faults.push(Fault { case: cases[index].name.clone(), what: describe(stop, plain, coroutine) });
         }
     }
+    // A long run shows its progress under `--nocapture`.
+    println!("{} cases from {}: {} differ", cases.len(), cases[0].name, faults.len());
+    faults.iter().for_each(|fault| println!("{fault}"));
     faults
-}
-
-pub fn assert_none(faults: &[Fault]) {
-    let report: Vec<String> = faults.iter().map(Fault::to_string).collect();
-    assert!(faults.is_empty(), "{} cases differ from plain Rust\n{}", faults.len(), report.join("\n"));
 }
 
 const HEADING: &str = "==== ";

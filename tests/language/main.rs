@@ -25,8 +25,8 @@ fn every_case_behaves_as_plain_rust() {
     assert!(!cases.is_empty(), "{} has no cases", folder.display());
 
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("language");
-    let suite = Suite { prelude: "", agree: |plain, coroutine| plain == coroutine };
-    differential::assert_none(&differential::check(&suite, &cases, &scratch));
+    let suite = Suite { prelude: "", agree: |plain, coroutine| plain == coroutine, cases_in_a_program: 80 };
+    differential::assert_agree(&suite, &cases, &scratch);
 }
 
 fn compiler_version() -> u32 {

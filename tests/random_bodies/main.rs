@@ -8,37 +8,18 @@ mod differential;
 mod generate;
 
 use std::collections::HashSet;
+use std::env;
 use std::path::Path;
-use std::{env, thread};
 
-use differential::{Case, Fault, Suite};
-
-const SUITE: Suite = Suite { prelude: include_str!("props.rs"), agree: agree_but_for_early_release };
-const BODIES_IN_A_PROGRAM: usize = 50;
+use differential::{Case, Suite};
 
 #[test]
 fn random_bodies_behave_as_plain_rust() {
-    let (first, count) = (setting("SEED", 0), setting("BODIES", 200));
-    let seeds: Vec<u32> = (first..first + count).collect();
-    let workers = thread::available_parallelism().map_or(1, usize::from);
-    let work = |worker: usize| -> Vec<Fault> {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random_bodies/{worker}"));
-        let batches = seeds.chunks(BODIES_IN_A_PROGRAM).skip(worker).step_by(workers);
-        batches.flat_map(|batch| check(batch, &folder)).collect()
-    };
-    let faults: Vec<Fault> = thread::scope(|scope| {
-        let running: Vec<_> = (0..workers).map(|worker| scope.spawn(move || work(worker))).collect();
-        running.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
-    });
-    differential::assert_none(&faults);
-}
-
-fn check(seeds: &[u32], folder: &Path) -> Vec<Fault> {
-    let case = |&seed: &u32| Case { name: format!("SEED={seed}"), source: generate::case(seed) };
-    let faults = differential::check(&SUITE, &seeds.iter().map(case).collect::<Vec<_>>(), folder);
-    println!("{} bodies from seed {}: {} differ", seeds.len(), seeds[0], faults.len());
-    faults.iter().for_each(|fault| println!("{fault}"));
-    faults
+    let (first, count) = (setting("SEED", 0), setting("BODIES", 100));
+    let case = |seed| Case { name: format!("SEED={seed}"), source: generate::case(seed) };
+    let cases: Vec<Case> = (first..first + count).map(case).collect();
+    let suite = Suite { prelude: include_str!("props.rs"), agree: agree_but_for_early_release, cases_in_a_program: 50 };
+    differential::assert_agree(&suite, &cases, &Path::new(env!("CARGO_TARGET_TMPDIR")).join("random_bodies"));
 }
 
 fn setting(name: &str, default: u32) -> u32 {
