@@ -35,7 +35,7 @@ impl Emitter<'_> {
             Some(Remake::Part { part, .. }) => Some(self.logic(local).not(&part.choice)),
             None => Some(self.logic(local).constant(true)),
         };
-        let mut code = match self.lowered.suspects.locals.get(&local) {
+        let mut code = match self.lowered.suspects.locals.get(&local).filter(|_| self.can_ask_about(local)) {
             Some(suspect) => self.check_suspect(local, place, suspect, is_stored),
             None => {
                 is_stored.and_then(|is_stored| self.check_result_of_world(local, place, is_stored)).unwrap_or_default()
@@ -46,6 +46,12 @@ impl Emitter<'_> {
             code.extend(self.require_static(place, self.table[local].ident.span()));
         }
         code
+    }
+
+    /// The questions come after the binding. In `let v = &v.x`, they can name the first `v` only if one is renamed.
+    fn can_ask_about(&self, local: LocalId) -> bool {
+        let mut shadowed = self.lowered.suspects.shadowed.get(&local).into_iter().flatten();
+        shadowed.all(|pair| pair.iter().any(|local| self.plan.renamed.contains_key(local)))
     }
 
     fn check_suspect(

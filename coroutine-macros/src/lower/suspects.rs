@@ -108,6 +108,8 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Suspects {
     pub locals: BTreeMap<LocalId, Suspect>,
+    /// For a suspect local, each local that its questions name and its pattern shadows, with the binding that does.
+    pub shadowed: BTreeMap<LocalId, Vec<[LocalId; 2]>>,
     /// Every local whose value may borrow another, by whatever means.
     pub may_borrow: BTreeSet<LocalId>,
     /// The `#[world]` and `#[lent]` parameters. What lies behind them cannot be kept either.
@@ -156,8 +158,19 @@ impl Finder<'_> {
         let reader = self.reader();
         let suspect = reader.value(value).or_else(|| reader.inherited(value));
         if let Some(suspect) = suspect.filter(|_| !value.yields() && binds_the_borrow(pat, value)) {
-            self.found.locals.extend(self.table.bound_by(pat).into_iter().map(|local| (local, suspect.clone())));
+            self.table.bound_by(pat).into_iter().for_each(|local| self.record(local, pat, suspect.clone()));
         }
+    }
+
+    fn record(&mut self, local: LocalId, pat: &Pat, suspect: Suspect) {
+        let table = self.table;
+        let places = suspect.questions.iter().flat_map(|(_, place)| table.mentions_within(place.to_token_stream()));
+        let shadowed = places.map(|mention| table[mention].local).filter_map(|named| {
+            let binding = table.bound_by(pat).into_iter().find(|it| table[*it].name() == table[named].name())?;
+            Some([named, binding])
+        });
+        self.found.shadowed.insert(local, shadowed.collect());
+        self.found.locals.insert(local, suspect);
     }
 }
 
@@ -173,7 +186,7 @@ impl Visit<'_> for Finder<'_> {
             Expr::Match(each) => each.arms.iter().for_each(|arm| self.bind(&arm.pat, &each.expr)),
             Expr::ForLoop(each) if each.body.yields() && !each.expr.yields() => {
                 match self.reader().loop_head(&each.expr).zip(self.table.bound_by(&each.pat).first().copied()) {
-                    Some((head, first)) => _ = self.found.locals.insert(first, head),
+                    Some((head, first)) => self.record(first, &each.pat, head),
                     None => self.bind(&each.pat, &each.expr),
                 }
             }

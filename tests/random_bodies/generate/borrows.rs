@@ -113,7 +113,7 @@ impl Writer {
         let at = self.borrowable(kind, loan)?;
         let text = self.fill(form, at, loan);
         self.locals[at].loan = loan;
-        Some(text.replace('$', &self.bind(bound)))
+        Some(text.replace('$', &self.bind_borrow(at, bound)))
     }
 
     pub(super) fn borrowing_for(&mut self) -> Option<String> {
@@ -121,7 +121,7 @@ impl Writer {
         let at = self.borrowable(kind, loan)?;
         let head = self.fill(head, at, loan);
         let write = |this: &mut Self| {
-            let name = this.bind(bound);
+            let name = this.bind_borrow(at, bound);
             format!("{} {}", head.replace('$', &name), this.turn(&start.replace('$', &name)))
         };
         Some(self.lending(at, loan, |this| this.labelled(true, None, write)))
@@ -131,8 +131,14 @@ impl Writer {
         let (kind, loan, head, _, bound) = self.pick(BRANCHES);
         let at = self.borrowable(kind, loan)?;
         let head = self.fill(head, at, loan);
-        let write = |this: &mut Self| format!("{} {}", head.replace('$', &this.bind(bound)), this.block(None));
+        let write =
+            |this: &mut Self| format!("{} {}", head.replace('$', &this.bind_borrow(at, bound)), this.block(None));
         Some(self.lending(at, loan, |this| this.sometimes(write)))
+    }
+
+    /// Often shadows the local that it borrows, as in `let v = &v.x`.
+    fn bind_borrow(&mut self, at: usize, kind: Kind) -> String {
+        if self.one_in(4) { self.declare(self.name(at), kind) } else { self.bind(kind) }
     }
 
     fn borrowable(&mut self, kind: Kind, loan: Loan) -> Option<usize> {

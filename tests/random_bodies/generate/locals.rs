@@ -78,7 +78,7 @@ impl Writer {
         format!("{}{}", if has_underscore { "_g" } else { "v" }, self.next_serial())
     }
 
-    fn declare(&mut self, name: String, kind: Kind) -> String {
+    pub(super) fn declare(&mut self, name: String, kind: Kind) -> String {
         let is_mut = kind == Kind::Closure || !matches!(kind, Kind::Shared | Kind::Unique) && !self.one_in(4);
         let pattern = if is_mut { format!("mut {name}") } else { name.clone() };
         self.locals.push(Local { name, kind, is_mut, is_full: true, loan: Loan::None });
