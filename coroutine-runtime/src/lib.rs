@@ -93,8 +93,12 @@ mod time;
 mod combinators {
     pub mod all_race;
     pub mod branch;
+    #[cfg(feature = "alloc")]
+    pub mod branch_vec;
     pub mod branches;
     pub mod chain;
+    #[cfg(feature = "alloc")]
+    mod due_tree;
     #[cfg(feature = "alloc")]
     pub mod erased;
     pub mod finally;

@@ -56,6 +56,7 @@ fn actor<const KIND: u8>(
     let _guard = Guard(who);
     let mut cue = Cue::Top;
     loop {
+        sched.__check_invariants();
         cue = match stage::step(who, time.frame(), time.dt(), cue) {
             Plan::Finish => return Ok(()),
             Plan::ReturnErr => return Err(()),
@@ -124,6 +125,7 @@ impl Real {
 
     pub fn restore(&self, Moment(snapshot, ids, groups): &Moment) {
         self.sched.restore(snapshot).unwrap();
+        self.sched.__check_invariants();
         self.cast.0.replace(ids.clone());
         self.groups.replace(*groups);
     }
@@ -156,10 +158,8 @@ impl Real {
             (_, Some(group)) => sched.spawn_in(group, call),
         }
     }
-}
 
-impl Engine for Real {
-    fn apply(&self, action: Action) -> bool {
+    fn call(&self, action: Action) -> bool {
         let (sched, world) = (&self.sched, &mut self.cast.clone());
         match action {
             Action::Start(who) => return sched.start(self.id(who), world).is_ok(),
@@ -182,6 +182,14 @@ impl Engine for Real {
         }
         true
     }
+}
+
+impl Engine for Real {
+    fn apply(&self, action: Action) -> bool {
+        let answer = self.call(action);
+        self.sched.__check_invariants();
+        answer
+    }
 
     fn status(&self, who: Who) -> Option<Status> {
         self.sched.status(self.id(who))
@@ -193,5 +201,6 @@ impl Engine for Real {
 
     fn tick(&self, ticks: i64) {
         self.sched.tick(ticks as f32 * TICK, &mut self.cast.clone());
+        self.sched.__check_invariants();
     }
 }

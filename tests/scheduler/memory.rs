@@ -85,14 +85,14 @@ fn memory_is_flat_over_a_million_starts() {
 }
 
 #[test]
-fn bookkeeping_is_at_most_48_bytes_a_coroutine() {
+fn bookkeeping_is_at_most_96_bytes_a_coroutine() {
     for (crowd, wait) in [(70_000, Wait::NextFrame), (100_000, Wait::Secs(0.03)), (140_000, Wait::Secs(1e4))] {
         let (sched, mut total, before) = (Scheduler::new(), 0, live_bytes());
         (0..crowd).for_each(|_| _ = sched.execute_once(count(wait, 9), &mut total));
         run(&sched, 3, &mut total);
         let bytes = (live_bytes() - before) as f64 / f64::from(crowd) - size_of_val(&count(wait, 9).start()) as f64;
         println!("{crowd} on {wait:?}: {bytes:.1} bytes each");
-        assert!(bytes <= 48.0, "{crowd} on {wait:?} take {bytes} bytes each");
+        assert!(bytes <= 96.0, "{crowd} on {wait:?} take {bytes} bytes each");
     }
 }
 

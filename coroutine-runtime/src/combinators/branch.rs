@@ -23,8 +23,8 @@ pub struct Branch<P> {
 /// One resume of a combinator: lends the world to each branch, and gathers what they then wait for.
 pub struct BranchContext<'a, 'cx, W> {
     world: &'a mut W,
-    cx: &'a mut Context<'cx>,
-    alarms: AlarmSet,
+    pub(super) cx: &'a mut Context<'cx>,
+    pub(super) alarms: AlarmSet,
     /// The [`Context::interval_deadline`] that each branch starts with.
     interval_before: Option<Nanos>,
     /// The one that the code after the combinator gets, from the last branch that ended with one.

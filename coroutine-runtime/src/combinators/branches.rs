@@ -1,7 +1,4 @@
-//! Tuples, arrays and `Vec`s as the branches of `all` and `race`.
-
-#[cfg(feature = "alloc")]
-use alloc::vec::Vec;
+//! Tuples and arrays as the branches of `all` and `race`. `branch_vec.rs` has the `Vec`s.
 
 use super::branch::{AllBranch, Branch, BranchContext, PendingBranches, ResumeBranches};
 use super::winner::Winner;
@@ -98,102 +95,60 @@ macro_rules! tuple_branches {
 
 for_tuples!(tuple_branches);
 
-/// `$list!(T)` is the list type, and `$map!(list, f)` and `$map!(mut list, f)` make one list from another.
-macro_rules! list_branches {
-    ($list:ident, $map:ident $(, const $N:ident)?) => {
-        impl<X $(, const $N: usize)?> BranchSet for $list!(X $(, $N)?) {}
+impl<X, const N: usize> BranchSet for [X; N] {}
 
-        impl<W, X: Yieldable<W> $(, const $N: usize)?> Branches<W> for $list!(X $(, $N)?) {
-            type Results = $list!(X::Output $(, $N)?);
-            type Winner = (usize, X::Output);
-            type Joining = $list!(AllBranch<X::Pending, X::Output> $(, $N)?);
-            type Racing = $list!(Branch<X::Pending> $(, $N)?);
+impl<W, X: Yieldable<W>, const N: usize> Branches<W> for [X; N] {
+    type Results = [X::Output; N];
+    type Winner = (usize, X::Output);
+    type Joining = [AllBranch<X::Pending, X::Output>; N];
+    type Racing = [Branch<X::Pending>; N];
 
-            #[inline]
-            fn begin_all(self, cx: &mut Context<'_>) -> Self::Joining {
-                $map!(self, |branch| AllBranch::Waiting(Branch::begin(branch, cx)))
-            }
+    #[inline]
+    fn begin_all(self, cx: &mut Context<'_>) -> Self::Joining {
+        self.map(|branch| AllBranch::Waiting(Branch::begin(branch, cx)))
+    }
 
-            #[inline]
-            fn begin_race(self, cx: &mut Context<'_>) -> Self::Racing {
-                $map!(self, |branch| Branch::begin(branch, cx))
-            }
-        }
-
-        impl<P: Suspended, T $(, const $N: usize)?> PendingBranches for $list!(AllBranch<P, T> $(, $N)?) {
-            const NAME: &'static str = "all";
-        }
-
-        impl<W, P: Resume<W, Output = T>, T $(, const $N: usize)?> ResumeBranches<W>
-            for $list!(AllBranch<P, T> $(, $N)?)
-        {
-            type Output = $list!(T $(, $N)?);
-
-            #[inline]
-            fn take_turns(&mut self, turn: &mut BranchContext<'_, '_, W>) -> Option<Self::Output> {
-                let done = self.iter_mut().fold(true, |done, branch| done & branch.take_turn(turn));
-                done.then(|| $map!(mut self, AllBranch::take_result))
-            }
-
-            fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
-                self.iter_mut().for_each(|branch| branch.clean_up(world, cx));
-            }
-        }
-
-        impl<P: Suspended $(, const $N: usize)?> PendingBranches for $list!(Branch<P> $(, $N)?) {
-            const NAME: &'static str = "race";
-
-            fn is_unwinnable(&self) -> bool {
-                self.is_empty()
-            }
-        }
-
-        impl<W, P: Resume<W> $(, const $N: usize)?> ResumeBranches<W> for $list!(Branch<P> $(, $N)?) {
-            type Output = (usize, P::Output);
-
-            #[inline]
-            fn take_turns(&mut self, turn: &mut BranchContext<'_, '_, W>) -> Option<Self::Output> {
-                self.iter_mut().enumerate().find_map(|(index, branch)| Some((index, branch.take_turn(turn)?)))
-            }
-
-            fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
-                self.iter_mut().for_each(|branch| branch.clean_up(world, cx));
-            }
-        }
-    };
+    #[inline]
+    fn begin_race(self, cx: &mut Context<'_>) -> Self::Racing {
+        self.map(|branch| Branch::begin(branch, cx))
+    }
 }
 
-macro_rules! array_of {
-    ($item:ty, $N:ident) => {
-        [$item; $N]
-    };
+impl<P: Suspended, T, const N: usize> PendingBranches for [AllBranch<P, T>; N] {
+    const NAME: &'static str = "all";
 }
 
-macro_rules! map_array {
-    (mut $list:expr, $f:expr) => {
-        $list.each_mut().map($f)
-    };
-    ($list:expr, $f:expr) => {
-        $list.map($f)
-    };
+impl<W, P: Resume<W, Output = T>, T, const N: usize> ResumeBranches<W> for [AllBranch<P, T>; N] {
+    type Output = [T; N];
+
+    #[inline]
+    fn take_turns(&mut self, turn: &mut BranchContext<'_, '_, W>) -> Option<Self::Output> {
+        let done = self.iter_mut().fold(true, |done, branch| done & branch.take_turn(turn));
+        done.then(|| self.each_mut().map(AllBranch::take_result))
+    }
+
+    fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
+        self.iter_mut().for_each(|branch| branch.clean_up(world, cx));
+    }
 }
 
-list_branches!(array_of, map_array, const N);
+impl<P: Suspended, const N: usize> PendingBranches for [Branch<P>; N] {
+    const NAME: &'static str = "race";
 
-#[cfg(feature = "alloc")]
-macro_rules! vec_of {
-    ($item:ty) => { Vec<$item> };
+    fn is_unwinnable(&self) -> bool {
+        N == 0
+    }
 }
 
-#[cfg(feature = "alloc")]
-macro_rules! map_vec {
-    (mut $list:expr, $f:expr) => {
-        $list.iter_mut().map($f).collect()
-    };
-    ($list:expr, $f:expr) => {
-        $list.into_iter().map($f).collect()
-    };
-}
+impl<W, P: Resume<W>, const N: usize> ResumeBranches<W> for [Branch<P>; N] {
+    type Output = (usize, P::Output);
 
-#[cfg(feature = "alloc")]
-list_branches!(vec_of, map_vec);
+    #[inline]
+    fn take_turns(&mut self, turn: &mut BranchContext<'_, '_, W>) -> Option<Self::Output> {
+        self.iter_mut().enumerate().find_map(|(index, branch)| Some((index, branch.take_turn(turn)?)))
+    }
+
+    fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
+        self.iter_mut().for_each(|branch| branch.clean_up(world, cx));
+    }
+}

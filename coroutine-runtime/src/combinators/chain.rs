@@ -26,7 +26,7 @@ macro_rules! chainable {
                 where
                     Pick: Fn(&mut Whole) -> &mut Part + Clone + Send + Sync,
                 {
-                    MapWorld { inner: self, lens: ByClosure::new(part) }
+                    MapWorld::new(self, ByClosure::new(part))
                 }
 
                 /// Runs this on the part of the world that its `AsMut<Part>` gives.

@@ -1,8 +1,8 @@
 //! Runs a script written for one part of the world in the whole.
 
-use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
+use core::{fmt, mem};
 
 use super::chain::chainable;
 use crate::protocol::rollback::rollback_by_fields;
@@ -47,6 +47,15 @@ pub struct MapWorld<X, F> {
     /// The script or, once this has begun, its pending state.
     pub(crate) inner: X,
     pub(crate) lens: F,
+    /// Set while the part is looked up for a cleanup, and so afterwards if that panicked.
+    is_focusing: bool,
+}
+
+impl<X, F> MapWorld<X, F> {
+    #[inline]
+    pub(crate) fn new(inner: X, lens: F) -> Self {
+        Self { inner, lens, is_focusing: false }
+    }
 }
 
 /// Finds a part of the world `W`.
@@ -72,7 +81,7 @@ impl<F, V> ByClosure<F, V> {
 impl<X, V> MapWorld<X, ByAsMut<V>> {
     #[inline]
     pub(crate) fn by_as_mut(inner: X) -> Self {
-        Self { inner, lens: ByAsMut(PhantomData) }
+        Self::new(inner, ByAsMut(PhantomData))
     }
 }
 
@@ -122,7 +131,7 @@ impl<W, X: Yieldable<F::Part>, F: Lens<W>> Yieldable<W> for MapWorld<X, F> {
     #[inline]
     fn begin(self, cx: &mut Context<'_>) -> (Self::Pending, Next) {
         let (inner, next) = self.inner.begin(cx);
-        (MapWorld { inner, lens: self.lens }, next)
+        (MapWorld::new(inner, self.lens), next)
     }
 }
 
@@ -139,11 +148,16 @@ impl<W, P: Resume<F::Part>, F: Lens<W>> Resume<W> for MapWorld<P, F> {
     }
 
     fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
-        self.inner.clean_up(self.lens.focus(world), cx);
+        // A driver cleans up again after each panic. If the part is gone, it goes on to the cleanups further out.
+        if !mem::replace(&mut self.is_focusing, true) {
+            let part = self.lens.focus(world);
+            self.is_focusing = false;
+            self.inner.clean_up(part, cx);
+        }
     }
 }
 
 impl<P: ShowsLocals, F> ShowsLocals for MapWorld<P, F> {}
 
-rollback_by_fields!(MapWorld<X; F> { inner; lens });
+rollback_by_fields!(MapWorld<X; F> { inner; lens, is_focusing });
 chainable!([X, F] MapWorld<X, F>);

@@ -4,9 +4,10 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::context::{FsmCore, Lifecycle};
+use super::context::{FsmCore, FsmInfo, Lifecycle};
 use super::coroutines::{CoroutineState, StateGroup};
 use super::error::Errors;
+use super::machine::Stored;
 use super::manager::WeakManager;
 use super::{Blackboard, Context, Error, Fsm, State, StateId};
 use crate::scheduler::{Handle, Scheduler, Script};
@@ -98,14 +99,13 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
             return Err(Error::NoScheduler { machine: name, state });
         }
         let core = FsmCore {
-            name,
-            ids: ids.into(),
             lifecycle: Lifecycle::NotStarted,
             seconds_in_state: 0.0,
             errors: Errors::default(),
-            manager,
             coroutines: scheduler.map(StateGroup::new),
+            info: Box::new(FsmInfo { name, ids: ids.into(), manager }),
         };
-        Ok(Fsm { states: states.into(), owner, blackboard: Blackboard::new(), core })
+        let stored = Box::new(Stored { states: states.into_iter().map(Some).collect(), blackboard: Blackboard::new() });
+        Ok(Fsm { current: None, stored, owner, core })
     }
 }

@@ -51,33 +51,47 @@ pub(super) enum Lifecycle {
 
 /// The part of a machine that a hook can reach while its own state is borrowed.
 pub(super) struct FsmCore<W: 'static> {
-    pub(super) name: String,
-    pub(super) ids: Box<[StateId]>,
     pub(super) lifecycle: Lifecycle,
     /// An `f32` sum would stop growing after a few days in one state.
     pub(super) seconds_in_state: f64,
     pub(super) errors: Errors,
-    pub(super) manager: WeakManager<W>,
     pub(super) coroutines: Option<StateGroup<W>>,
+    pub(super) info: Box<FsmInfo<W>>,
+}
+
+/// What an update with no change of state does not read. It is out of line, so that more machines fit in the cache.
+pub(super) struct FsmInfo<W> {
+    pub(super) name: String,
+    pub(super) ids: Box<[StateId]>,
+    pub(super) manager: WeakManager<W>,
 }
 
 impl<W> FsmCore<W> {
     #[inline]
     pub(super) fn index_of(&self, state: StateId) -> Option<usize> {
-        self.ids.iter().position(|&id| id == state)
+        self.info.ids.iter().position(|&id| id == state)
     }
 
     #[inline]
     pub(super) fn current(&self) -> Option<StateId> {
         match self.lifecycle {
-            Lifecycle::In(index) => Some(self.ids[index]),
+            Lifecycle::In(index) => Some(self.info.ids[index]),
             Lifecycle::NotStarted | Lifecycle::Destroyed => None,
         }
     }
 
     /// What the result of one of the state's coroutines asks for, if one has come since the last call.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_goto(&mut self) -> StateRequest {
+        if self.coroutines.as_ref().is_some_and(StateGroup::may_have_transition) {
+            self.take_pending_goto()
+        } else {
+            StateRequest::Stay
+        }
+    }
+
+    #[cold]
+    fn take_pending_goto(&mut self) -> StateRequest {
         match self.coroutines.as_ref().and_then(StateGroup::take_transition) {
             None => StateRequest::Stay,
             Some(Transition::Destroy) => StateRequest::Destroy,
@@ -98,13 +112,13 @@ impl<W> FsmCore<W> {
 
     #[cold]
     pub(super) fn unknown(&self, state: StateId) -> Error {
-        Error::UnknownState { machine: self.name.clone(), state }
+        Error::UnknownState { machine: self.info.name.clone(), state }
     }
 
     /// Why there is no current state.
     #[cold]
     pub(super) fn not_running(&self) -> Error {
-        let machine = self.name.clone();
+        let machine = self.info.name.clone();
         if self.lifecycle == Lifecycle::Destroyed {
             Error::Destroyed { machine }
         } else {
@@ -163,11 +177,11 @@ impl<W, O> Context<'_, W, O> {
 
     /// The machine's name.
     pub fn machine_name(&self) -> &str {
-        &self.core.name
+        &self.core.info.name
     }
 
     /// The manager that created this machine, if one did. Use it to create, reach and destroy other machines.
     pub fn manager(&self) -> Option<FsmManager<W>> {
-        self.core.manager.upgrade()
+        self.core.info.manager.upgrade()
     }
 }

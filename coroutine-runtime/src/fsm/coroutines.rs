@@ -4,7 +4,7 @@ use core::ops::Deref;
 
 use super::goto::Transition;
 use super::{Context, Error, Fsm, State};
-use crate::scheduler::{CoroutineId, Group, Handle, Scheduler, Script};
+use crate::scheduler::{CoroutineId, Group, GroupResults, Handle, Scheduler, Script};
 
 /// Bounds the work of leaving a state whose cleanups keep starting more coroutines in its group.
 const MAX_CLEANUP_ROUNDS: usize = 64;
@@ -16,11 +16,13 @@ const MAX_CLEANUP_ROUNDS: usize = 64;
 pub(super) struct StateGroup<W: 'static> {
     scheduler: Handle<W>,
     group: Group,
+    results: GroupResults,
 }
 
 impl<W> StateGroup<W> {
     pub(super) fn new(scheduler: Handle<W>) -> Self {
-        Self { group: scheduler.new_group(), scheduler }
+        let results = scheduler.upgrade().map(|scheduler| scheduler.group_results()).unwrap_or_default();
+        Self { group: scheduler.new_group(), scheduler, results }
     }
 
     pub(super) fn scheduler(&self) -> Option<Scheduler<W>> {
@@ -34,6 +36,12 @@ impl<W> StateGroup<W> {
             self.group = scheduler.new_group();
         }
         Some((scheduler, self.group))
+    }
+
+    /// A quick test, made twice in every update.
+    #[inline(always)]
+    pub(super) fn may_have_transition(&self) -> bool {
+        self.results.may_have(self.group)
     }
 
     /// What a coroutine has returned since the last call.
@@ -126,7 +134,7 @@ impl<W, O> Context<'_, W, O> {
         };
         let opened = core.coroutines.as_mut().and_then(StateGroup::open);
         if opened.is_none() {
-            core.errors.push(Error::NoScheduler { machine: core.name.clone(), state });
+            core.errors.push(Error::NoScheduler { machine: core.info.name.clone(), state });
         }
         opened
     }

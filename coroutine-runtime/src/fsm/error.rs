@@ -1,8 +1,9 @@
 //! What can go wrong with a machine, a manager or a module.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::{fmt, mem};
+use core::fmt;
 
 use super::{MAX_CHANGES, StateId};
 
@@ -100,15 +101,18 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 /// Gathers the errors of a call that finishes its work before it reports them.
+///
+/// Every machine holds one, so it takes a single word.
 #[derive(Default)]
-pub(super) struct Errors(Vec<Error>);
+#[expect(clippy::box_collection, reason = "it is nearly always empty")]
+pub(super) struct Errors(Option<Box<Vec<Error>>>);
 
 impl Errors {
     #[cold]
     pub(super) fn push(&mut self, error: Error) {
         match error {
-            Error::Several(errors) => self.0.extend(errors),
-            error => self.0.push(error),
+            Error::Several(errors) => errors.into_iter().for_each(|error| self.0.get_or_insert_default().push(error)),
+            error => self.0.get_or_insert_default().push(error),
         }
     }
 
@@ -121,16 +125,16 @@ impl Errors {
 
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
     }
 
     /// Hands over what was gathered, and starts afresh.
     #[inline]
     pub(super) fn report(&mut self) -> Result<(), Error> {
-        match self.0.len() {
-            0 => Ok(()),
-            1 => Err(self.0.remove(0)),
-            _ => Err(Error::Several(mem::take(&mut self.0))),
+        match self.0.take() {
+            None => Ok(()),
+            Some(mut errors) if errors.len() == 1 => Err(errors.remove(0)),
+            Some(errors) => Err(Error::Several(*errors)),
         }
     }
 }

@@ -3,11 +3,12 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 use core::any::Any;
-use core::fmt;
+use core::{fmt, mem};
 
-use super::context::{FsmCore, Lifecycle, StateRequest};
+use super::context::{FsmCore, FsmInfo, Lifecycle, StateRequest};
 use super::coroutines::StateGroup;
 use super::elapsed::Elapsed;
+use super::error::Errors;
 use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
 
 /// The most changes of state that one call makes before it fails with [`Error::EndlessChanges`].
@@ -21,10 +22,18 @@ pub const MAX_CHANGES: usize = 100;
 ///
 /// The [module docs](super) have an example.
 pub struct Fsm<W: 'static, O = ()> {
-    pub(super) states: Box<[Box<dyn State<W, O>>]>,
+    /// The current state, while the machine is running. It is taken out of `stored`, so an update need not look there.
+    pub(super) current: Option<BoxedState<W, O>>,
+    pub(super) stored: Box<Stored<W, O>>,
     pub(super) owner: O,
-    pub(super) blackboard: Blackboard,
     pub(super) core: FsmCore<W>,
+}
+
+type BoxedState<W, O> = Box<dyn State<W, O>>;
+
+pub(super) struct Stored<W: 'static, O> {
+    pub(super) states: Box<[Option<BoxedState<W, O>>]>,
+    pub(super) blackboard: Blackboard,
 }
 
 impl<W: 'static, O: 'static> Fsm<W, O> {
@@ -35,7 +44,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// Enters the first state. Fails if the machine has been started before.
     pub fn start(&mut self, world: &mut W) -> Result<(), Error> {
-        self.start_at_id(self.core.ids[0], world)
+        self.start_at_id(self.core.info.ids[0], world)
     }
 
     /// Enters the state `S`. Fails if there is none, or the machine has been started before.
@@ -51,7 +60,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
                 self.apply(first, request, world)
             }
             Lifecycle::In(current) => {
-                Err(Error::AlreadyRunning { machine: self.core.name.clone(), state: self.core.ids[current] })
+                Err(Error::AlreadyRunning { machine: self.core.info.name.clone(), state: self.core.info.ids[current] })
             }
             Lifecycle::Destroyed => Err(self.core.not_running()),
         }
@@ -67,7 +76,9 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     #[inline]
     #[track_caller]
     pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
-        self.advance(Elapsed::new(elapsed, real_elapsed), world)
+        let mut errors = Errors::default();
+        self.advance(Elapsed::new(elapsed, real_elapsed), world, &mut errors);
+        errors.report()
     }
 
     /// Changes state at once, from outside a hook. Fails if there is no state `S`, or the machine is not running.
@@ -97,7 +108,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// The name it was built with.
     pub fn name(&self) -> &str {
-        &self.core.name
+        &self.core.info.name
     }
 
     /// The owner.
@@ -112,38 +123,40 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// The values that the states share.
     pub fn blackboard(&self) -> &Blackboard {
-        &self.blackboard
+        &self.stored.blackboard
     }
 
     /// The values that the states share, to change.
     pub fn blackboard_mut(&mut self) -> &mut Blackboard {
-        &mut self.blackboard
+        &mut self.stored.blackboard
     }
 
     /// How many states it has.
     pub fn state_count(&self) -> usize {
-        self.core.ids.len()
+        self.core.info.ids.len()
     }
 
     /// Its states, in the order they were added.
     pub fn states(&self) -> &[StateId] {
-        &self.core.ids
+        &self.core.info.ids
     }
 
     /// Whether `S` is one of its states.
     pub fn has<S: 'static>(&self) -> bool {
-        self.core.ids.contains(&StateId::of::<S>())
+        self.core.info.ids.contains(&StateId::of::<S>())
     }
 
     /// The state `S`, if it has one.
     pub fn get<S: State<W, O>>(&self) -> Option<&S> {
-        let state: &dyn Any = &*self.states[self.core.index_of(StateId::of::<S>())?];
+        let stored = &self.stored.states[self.core.index_of(StateId::of::<S>())?];
+        let state: &dyn Any = stored.as_deref().or(self.current.as_deref())?;
         state.downcast_ref()
     }
 
     /// The state `S`, to change, if it has one.
     pub fn get_mut<S: State<W, O>>(&mut self) -> Option<&mut S> {
-        let state: &mut dyn Any = &mut *self.states[self.core.index_of(StateId::of::<S>())?];
+        let stored = &mut self.stored.states[self.core.index_of(StateId::of::<S>())?];
+        let state: &mut dyn Any = stored.as_deref_mut().or(self.current.as_deref_mut())?;
         state.downcast_mut()
     }
 
@@ -177,30 +190,35 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 impl<W: 'static, O: 'static> Fsm<W, O> {
     pub(super) fn init(&mut self, world: &mut W) -> Result<(), Error> {
         let mut asked_to_destroy = false;
-        for index in 0..self.states.len() {
+        for index in 0..self.state_count() {
             asked_to_destroy |= self.run_hook(index, world, |state, cx| state.init(cx)) == StateRequest::Destroy;
         }
         if asked_to_destroy {
-            self.core.errors.push(Error::Destroyed { machine: self.core.name.clone() });
+            self.core.errors.push(Error::Destroyed { machine: self.core.info.name.clone() });
         }
         if self.core.errors.is_empty() { Ok(()) } else { self.destroy(world) }
     }
 
-    #[inline]
-    pub(super) fn advance(&mut self, delta: Elapsed, world: &mut W) -> Result<(), Error> {
-        let Lifecycle::In(current) = self.core.lifecycle else { return Ok(()) };
-        self.core.seconds_in_state += f64::from(delta.scaled);
-        let request = self.core.take_goto().or_else(|| {
-            let request = self.run_hook(current, world, |state, cx| {
-                cx.delta = delta;
-                state.update(cx);
-            });
-            request.or_else(|| self.core.take_goto())
+    #[inline(always)]
+    pub(super) fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) {
+        let Self { current: Some(state), stored, owner, core } = self else { return };
+        core.seconds_in_state += f64::from(delta.scaled);
+        let request = core.take_goto().or_else(|| {
+            let (blackboard, request) = (&mut stored.blackboard, StateRequest::Stay);
+            let mut cx = Context { world, owner, blackboard, core, delta, request };
+            state.update(&mut cx);
+            cx.request.or_else(|| core.take_goto())
         });
-        if request == StateRequest::Stay && self.core.errors.is_empty() {
-            return Ok(());
+        if request != StateRequest::Stay || !core.errors.is_empty() {
+            self.finish_update(request, world, errors);
         }
-        self.apply(current, request, world)
+    }
+
+    #[inline(never)]
+    fn finish_update(&mut self, request: StateRequest, world: &mut W, errors: &mut Errors) {
+        if let Lifecycle::In(current) = self.core.lifecycle {
+            errors.push_if_err(self.apply(current, request, world));
+        }
     }
 
     /// Carries out `request`, and whatever the hooks that it runs ask for in turn.
@@ -216,8 +234,12 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         let mut changes = 0;
         while let StateRequest::Change(target) = request {
             if changes == MAX_CHANGES {
-                let FsmCore { name, ids, errors, .. } = &mut self.core;
-                errors.push(Error::EndlessChanges { machine: name.clone(), from: ids[current], to: ids[target] });
+                let FsmInfo { name, ids, .. } = &*self.core.info;
+                self.core.errors.push(Error::EndlessChanges {
+                    machine: name.clone(),
+                    from: ids[current],
+                    to: ids[target],
+                });
                 break;
             }
             changes += 1;
@@ -239,8 +261,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     }
 
     fn enter(&mut self, index: usize, world: &mut W) -> StateRequest {
-        self.core.seconds_in_state = 0.0;
-        self.core.lifecycle = Lifecycle::In(index);
+        self.set_lifecycle(Lifecycle::In(index));
         self.run_hook(index, world, |state, cx| state.enter(cx)).or_else(|| self.core.take_goto())
     }
 
@@ -253,12 +274,21 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     }
 
     fn destroy_states(&mut self, world: &mut W) {
-        self.core.seconds_in_state = 0.0;
-        self.core.lifecycle = Lifecycle::Destroyed;
-        for index in 0..self.states.len() {
+        self.set_lifecycle(Lifecycle::Destroyed);
+        for index in 0..self.state_count() {
             self.run_hook(index, world, |state, cx| state.destroy(cx));
         }
         self.core.coroutines = None;
+    }
+
+    fn set_lifecycle(&mut self, lifecycle: Lifecycle) {
+        self.core.seconds_in_state = 0.0;
+        if let Lifecycle::In(index) = mem::replace(&mut self.core.lifecycle, lifecycle) {
+            self.stored.states[index] = self.current.take();
+        }
+        if let Lifecycle::In(index) = lifecycle {
+            self.current = self.stored.states[index].take();
+        }
     }
 
     #[inline]
@@ -268,9 +298,11 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         world: &mut W,
         hook: impl FnOnce(&mut dyn State<W, O>, &mut Context<'_, W, O>),
     ) -> StateRequest {
-        let Self { states, owner, blackboard, core } = self;
+        let Self { current, stored, owner, core } = self;
+        let Stored { states, blackboard } = &mut **stored;
+        let state = states[index].as_mut().or(current.as_mut()).expect("a state that is not stored is the current one");
         let mut cx = Context { world, owner, blackboard, core, delta: Elapsed::default(), request: StateRequest::Stay };
-        hook(&mut *states[index], &mut cx);
+        hook(&mut **state, &mut cx);
         cx.request
     }
 }
@@ -278,11 +310,11 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 impl<W, O> fmt::Debug for Fsm<W, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fsm")
-            .field("name", &self.core.name)
-            .field("states", &self.core.ids)
+            .field("name", &self.core.info.name)
+            .field("states", &self.core.info.ids)
             .field("current", &self.core.current())
             .field("time_in_state", &self.core.seconds_in_state)
-            .field("blackboard", &self.blackboard)
+            .field("blackboard", &self.stored.blackboard)
             .finish_non_exhaustive()
     }
 }

@@ -1,17 +1,14 @@
 //! Many machines, updated together.
-//!
-//! Hooks call back into the manager, so the registry is never borrowed while one runs.
 
-use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::rc::{Rc, Weak};
 use alloc::vec::Vec;
-use core::any::{Any, TypeId, type_name};
-use core::cell::{Cell, RefCell};
+use core::any::type_name;
+use core::cell::{Cell, Ref, RefCell};
 use core::fmt;
 
 use super::elapsed::Elapsed;
 use super::error::Errors;
+use super::machine_list::{Entry, Life, MachineList, downcast};
 use super::{Error, Fsm, FsmBuilder, FsmId};
 
 /// Creates, finds, updates and destroys machines that share the world `W`, whatever their owners.
@@ -50,60 +47,37 @@ use super::{Error, Fsm, FsmBuilder, FsmId};
 pub struct FsmManager<W>(Rc<ManagerState<W>>);
 
 struct ManagerState<W> {
-    registry: RefCell<MachineList<W>>,
+    list: RefCell<MachineList<W>>,
     updating: Cell<bool>,
 }
 
-struct MachineList<W> {
-    /// Sorted by serial, which is the order of creation. Retired entries stay until a sweep.
-    entries: Vec<Rc<ManagedEntry<dyn Managed<W>>>>,
-    serials: BTreeMap<TypeId, BTreeMap<Box<str>, u64>>,
-    /// How many entries are not retired.
-    live: usize,
-    next_serial: u64,
-}
-
-struct ManagedEntry<M: ?Sized> {
-    serial: u64,
-    owner: TypeId,
-    name: Box<str>,
-    /// It has been destroyed, so no id or name finds it. If it was in use then, its last hooks have yet to run.
-    retired: Cell<bool>,
-    machine: RefCell<M>,
-}
-
-/// A machine with its owner's type erased. It is an `Option` so that the owner drops before the sweep.
-trait Managed<W>: Any {
-    /// Updates the machine, and tells whether it lives on.
-    fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool;
-
-    /// Destroys and drops the machine.
-    fn dispose(&mut self, world: &mut W) -> Result<(), Error>;
-
-    fn is_disposed(&self) -> bool;
-}
-
-impl<W: 'static, O: 'static> Managed<W> for Option<Fsm<W, O>> {
-    fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool {
-        let Some(machine) = self else { return false };
-        errors.push_if_err(machine.advance(delta, world));
-        !machine.is_destroyed()
+impl<W> ManagerState<W> {
+    /// Retires a machine, and drops it unless it is in use. Given a world, it destroys the machine first.
+    fn dispose(&self, serial: u64, world: Option<&mut W>) -> Result<(), Error> {
+        let mut list = self.list.borrow_mut();
+        let Some(entry) = list.find(serial) else { return Ok(()) };
+        list.retire(serial);
+        let pool = list.pool(entry);
+        drop(list);
+        pool.dispose(&self.list, entry, world)
     }
+}
 
-    fn dispose(&mut self, world: &mut W) -> Result<(), Error> {
-        self.take().map_or(Ok(()), |mut machine| machine.destroy(world))
-    }
-
-    fn is_disposed(&self) -> bool {
-        self.is_none()
+impl<W> Drop for ManagerState<W> {
+    /// Drops the machines in the order of creation.
+    fn drop(&mut self) {
+        for index in 0..self.list.get_mut().entries().len() {
+            let serial = self.list.get_mut().entry(index).serial;
+            // With no world, no hook runs that could fail.
+            _ = self.dispose(serial, None);
+        }
     }
 }
 
 impl<W: 'static> FsmManager<W> {
     /// A manager with no machines.
     pub fn new() -> Self {
-        let registry = MachineList { entries: Vec::new(), serials: BTreeMap::new(), live: 0, next_serial: 0 };
-        Self(Rc::new(ManagerState { registry: RefCell::new(registry), updating: Cell::new(false) }))
+        Self(Rc::new(ManagerState { list: RefCell::new(MachineList::new()), updating: Cell::new(false) }))
     }
 
     /// Builds a machine and keeps it. It has yet to be [`start`](Self::start)ed.
@@ -117,7 +91,7 @@ impl<W: 'static> FsmManager<W> {
         let machine = builder.assemble()?;
         self.sweep();
         // Registered first, so that an `init` cannot take the name.
-        let id = self.0.registry.borrow_mut().insert(machine);
+        let id = FsmId::<O>::new(self.0.list.borrow_mut().insert(machine));
         self.with(id, |machine| machine.init(world))??;
         Ok(id)
     }
@@ -130,27 +104,26 @@ impl<W: 'static> FsmManager<W> {
     /// Lends a machine to `action`. Fails if it has been destroyed, or is already in use.
     pub fn with<O: 'static, R>(&self, id: FsmId<O>, action: impl FnOnce(&mut Fsm<W, O>) -> R) -> Result<R, Error> {
         let entry = self.entry(id).ok_or_else(stale::<O>)?;
-        let mut erased = entry.machine.try_borrow_mut().map_err(|_| Error::Busy { machine: (*entry.name).into() })?;
-        let slot: &mut Option<Fsm<W, O>> = (&mut *erased as &mut dyn Any).downcast_mut().ok_or_else(stale::<O>)?;
-        let machine = slot.as_mut().ok_or_else(stale::<O>)?;
+        let pool = self.list().pool(entry);
+        let mut cell = downcast(&*pool).cell(entry.cell).try_borrow_mut().map_err(|_| self.list().busy(entry))?;
+        let machine = cell.as_mut().ok_or_else(stale::<O>)?;
         let result = action(machine);
         if machine.is_destroyed() {
-            self.retire(&entry);
-            *slot = None;
+            drop(cell);
+            self.0.dispose(id.serial, None)?;
         }
         Ok(result)
     }
 
     /// The machine of this name whose owner is an `O`.
     pub fn find<O: 'static>(&self, name: &str) -> Option<FsmId<O>> {
-        self.0.registry.borrow().serials.get(&TypeId::of::<O>())?.get(name).copied().map(FsmId::new)
+        self.list().find_by_name::<O>(name).map(FsmId::new)
     }
 
     /// Every machine whose owner is an `O`, in the order of creation.
     pub fn find_all<O: 'static>(&self) -> Vec<FsmId<O>> {
-        let registry = self.0.registry.borrow();
-        let found = registry.entries.iter().filter(|entry| entry.owner == TypeId::of::<O>() && !entry.retired.get());
-        found.map(|entry| FsmId::new(entry.serial)).collect()
+        let list = self.list();
+        list.entries().iter().filter(|entry| list.is_live::<O>(entry)).map(|entry| FsmId::new(entry.serial)).collect()
     }
 
     /// Whether this machine still exists.
@@ -160,7 +133,7 @@ impl<W: 'static> FsmManager<W> {
 
     /// How many machines there are, started or not.
     pub fn len(&self) -> usize {
-        self.0.registry.borrow().live
+        self.list().len()
     }
 
     /// Whether there are no machines.
@@ -182,19 +155,10 @@ impl<W: 'static> FsmManager<W> {
         assert!(!self.0.updating.replace(true), "`FsmManager::update` was called from inside its own update");
         let updating = ClearOnDrop(&self.0.updating);
         let mut errors = Errors::default();
-        let count = self.0.registry.borrow().entries.len();
-        for index in 0..count {
-            let entry = Rc::clone(&self.0.registry.borrow().entries[index]);
-            let Ok(mut machine) = entry.machine.try_borrow_mut() else {
-                errors.push(Error::Busy { machine: (*entry.name).into() });
-                continue;
-            };
-            if !entry.retired.get() && !machine.advance(delta, world, &mut errors) {
-                self.retire(&entry);
-            }
-            if entry.retired.get() {
-                errors.push_if_err(machine.dispose(world));
-            }
+        let (mut next, count) = (0, self.list().entries().len());
+        while next < count {
+            let pool = self.list().pool(self.list().entry(next));
+            next = pool.update(&self.0.list, next..count, delta, world, &mut errors);
         }
         drop(updating);
         self.sweep();
@@ -206,59 +170,34 @@ impl<W: 'static> FsmManager<W> {
     /// If the machine is in use, its id and name are released at once. Its last hooks run when the update reaches
     /// or finishes with it.
     pub fn destroy<O: 'static>(&self, id: FsmId<O>, world: &mut W) -> Result<(), Error> {
-        self.dispose(&*self.entry(id).ok_or_else(stale::<O>)?, world)
+        self.0.dispose(self.entry(id).ok_or_else(stale::<O>)?.serial, Some(world))
     }
 
     /// Destroys every machine that exists now, the newest first.
     pub fn destroy_all(&self, world: &mut W) -> Result<(), Error> {
-        let entries = self.0.registry.borrow().entries.clone();
+        let entries = self.list().entries().to_vec();
         let mut errors = Errors::default();
         for entry in entries.iter().rev() {
-            errors.push_if_err(self.dispose(entry, world));
+            errors.push_if_err(self.0.dispose(entry.serial, Some(world)));
         }
         self.sweep();
         errors.report()
     }
 
-    fn entry<O: 'static>(&self, id: FsmId<O>) -> Option<Rc<ManagedEntry<dyn Managed<W>>>> {
-        let entries = &self.0.registry.borrow().entries;
-        let entry = &entries[entries.binary_search_by_key(&id.serial, |entry| entry.serial).ok()?];
-        (!entry.retired.get() && entry.owner == TypeId::of::<O>()).then(|| Rc::clone(entry))
+    fn list(&self) -> Ref<'_, MachineList<W>> {
+        self.0.list.borrow()
     }
 
-    fn dispose(&self, entry: &ManagedEntry<dyn Managed<W>>, world: &mut W) -> Result<(), Error> {
-        self.retire(entry);
-        entry.machine.try_borrow_mut().map_or(Ok(()), |mut machine| machine.dispose(world))
+    fn entry<O: 'static>(&self, id: FsmId<O>) -> Option<Entry> {
+        let list = self.list();
+        list.find(id.serial).filter(|entry| list.is_live::<O>(entry))
     }
 
-    fn retire(&self, entry: &ManagedEntry<dyn Managed<W>>) {
-        if !entry.retired.replace(true) {
-            let mut registry = self.0.registry.borrow_mut();
-            registry.live -= 1;
-            if let Some(names) = registry.serials.get_mut(&entry.owner) {
-                names.remove(&entry.name);
-            }
-        }
-    }
-
-    /// Drops the entries of destroyed machines once they are a quarter of all, so that each costs constant time.
+    /// An update walks the entries by index, so none may go meanwhile.
     fn sweep(&self) {
-        let MachineList { entries, live, .. } = &mut *self.0.registry.borrow_mut();
-        if !self.0.updating.get() && (entries.len() - *live) * 4 > entries.len() {
-            entries.retain(|entry| !entry.machine.try_borrow().is_ok_and(|machine| machine.is_disposed()));
+        if !self.0.updating.get() {
+            self.0.list.borrow_mut().sweep();
         }
-    }
-}
-
-impl<W: 'static> MachineList<W> {
-    fn insert<O: 'static>(&mut self, machine: Fsm<W, O>) -> FsmId<O> {
-        let (serial, owner, name) = (self.next_serial, TypeId::of::<O>(), Box::<str>::from(machine.name()));
-        self.next_serial += 1;
-        self.live += 1;
-        self.serials.entry(owner).or_default().insert(name.clone(), serial);
-        let machine = RefCell::new(Some(machine));
-        self.entries.push(Rc::new(ManagedEntry { serial, owner, name, retired: Cell::new(false), machine }));
-        FsmId::new(serial)
     }
 }
 
@@ -302,8 +241,8 @@ impl<W: 'static> Default for FsmManager<W> {
 
 impl<W> fmt::Debug for FsmManager<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let registry = self.0.registry.borrow();
-        let live = registry.entries.iter().filter(|entry| !entry.retired.get());
-        f.debug_list().entries(live.map(|entry| &entry.name)).finish()
+        let list = self.0.list.borrow();
+        let live = list.entries().iter().filter(|entry| entry.life == Life::Live);
+        f.debug_list().entries(live.map(|&entry| list.name(entry))).finish()
     }
 }

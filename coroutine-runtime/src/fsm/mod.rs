@@ -42,6 +42,8 @@ mod error;
 mod goto;
 mod id;
 mod machine;
+mod machine_list;
+mod machine_pool;
 mod manager;
 mod modules;
 mod procedures;

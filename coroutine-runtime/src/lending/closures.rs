@@ -83,7 +83,7 @@ impl<X, F, Part> Made<MapWorld<X, ByClosure<F, Part>>, (ClosureType<F>,)> {
     /// Takes the closure out.
     #[inline]
     pub fn __co_lens(self) -> MapWorld<X, RemadeLens<Part>> {
-        MapWorld { inner: self.0.inner, lens: RemadeLens(PhantomData) }
+        MapWorld::new(self.0.inner, RemadeLens(PhantomData))
     }
 }
 

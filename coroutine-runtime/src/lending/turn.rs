@@ -118,7 +118,7 @@ impl<V, P: Resume<F::Part>, F: Lens<V>> Turn<'_, '_, V, MapWorld<P, F>> {
     ) where
         F: Lens<W>,
     {
-        let Turn { pending: MapWorld { inner, lens }, cx, goal, position } = self;
+        let Turn { pending: MapWorld { inner, lens, .. }, cx, goal, position } = self;
         then(lens.focus(world), Turn { pending: inner, cx, goal, position });
     }
 }

@@ -1,5 +1,5 @@
-//! Tuples, arrays and `Vec`s pass each operation on to their items, so that a combinator can hold its parts in them.
-//! An `Option` passes on only a rollback.
+//! Tuples and arrays pass each operation on to their items, so that a combinator can hold its parts in them.
+//! A `Vec` or an `Option` passes on only a rollback.
 
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
@@ -59,29 +59,21 @@ macro_rules! tuple_impls {
 
 for_tuples!(tuple_impls);
 
-macro_rules! list_impls {
-    ($list:ty $(, const $N:ident)?) => {
-        impl<P: Suspended $(, const $N: usize)?> Suspended for $list {
-            fn halt(&mut self) -> bool {
-                self.iter_mut().fold(false, |needs_cleanup, item| needs_cleanup | item.halt())
-            }
+impl<P: Suspended, const N: usize> Suspended for [P; N] {
+    fn halt(&mut self) -> bool {
+        self.iter_mut().fold(false, |needs_cleanup, item| needs_cleanup | item.halt())
+    }
 
-            fn visit_waits(&mut self, op: WaitOp<'_>) {
-                self.iter_mut().for_each(|item| item.visit_waits(op));
-            }
+    fn visit_waits(&mut self, op: WaitOp<'_>) {
+        self.iter_mut().for_each(|item| item.visit_waits(op));
+    }
 
-            fn inspect(&self, inspector: &mut dyn Inspector) {
-                self.iter().for_each(|item| item.inspect(inspector));
-            }
-        }
-
-        impl<P: ShowsLocals $(, const $N: usize)?> ShowsLocals for $list {}
-    };
+    fn inspect(&self, inspector: &mut dyn Inspector) {
+        self.iter().for_each(|item| item.inspect(inspector));
+    }
 }
 
-list_impls!([P; N], const N);
-#[cfg(feature = "alloc")]
-list_impls!(Vec<P>);
+impl<P: ShowsLocals, const N: usize> ShowsLocals for [P; N] {}
 
 impl<X: Rollback, const N: usize> Rollback for [X; N] {
     type Copy = [X::Copy; N];

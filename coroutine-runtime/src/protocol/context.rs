@@ -18,6 +18,12 @@ pub struct Context<'a> {
     /// may still know of one.
     pub(crate) interval_deadline: Option<Nanos>,
     in_cleanup: bool,
+    /// The block that the running code lies in, of the outermost long list of branches around it.
+    #[cfg(feature = "alloc")]
+    pub(crate) block: Option<u32>,
+    /// Set by a wait for an event that suspends, for such a list to see.
+    #[cfg(feature = "alloc")]
+    pub(crate) listens: bool,
 }
 
 /// The scheduler that runs a resume, as the layers below the scheduler see it.
@@ -35,6 +41,11 @@ pub(crate) trait Host: Any {
     /// received, or else from where a branch that lost had got to. `visit_losers` applies an operation to those.
     fn join_branches(&self, depth: u32, visit_losers: &mut dyn FnMut(WaitOp<'_>));
 
+    /// Asks whether a long list may skip the branches that are not due. If so, `answered` is handed each
+    /// [block](Context::block) in which a wait on an id has its answer, and the result tells whether there are events.
+    #[cfg(feature = "alloc")]
+    fn skip_branches(&self, answered: &mut dyn FnMut(u32)) -> Option<bool>;
+
     /// The part of the scheduler that does not depend on its world, for waits on ids and events.
     #[cfg(feature = "alloc")]
     fn shared(&self) -> &dyn Any;
@@ -51,6 +62,10 @@ impl<'a> Context<'a> {
             depth: 0,
             interval_deadline: None,
             in_cleanup: false,
+            #[cfg(feature = "alloc")]
+            block: None,
+            #[cfg(feature = "alloc")]
+            listens: false,
         }
     }
 

@@ -92,4 +92,17 @@ macro_rules! no_rollback {
     };
 }
 
+impl Rollback for core::convert::Infallible {
+    type Copy = Self;
+    const BLOCKED_BY: Option<&'static str> = None;
+
+    fn capture(&self) -> Option<Self> {
+        match *self {}
+    }
+
+    fn rebuild(copy: &Self) -> Self {
+        *copy
+    }
+}
+
 pub(crate) use {no_rollback, rollback_by_clone, rollback_by_fields};

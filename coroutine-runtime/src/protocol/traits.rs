@@ -67,7 +67,8 @@ impl Next {
 pub trait Suspended {
     /// Drops every kept value, innermost first, and tells whether there are cleanups to run.
     ///
-    /// It may be called twice, and on a value that has finished or that a panic unwound through.
+    /// It may be called twice, and on a value that has finished or that a panic unwound through. If a destructor
+    /// panics, calling this again drops the rest.
     fn halt(&mut self) -> bool {
         false
     }
@@ -118,6 +119,7 @@ pub trait Resume<W>: Suspended {
 
     /// Runs the `finally` cleanups that [`Suspended::halt`] left, innermost first.
     ///
-    /// Each runs once. If one panics, calling this again runs the rest.
+    /// Each runs once. If one panics, calling this again runs the rest. Drivers call it until it returns, so it must
+    /// not repeat any of the user's code that has panicked.
     fn clean_up(&mut self, _world: &mut W, _cx: &mut Context<'_>) {}
 }

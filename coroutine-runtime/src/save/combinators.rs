@@ -10,6 +10,7 @@ use super::record::{Persist, Reader, SavedValue, Writer};
 use super::wire::{combinator as field, key};
 use crate::combinators::all_race::{All, Race};
 use crate::combinators::branch::{AllBranch, Branch, BranchesRun, PendingBranches};
+use crate::combinators::branch_vec::BranchVec;
 use crate::combinators::finally::{Cleanup, Finally, FinallyRun};
 use crate::combinators::map_world::{ByAsMut, MapWorld};
 use crate::combinators::timeout::{Timeout, TimeoutBranches};
@@ -236,7 +237,21 @@ impl<P: Persist> Persist for Vec<P> {
     }
 }
 
-impl<P: BranchesOf> BranchesOf for Vec<P> {
+impl<P: Persist> Persist for BranchVec<P> {
+    fn key() -> String {
+        Vec::<P>::key()
+    }
+
+    fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
+        self.items.save(record)
+    }
+
+    fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
+        Vec::load(record).map(Self::new)
+    }
+}
+
+impl<P: BranchesOf> BranchesOf for BranchVec<P> {
     const WORD: &'static str = P::WORD;
 }
 

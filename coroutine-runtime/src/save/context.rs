@@ -8,7 +8,7 @@ use core::cell::{Cell, RefCell};
 
 use super::fingerprint::{Fingerprints, Patches};
 use super::value::Value;
-use crate::scheduler::event::Channels;
+use crate::scheduler::channels::Channels;
 use crate::scheduler::{CoroutineId, Outcome};
 
 #[derive(Default)]
@@ -43,9 +43,8 @@ pub(super) struct LoadedWaits {
     pub(super) saved_events: Vec<Value>,
     /// Indexed by the ticket that each will have.
     pub(super) joins: Vec<(CoroutineId, Option<Outcome>)>,
-    pub(super) listeners: Vec<FindChannel>,
+    pub(super) listeners: Vec<TypeId>,
     pub(super) events: BTreeMap<TypeId, FillChannel>,
 }
 
-type FindChannel = fn(&Channels) -> u32;
 type FillChannel = Box<dyn FnOnce(&Channels)>;

@@ -155,6 +155,6 @@ impl<X: Persist, Part> Persist for MapWorld<X, RemadeLens<Part>> {
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
-        Ok(Self { inner: X::load(record)?, lens: RemadeLens(PhantomData) })
+        Ok(Self::new(X::load(record)?, RemadeLens(PhantomData)))
     }
 }

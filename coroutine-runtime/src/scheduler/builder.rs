@@ -5,10 +5,11 @@ use core::cell::{Cell, RefCell};
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::book::Book;
-use super::event::Channels;
+use super::channels::Channels;
+use super::cleanups::CleanupProgress;
 use super::failure::Failures;
 use super::pool::Pools;
+use super::table::{SharedTable, Table};
 use super::{Core, Order, Scheduler, Shared};
 use crate::protocol::{Borrowing, Owned, WorldKind};
 use crate::time::Clock;
@@ -70,9 +71,14 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
 
     /// Makes the scheduler.
     pub fn build(self) -> Scheduler<W, K> {
-        let book = RefCell::new(Book::new(self.tag, self.order, Clock::new()));
+        let shared = Shared {
+            table: SharedTable::new(Table::new(self.tag, self.order, Clock::new())),
+            channels: Channels::default(),
+            #[cfg(feature = "fsm")]
+            results: Default::default(),
+        };
         let core = Core {
-            shared: Shared { book, channels: Channels::default() },
+            shared,
             pools: Pools::new(),
             failures: Failures::default(),
             claims: RefCell::default(),
@@ -80,7 +86,7 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
             calls: Cell::new(0),
             starts: Cell::new(0),
             runaway: Cell::new(false),
-            claimed_cleanups: Cell::new(0),
+            cleanups: CleanupProgress::default(),
             scratch_lists: RefCell::default(),
         };
         Scheduler { core: Rc::new(core) }

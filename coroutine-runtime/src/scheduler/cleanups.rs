@@ -1,49 +1,74 @@
 //! What follows the end of a run: its locals are dropped at once, and its `finally` cleanups run once there is a world.
+//!
+//! Cleanups may stop more coroutines, whose cleanups then join the list. That ends by itself for runs that began before
+//! the list was taken up, however long the chain. A run that a cleanup both started and stopped could go on for ever, so
+//! its cleanups count as nested in that start.
 
-use core::mem;
+use core::cell::Cell;
 
-use super::book::{EndedRun, NONE};
 use super::failure::{Cause, catch};
 use super::pool::AnyPool;
-use super::{CoroutineId, Failure, Nesting, Scheduler};
+use super::run::MAX_NESTED_STARTS;
+use super::table::{EndedRun, Innermost};
+use super::{CoroutineId, Failure, Scheduler};
 use crate::protocol::{Context, WorldKind};
 
-/// How often one coroutine's destructors or cleanups are tried again after a panic. Each try gets further.
-const MAX_RETRIES: u32 = 1024;
-
-/// How many scheduler calls may be on the stack before a stop leaves its destructors to the queue of cleanups.
+/// How many scheduler calls may be on the stack before destructors and cleanups are left to a call further out.
 const MAX_NESTED_CALLS: u32 = 256;
+
+/// Cleanups run breadth first, so ones that fork would fill the memory before they were 64 deep. From this depth and
+/// this length of the list on, they are a runaway.
+const FORKING: (u32, usize) = (12, 1 << 16);
+
+/// How far the calls on the stack have come with the list of pending cleanups.
+#[derive(Default)]
+pub(super) struct CleanupProgress {
+    /// How many of the list they have run, or are about to.
+    claimed: Cell<usize>,
+    /// While any is claimed, the serial number of the first run to begin since.
+    first_new_serial: Cell<u64>,
+}
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Drops the locals of an ended run, and frees its cell unless it has cleanups to run.
     pub(super) fn dispose(&self, ended: EndedRun) {
-        // Destructors that stop one another could overflow the stack, so a long chain goes on from the queue.
-        let too_deep = self.core.calls.get() > MAX_NESTED_CALLS;
-        if too_deep || self.halt(ended) {
-            let mut book = self.book_mut();
-            book.pending_cleanups.push(ended);
-            book.progress.interrupted = true;
+        // Destructors that stop one another could overflow the stack, so a long chain goes on from the list.
+        if self.is_too_deep() || self.halt(ended) {
+            let (progress, mut table) = (&self.core.cleanups, self.table_mut());
+            let is_new = progress.claimed.get() > 0 && ended.start.serial() >= progress.first_new_serial.get();
+            let depth = if is_new { self.core.starts.get() + 1 } else { 0 };
+            let is_forking = depth >= FORKING.0 && table.pending_cleanups() - progress.claimed.get() >= FORKING.1;
+            table.queue_cleanup(ended, if is_forking { MAX_NESTED_STARTS } else { depth });
         } else {
             self.release(ended);
         }
     }
 
-    fn halt(&self, ended: EndedRun) -> bool {
-        self.retry(ended, |pool| Ok(pool.halt(ended.cell))).unwrap_or(false)
+    fn is_too_deep(&self) -> bool {
+        self.core.calls.get() > MAX_NESTED_CALLS
     }
 
-    /// Repeats `work` on an ended run until it succeeds, and reports each failure on the way.
-    fn retry<T>(&self, ended: EndedRun, mut work: impl FnMut(&dyn AnyPool<W, K>) -> Result<T, Cause>) -> Option<T> {
-        let pool = self.core.pools.get(ended.pool);
-        (0..MAX_RETRIES).find_map(|_| {
-            let result = catch(|| work(pool)).and_then(|result| result);
-            result.map_err(|cause| self.core.failures.report(self.failure(ended, cause))).ok()
-        })
+    fn halt(&self, ended: EndedRun) -> bool {
+        self.retry(ended, &mut |pool| Ok(pool.halt(ended.cell)))
+    }
+
+    /// Repeats a halt or a cleanup until it succeeds, and reports each failure on the way. Each try gets further.
+    fn retry(&self, ended: EndedRun, work: &mut dyn FnMut(&dyn AnyPool<W, K>) -> Result<bool, Cause>) -> bool {
+        let (pool, mut name) = (self.core.pools.get(ended.start.pool()), None);
+        loop {
+            match catch(|| work(pool)).and_then(|result| result) {
+                Ok(result) => return result,
+                Err(cause) => {
+                    let name = name.get_or_insert_with(|| self.name_of_ended(ended));
+                    self.core.failures.report(Failure::new(ended.id, name, cause));
+                }
+            }
+        }
     }
 
     #[inline]
     pub(super) fn release(&self, ended: EndedRun) {
-        if let Err(cause) = catch(|| self.core.pools.get(ended.pool).release(ended.cell)) {
+        if let Err(cause) = catch(|| self.core.pools.get(ended.start.pool()).cells().release(ended.cell)) {
             self.core.failures.report(Failure::new(ended.id, "drop", cause));
         }
     }
@@ -51,56 +76,54 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Runs the pending cleanups, except those that a call further out is already working through.
     #[inline(always)]
     pub(super) fn run_pending_cleanups(&self, world: &mut K::World<'_>) {
-        if self.book().pending_cleanups.len() > self.core.claimed_cleanups.get() {
+        if self.core.shared.table.pending_cleanups() > self.core.cleanups.claimed.get() {
             self.run_unclaimed_cleanups(world);
         }
     }
 
     #[cold]
     fn run_unclaimed_cleanups(&self, world: &mut K::World<'_>) {
-        let core = &*self.core;
-        let (first, starts) = (core.claimed_cleanups.get(), core.starts.get());
-        let outer = mem::replace(&mut self.book_mut().current, NONE);
-        while self.book().pending_cleanups.len() > first {
-            let end = self.book().pending_cleanups.len();
-            core.claimed_cleanups.set(end);
-            (first..end).for_each(|index| self.clean_up(index, world));
-            self.book_mut().pending_cleanups.drain(first..end);
-            // Cleanups that keep starting and stopping more of their kind are a runaway chain too.
-            core.starts.set(core.starts.get() + 1);
+        let (progress, table) = (&self.core.cleanups, &self.core.shared.table);
+        let first = progress.claimed.get();
+        if first == 0 {
+            progress.first_new_serial.set(table.read().next_serial());
+        } else if self.is_too_deep() {
+            return;
         }
-        core.claimed_cleanups.set(first);
-        core.starts.set(starts);
-        self.book_mut().current = outer;
+        while progress.claimed.get() < table.pending_cleanups() {
+            let end = table.pending_cleanups();
+            (progress.claimed.replace(end)..end).for_each(|index| self.clean_up(index, 0, world));
+        }
+        progress.claimed.set(first);
+        table.write().end_cleanups(first);
     }
 
     /// Runs the pending cleanups of `id` ahead of their turn, because another cleanup is starting `id` again.
     ///
     /// If they ran later, they would undo what the new run has done.
-    pub(super) fn run_claimed_cleanup(&self, id: CoroutineId, world: &mut K::World<'_>) {
-        let index = self.book().pending_cleanups.iter().position(|ended| ended.id == id);
+    pub(super) fn run_cleanup_of(&self, id: CoroutineId, world: &mut K::World<'_>) {
+        let index = self.table().find_cleanup(id);
         if let Some(index) = index.filter(|_| !self.is_runaway()) {
-            let _nesting = Nesting::new(&self.core.starts);
-            let outer = mem::replace(&mut self.book_mut().current, NONE);
-            self.clean_up(index, world);
-            self.book_mut().current = outer;
+            self.clean_up(index, (index < self.core.cleanups.claimed.get()).into(), world);
         }
     }
 
-    /// Runs the pending cleanups at `index`, unless they have begun. The entry stays in the list, with no id.
-    fn clean_up(&self, index: usize, world: &mut K::World<'_>) {
-        let ended = self.book().pending_cleanups[index];
-        if mem::replace(&mut self.book_mut().pending_cleanups[index].id, CoroutineId::NONE) == CoroutineId::NONE {
-            return;
-        }
+    /// Runs the pending cleanups at `index`, unless they have begun. They count as `nesting` more starts.
+    fn clean_up(&self, index: usize, nesting: u32, world: &mut K::World<'_>) {
+        let mut table = self.table_mut();
+        let Some((ended, depth)) = table.begin_cleanup(index) else { return };
+        let (outer, now) = (table.set_innermost(Innermost::CLEANUP), table.now());
+        drop(table);
+        let starts = self.core.starts.replace(depth.max(self.core.starts.get() + nesting));
         if self.halt(ended) {
-            let now = self.time();
-            self.retry(ended, |pool| {
+            self.retry(ended, &mut |pool| {
                 let mut cx = Context::new(&now, Some(self));
                 pool.clean_up(ended.cell, world, &mut cx);
-                cx.fault.map_or(Ok(()), |reason| Err(Cause::broke_rule(reason)))
+                cx.fault.map_or(Ok(false), |reason| Err(Cause::broke_rule(reason)))
             });
         }
         self.release(ended);
+        self.core.starts.set(starts);
+        self.table_mut().set_innermost(outer);
     }
 }

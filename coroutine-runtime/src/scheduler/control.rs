@@ -2,12 +2,10 @@
 
 use alloc::boxed::Box;
 
-use super::book::Flags;
-use super::failure::Cause;
 use super::id::LIMIT;
 use super::pool::CellState;
-use super::script::blocked_by;
-use super::{CoroutineId, Error, Failure, Group, Outcome, Scheduler, Script, Status};
+use super::table::Pause;
+use super::{CoroutineId, Error, Failure, Group, Scheduler, Script, Status};
 use crate::protocol::WorldKind;
 
 /// How often a shutdown stops what the cleanups of the round before have started.
@@ -46,15 +44,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     where
         C: Script<W, K> + Clone,
     {
-        self.enter(|| {
-            let (index, pool) = self.core.pools.of::<C>();
-            let Some((slot, id)) = self.admit::<C>(index, group) else { return CoroutineId::NONE };
-            self.book_mut().register(slot, pool.insert_call(call, C::clone));
-            if start {
-                self.start_registered(id, false, world);
-            }
-            id
-        })
+        let pools = &self.core.pools;
+        let call = pools.insert_call(call, |pools, call| pools.instantiate_by(call, C::clone), true);
+        self.register_call(group, pools.of::<C>().0, call, start, world)
     }
 
     #[inline]
@@ -64,51 +56,66 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         call: C,
         world: &mut K::World<'_>,
     ) -> CoroutineId {
-        self.enter(|| {
-            self.run_pending_cleanups(world);
-            let (index, pool) = self.core.pools.of::<C>();
-            let Some((slot, id)) = self.admit::<C>(index, group) else { return CoroutineId::NONE };
-            let (cell, place) = pool.take_cell();
-            if self.is_runaway() {
-                *place.borrow_mut() = CellState::Unstarted(call);
-                self.refuse_runaway(slot, cell);
-            } else {
-                self.launch(slot, cell, world, |world, cx| pool.start(call, &mut place.borrow_mut(), cell, world, cx));
-            }
-            id
-        })
+        let (index, pool) = self.core.pools.of::<C>();
+        self.execute_cell(group, index, pool.cells.insert(CellState::Unstarted(call)), world)
     }
 
     pub(super) fn spawn_into<C: Script<W, K>>(&self, group: Option<Group>, call: C) -> CoroutineId {
+        let (index, pool) = self.core.pools.of::<C>();
+        self.spawn_cell(group, index, pool.cells.insert(CellState::Unstarted(call)))
+    }
+
+    // The three above put the call in its pool. These do the rest, and are compiled once for all script types.
+
+    fn register_call(
+        &self,
+        group: Option<Group>,
+        pool: u16,
+        call: u32,
+        start: bool,
+        world: &mut K::World<'_>,
+    ) -> CoroutineId {
         self.enter(|| {
-            let (index, pool) = self.core.pools.of::<C>();
-            let Some((slot, id)) = self.admit::<C>(index, group) else { return CoroutineId::NONE };
-            let mut book = self.book_mut();
-            book.begin_run(slot, pool.insert(CellState::Unstarted(call)));
-            if !book.entries[slot].flags.any(Flags::PAUSED) {
-                book.file(slot);
+            let Some((mut table, slot)) = self.admit(pool, group) else {
+                self.release_call(pool, call);
+                return CoroutineId::NONE;
+            };
+            table.register(slot, call);
+            let id = table.id(slot);
+            drop(table);
+            if start {
+                self.start_registered(id, false, world);
             }
             id
         })
     }
 
-    /// Takes a slot, unless the script is refused or its group has been removed.
-    #[inline(always)]
-    fn admit<C: Script<W, K>>(&self, pool: u16, group: Option<Group>) -> Option<(u32, CoroutineId)> {
-        if let Some(name) = blocked_by::<W, K, C>()
-            && self.core.require_clone
-        {
-            let cause = Cause::broke_rule("this scheduler requires every coroutine to have `#[coroutine(clone)]`");
-            self.core.failures.report(Failure::new(CoroutineId::NONE, name, cause));
-            return None;
-        }
-        let mut book = self.book_mut();
-        let group = match group {
-            Some(group) => Some(book.groups.find(book.tag, group.0)?),
-            None => None,
-        };
-        let slot = book.admit(pool, group);
-        Some((slot, book.id(slot)))
+    fn execute_cell(&self, group: Option<Group>, pool: u16, cell: u32, world: &mut K::World<'_>) -> CoroutineId {
+        self.enter(|| {
+            self.run_pending_cleanups(world);
+            let Some((table, slot)) = self.admit(pool, group) else {
+                self.discard(pool, cell);
+                return CoroutineId::NONE;
+            };
+            let id = table.id(slot);
+            self.launch(table, slot, cell, world);
+            id
+        })
+    }
+
+    fn spawn_cell(&self, group: Option<Group>, pool: u16, cell: u32) -> CoroutineId {
+        self.enter(|| {
+            let Some((mut table, slot)) = self.admit(pool, group) else {
+                self.discard(pool, cell);
+                return CoroutineId::NONE;
+            };
+            table.spawn(slot, cell);
+            table.id(slot)
+        })
+    }
+
+    fn release_call(&self, pool: u16, call: u32) {
+        self.core.failures.catch_panic("drop", || _ = self.core.pools.calls(pool).map(|calls| calls.release(call)));
     }
 
     /// Makes room for `count` more coroutines of the same type as `like`, which is not run.
@@ -118,8 +125,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let _ = like;
         assert!(count <= LIMIT as usize - self.len(), "a scheduler holds at most {LIMIT} coroutines");
         let (index, pool) = self.core.pools.of::<C>();
-        pool.reserve(count as u32);
-        self.book_mut().reserve(index, count);
+        pool.cells.reserve(count as u32);
+        self.table_mut().reserve(index, count);
     }
 
     /// Runs a registered coroutine from the top to its first yield. Does nothing if it is running or paused.
@@ -148,9 +155,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn check_registered(&self, id: CoroutineId) -> Result<(), Error> {
-        let book = self.book();
-        let slot = book.find(id).ok_or(Error::UnknownId(id))?;
-        if book.entries[slot].flags.any(Flags::REGISTERED) { Ok(()) } else { Err(Error::NotRegistered(id)) }
+        let table = self.table();
+        let slot = table.find(id).ok_or(Error::UnknownId(id))?;
+        table.call_of(slot).map(drop).ok_or(Error::NotRegistered(id))
     }
 
     /// Freezes a coroutine and its inline children. A wait keeps what it had left. Tells whether anything changed.
@@ -165,23 +172,22 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     fn set_own_pause(&self, id: CoroutineId, on: bool) -> bool {
         let Some(slot) = self.find_live(id) else { return false };
-        let changes = self.book().entries[slot].flags.any(Flags::OWN_PAUSE) != on;
-        self.set_pause(slot, Flags::OWN_PAUSE, on);
+        let changes = self.table().is_paused(slot, Pause::Own) != on;
+        self.set_pause(slot, Pause::Own, on);
         changes
     }
 
-    pub(super) fn set_pause(&self, slot: u32, kind: Flags, on: bool) {
-        let mut book = self.book_mut();
-        if let Some(shift) = book.set_pause(slot, kind, on) {
-            let entry = &book.entries[slot];
-            self.core.pools.get(entry.origin.pool()).shift(entry.cell.get(), &shift);
+    pub(super) fn set_pause(&self, slot: u32, pause: Pause, on: bool) {
+        let mut table = self.table_mut();
+        if let Some((shift, run)) = table.set_pause(slot, pause, on).zip(table.run_of(slot)) {
+            self.shift(run, &shift);
         }
     }
 
     /// The slot of a coroutine that is running or paused.
     fn find_live(&self, id: CoroutineId) -> Option<u32> {
-        let book = self.book();
-        book.find(id).filter(|&slot| book.entries[slot].is_live() && !book.entries[slot].is_stopping())
+        let table = self.table();
+        table.find(id).filter(|&slot| matches!(table.status(slot), Some(Status::Running | Status::Paused)))
     }
 
     /// Ends a coroutine and its inline children, and drops their locals. Tells whether it was running or paused.
@@ -190,14 +196,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// anything else resumes, or in [`run_cleanups`](Self::run_cleanups).
     pub fn stop(&self, id: CoroutineId) -> bool {
         let Some(slot) = self.find_live(id) else { return false };
-        let mut book = self.book_mut();
-        if book.is_executing(slot) {
-            let flags = &mut book.entries[slot].flags;
-            flags.set(Flags::STOP, true);
-            flags.set(Flags::RESTART.union(Flags::OWN_PAUSE), false);
-        } else {
-            let ended = book.end_run(slot, Outcome::Stopped);
-            drop(book);
+        let ended = self.table_mut().stop(slot);
+        if let Some(ended) = ended {
             self.enter(|| self.dispose(ended));
         }
         true
@@ -205,20 +205,17 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Stops a coroutine and frees it. Tells whether anything changed.
     pub fn unregister(&self, id: CoroutineId) -> bool {
-        if self.check_registered(id).is_err() {
+        let mut table = self.table_mut();
+        let Some((slot, call)) = table.find(id).and_then(|slot| Some((slot, table.call_of(slot)?))) else {
+            drop(table);
             return self.stop(id);
-        }
-        let mut book = self.book_mut();
-        let slot = id.0.slot();
-        let (pool, call) = (book.entries[slot].origin.pool(), book.calls[slot as usize]);
-        book.entries[slot].flags.set(Flags::REGISTERED, false);
-        if !book.entries[slot].is_live() {
-            book.free(slot, Outcome::Stopped);
-        }
-        drop(book);
+        };
+        let pool = table.start_of(slot).pool();
+        table.unregister(slot);
+        drop(table);
         self.enter(|| {
             self.stop(id);
-            self.core.failures.catch_panic("drop", || self.core.pools.get(pool).release_call(call));
+            self.release_call(pool, call);
         });
         true
     }
@@ -237,7 +234,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.enter(|| {
             for _ in 0..MAX_SHUTDOWN_ROUNDS {
                 let any = self.for_each(None, Self::unregister);
-                if !any && self.book().pending_cleanups.is_empty() {
+                if !any && self.table().pending_cleanups() == 0 {
                     break;
                 }
                 self.run_pending_cleanups(world);
@@ -255,19 +252,22 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     ///
     /// A coroutine that is restarted meanwhile, as by a destructor, is skipped.
     pub(super) fn for_each(&self, group: Option<u32>, action: impl Fn(&Self, CoroutineId) -> bool) -> bool {
-        let mut listed = self.core.scratch_lists.borrow_mut().pop().unwrap_or_default();
-        let book = self.book();
-        let run = |slot| (book.entries[slot].origin, book.id(slot));
-        match group {
-            Some(group) => listed.extend(book.groups.members(group).map(run)),
-            None => listed.extend(book.used_slots().map(run)),
+        let table = self.table();
+        if group.is_some_and(|group| table.members(group).next().is_none()) {
+            return false;
         }
-        drop(book);
-        listed.sort_unstable_by_key(|&(origin, id)| (origin.serial(), id));
+        let mut listed = self.core.scratch_lists.borrow_mut().pop().unwrap_or_default();
+        let run = |slot| (table.start_of(slot), table.id(slot));
+        match group {
+            Some(group) => listed.extend(table.members(group).map(run)),
+            None => listed.extend(table.used_slots().map(run)),
+        }
+        drop(table);
+        listed.sort_unstable_by_key(|&(start, id)| (start.serial(), id));
         self.enter(|| {
             let mut changed = false;
-            for (origin, id) in listed.drain(..) {
-                let same_run = self.book().entries[id.0.slot()].origin == origin;
+            for (start, id) in listed.drain(..) {
+                let same_run = self.table().start_of(id.0.slot()) == start;
                 changed |= same_run && action(self, id);
             }
             self.core.scratch_lists.borrow_mut().push(listed);
@@ -277,19 +277,19 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Where a coroutine stands, or `None` once it is freed.
     pub fn status(&self, id: CoroutineId) -> Option<Status> {
-        let book = self.book();
-        book.entries[book.find(id)?].status()
+        let table = self.table();
+        table.status(table.find(id)?)
     }
 
     /// The coroutine that is executing, when called from inside one.
     pub fn current(&self) -> Option<CoroutineId> {
-        let book = self.book();
-        book.executing().map(|slot| book.id(slot))
+        let table = self.table();
+        table.executing().map(|slot| table.id(slot))
     }
 
     /// How many coroutines there are, counting registered ones that are not running.
     pub fn len(&self) -> usize {
-        self.book().len as usize
+        self.table().len()
     }
 
     /// Whether there is no coroutine at all.

@@ -1,19 +1,12 @@
 //! Typed events.
 //!
-//! Events are numbered as they are emitted, and a waiter remembers the first number that it may hear. A channel
-//! keeps each event until the update pass that delivers it is over.
+//! Events are numbered as they are emitted, and a waiter remembers the first number that it may hear.
 
-use alloc::boxed::Box;
-use alloc::rc::Rc;
-use alloc::vec::Vec;
-use core::any::{Any, TypeId, type_name};
-use core::cell::RefCell;
+use core::any::{TypeId, type_name};
 use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use super::book::Flags;
-use super::failure::Failures;
 use super::{Scheduler, Shared};
 use crate::protocol::rollback::rollback_by_clone;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, WorldKind, Yieldable};
@@ -40,11 +33,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// an `E`, and straight away waits for one again, carries on from where it was. So a loop misses none, however
     /// many a frame has, even if the wait is in a `race` or a `timeout`.
     pub fn emit<E: Clone + Send + Sync + 'static>(&self, event: E) {
-        let mut book = self.book_mut();
-        let (_, channel) = self.core.shared.channels.of::<E>();
-        channel.pending.borrow_mut().push((book.events_emitted, event));
-        book.events_emitted = book.events_emitted.saturating_add(1);
-        book.events_pending = true;
+        let number = self.table_mut().number_event();
+        self.core.shared.channels.push(number, event);
     }
 }
 
@@ -98,126 +88,19 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
             cx.fail("it waited for an event, which needs a scheduler to run it");
             return Poll::Pending;
         };
-        let (index, channel) = shared.channels.of::<E>();
-        let mut book = shared.book_mut();
-        let Some(owner) = book.executing() else { return Poll::Pending };
-        let bookmark = || book.bookmarks.get(owner, TypeId::of::<E>()).unwrap_or(book.events_emitted);
-        let since = *self.since.get_or_insert_with(bookmark);
-        let published = channel.published.borrow();
-        let next = published.get(published.partition_point(|&(number, _)| number < since));
-        let Some((number, event)) = next.filter(|_| !book.entries[owner].flags.any(Flags::PAUSED)) else {
-            book.listen(owner, index);
-            return Poll::Pending;
-        };
-        book.bookmarks.set(owner, cx.depth, TypeId::of::<E>(), number.saturating_add(1));
-        drop(book);
-        Poll::Ready(event.clone())
-    }
-}
-
-/// The events of one type, with their numbers.
-pub(crate) struct Channel<E> {
-    /// For the next update pass to begin.
-    pub(crate) pending: RefCell<Vec<(u64, E)>>,
-    /// For the update pass that is running.
-    published: RefCell<Vec<(u64, E)>>,
-}
-
-/// A channel whose type of event is hidden.
-pub(super) trait AnyChannel: Any {
-    /// Hands the pending events to the update pass that is about to begin, and tells whether there are any.
-    fn publish(&self) -> bool;
-
-    fn drop_published(&self);
-
-    fn drop_pending(&self);
-
-    /// Copies the pending events, into the buffer of `copy` if it is of this type.
-    fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>);
-}
-
-/// The pending events of one channel, in a snapshot.
-pub(super) trait ChannelCopy: Any + Send + Sync {
-    /// Fills the channel, and moves it to `index`, under which the snapshot's listeners know it.
-    fn restore(&self, channels: &Channels, index: u32);
-
-    fn clear(&mut self);
-}
-
-impl<E: Clone + Send + Sync + 'static> AnyChannel for Channel<E> {
-    fn publish(&self) -> bool {
-        self.published.swap(&self.pending);
-        !self.published.borrow().is_empty()
-    }
-
-    fn drop_published(&self) {
-        self.published.borrow_mut().clear();
-    }
-
-    fn drop_pending(&self) {
-        // By way of `published`, since an event's destructor may emit another.
-        self.publish();
-        self.drop_published();
-    }
-
-    fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>) {
-        let pending = self.pending.borrow();
-        match copy.as_deref_mut().and_then(|copy| (copy as &mut dyn Any).downcast_mut::<Vec<(u64, E)>>()) {
-            Some(events) => events.clone_from(&pending),
-            None => *copy = Some(Box::new(pending.clone())),
+        let (mut table, event_type) = (shared.table.write(), TypeId::of::<E>());
+        let Some(owner) = table.executing() else { return Poll::Pending };
+        let since = *self.since.get_or_insert_with(|| table.first_audible_event(owner, event_type));
+        if table.may_hear_events(owner)
+            && let Some(channel) = shared.channels.find::<E>()
+            && let Some((number, event)) = channel.published_from(since).as_deref()
+        {
+            table.update_bookmarks(|marks, owner| marks.set(owner, cx.depth, event_type, number.saturating_add(1)));
+            drop(table);
+            return Poll::Ready(event.clone());
         }
-    }
-}
-
-impl<E: Clone + Send + Sync + 'static> ChannelCopy for Vec<(u64, E)> {
-    fn restore(&self, channels: &Channels, index: u32) {
-        let (found, channel) = channels.of::<E>();
-        channels.list.borrow_mut().swap(found as usize, index as usize);
-        channel.pending.borrow_mut().clone_from(self);
-    }
-
-    fn clear(&mut self) {
-        Vec::clear(self);
-    }
-}
-
-/// One channel for each type of event that a scheduler has met.
-#[derive(Clone, Default)]
-pub(crate) struct Channels {
-    list: RefCell<Vec<(TypeId, Rc<dyn AnyChannel>)>>,
-}
-
-impl Channels {
-    /// The channel of `E` and its index. It is made if need be.
-    pub(crate) fn of<E: Clone + Send + Sync + 'static>(&self) -> (u32, Rc<Channel<E>>) {
-        let mut list = self.list.borrow_mut();
-        let index = list.iter().position(|&(event, _)| event == TypeId::of::<E>()).unwrap_or_else(|| {
-            let (pending, published) = Default::default();
-            list.push((TypeId::of::<E>(), Rc::new(Channel::<E> { pending, published })));
-            list.len() - 1
-        });
-        let channel: Rc<dyn Any> = list[index].1.clone();
-        (index as u32, channel.downcast().expect("a channel is filed under its own type"))
-    }
-
-    /// The channel of `E`, if there is one.
-    #[cfg(feature = "serde")]
-    pub(crate) fn find<E: 'static>(&self) -> Option<Rc<Channel<E>>> {
-        self.iter().find_map(|channel| (channel as Rc<dyn Any>).downcast().ok())
-    }
-
-    /// Holds no borrow between items, so the user's code may add channels meanwhile.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Rc<dyn AnyChannel>> {
-        (0..).map_while(|index| self.list.borrow().get(index).map(|(_, channel)| channel.clone()))
-    }
-
-    /// Publishes every pending event, and hands `announce` each channel that has any.
-    pub(super) fn publish(&self, announce: impl FnMut(u32)) {
-        (0..).zip(self.iter()).filter(|(_, channel)| channel.publish()).map(|(index, _)| index).for_each(announce);
-    }
-
-    /// Drops the events of the pass that has just ended.
-    pub(super) fn drop_published(&self, failures: &Failures) {
-        self.iter().for_each(|channel| failures.catch_panic("drop", || channel.drop_published()));
+        table.listen(owner, event_type);
+        cx.listens = true;
+        Poll::Pending
     }
 }

@@ -1,7 +1,6 @@
 //! The clocks, and the parts of a frame.
 
-use core::mem;
-
+use super::table::Turn;
 use super::{Error, Scheduler};
 use crate::protocol::WorldKind;
 use crate::time::{Pass, Seconds, Time};
@@ -26,12 +25,14 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[track_caller]
     pub fn tick_apart<'w: 'w>(&self, dt: impl Seconds, real_dt: impl Seconds, world: &mut K::World<'w>) {
         let fixed_passes = self.begin_frame_apart(dt, real_dt);
-        let mut book = self.book_mut();
-        if [Pass::Fixed, Pass::Update, Pass::EndOfFrame].into_iter().any(|pass| book.has_work(pass)) {
-            drop(book);
-            self.run_frame(fixed_passes, world);
+        let mut table = self.table_mut();
+        let is_idle =
+            !(table.has_work(Pass::Update) || table.has_work(Pass::Fixed) || table.has_work(Pass::EndOfFrame));
+        if is_idle && table.pending_cleanups() == 0 {
+            table.mark_updated();
         } else {
-            book.updated_frame = book.clock.time.frame;
+            drop(table);
+            self.run_frame(fixed_passes, world);
         }
     }
 
@@ -71,7 +72,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[track_caller]
     pub fn begin_frame_apart(&self, dt: impl Seconds, real_dt: impl Seconds) -> u32 {
         self.assert_not_busy();
-        self.book_mut().clock.advance(dt, real_dt)
+        self.table_mut().clock_mut().advance(dt, real_dt)
     }
 
     /// Runs one fixed pass.
@@ -104,26 +105,31 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         assert!(!self.is_busy(), "a scheduler cannot tick from inside its own tick, or from a coroutine that it runs");
     }
 
+    #[inline]
     fn run_pass(&self, pass: Pass, world: &mut K::World<'_>) {
         self.run_pending_cleanups(world);
-        let mut book = self.book_mut();
-        let frame = book.clock.time.frame;
-        let repeated = pass == Pass::Update && mem::replace(&mut book.updated_frame, frame) == frame;
-        if repeated || !book.has_work(pass) {
-            return;
+        let mut table = self.table_mut();
+        if (pass != Pass::Update || table.mark_updated()) && table.has_work(pass) {
+            drop(table);
+            self.run_busy_pass(pass, world);
         }
-        let channels = &self.core.shared.channels;
-        let has_events = pass == Pass::Update && mem::take(&mut book.events_pending);
-        if has_events {
-            channels.publish(|channel| book.summon_listeners(channel));
-        }
-        // The state of a coroutine that slept has left the cache. Touching them all now lets the misses overlap.
-        book.begin_pass(pass, |woken| self.core.pools.get(woken.origin.pool()).prefetch(woken.cell.get()));
-        let now = book.clock.view(pass);
-        drop(book);
+    }
 
-        self.take_turns(world, &now);
-        self.book_mut().end_pass();
+    fn run_busy_pass(&self, pass: Pass, world: &mut K::World<'_>) {
+        let (channels, mut table) = (&self.core.shared.channels, self.table_mut());
+        let has_events = pass == Pass::Update && table.has_pending_events();
+        if has_events {
+            channels.publish();
+        }
+        // Touching all the cold states now lets their cache misses overlap.
+        let prefetch = |turns: &[Turn]| {
+            turns
+                .iter()
+                .for_each(|turn| _ = core::hint::black_box(self.core.pools.get(turn.pool()).is_borrowed(turn.cell())))
+        };
+        let turns = table.begin_pass(pass, &channels.published_types(), &prefetch);
+        drop(table);
+        self.run_turns(turns, world);
         if has_events {
             channels.drop_published(&self.core.failures);
         }
@@ -131,13 +137,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// The clocks, as a coroutine would see them now.
     pub fn time(&self) -> Time {
-        let book = self.book();
-        book.clock.view(book.progress.pass)
+        self.table().now()
     }
 
     /// The time scale, which is 1 at first.
     pub fn time_scale(&self) -> f32 {
-        self.book().clock.scale
+        self.table().clock().scale
     }
 
     /// Scales `Secs`, `Interval`, `dt()` and the fixed passes, from the next frame on. At 0, frames still go on.
@@ -146,7 +151,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     ///
     /// If `scale` is negative, NaN or infinite.
     pub fn set_time_scale(&self, scale: f32) -> Result<(), Error> {
-        Ok(self.book_mut().clock.set_scale(scale)?)
+        Ok(self.table_mut().clock_mut().set_scale(scale)?)
     }
 
     /// Sets the scaled time that one fixed pass stands for, which is 1/50 s at first.
@@ -155,11 +160,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     ///
     /// If `step` is not finite and above zero.
     pub fn set_fixed_step(&self, step: impl Seconds) -> Result<(), Error> {
-        Ok(self.book_mut().clock.set_fixed_step(step)?)
+        Ok(self.table_mut().clock_mut().set_fixed_step(step)?)
     }
 
     /// Sets the most fixed passes that one frame has, which is 16 at first. Any more are dropped, not put off.
     pub fn set_max_fixed_steps(&self, steps: u32) {
-        self.book_mut().clock.max_fixed_steps = steps;
+        self.table_mut().clock_mut().max_fixed_steps = steps;
     }
 }

@@ -1,8 +1,6 @@
 //! Stopping, pausing and continuing many coroutines together.
 
-use core::mem;
-
-use super::book::Flags;
+use super::table::Pause;
 use super::{CoroutineId, Group, Scheduler, Script};
 use crate::protocol::WorldKind;
 
@@ -12,9 +10,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// A coroutine started into a paused group freezes at its first yield. One started into a removed group never
     /// runs, and its id is that of a freed coroutine.
     pub fn new_group(&self) -> Group {
-        let mut book = self.book_mut();
-        let group = book.groups.add();
-        let group = Group(book.groups.key(book.tag, group));
+        let group = self.table_mut().add_group();
+        // This also makes room for its result, so that returning one allocates nothing.
+        #[cfg(feature = "fsm")]
+        self.core.shared.results.replace(group, None);
         self.core.claims.borrow_mut().claim(group);
         group
     }
@@ -47,14 +46,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// The group that a coroutine was started into.
     pub fn group_of(&self, id: CoroutineId) -> Option<Group> {
-        let book = self.book();
-        let group = book.groups.of(book.find(id)?)?;
-        book.groups.records[group as usize].exists.then(|| Group(book.groups.key(book.tag, group)))
+        let table = self.table();
+        table.group_of(table.find(id)?)
     }
 
     pub(super) fn find_group(&self, group: Group) -> Option<u32> {
-        let book = self.book();
-        book.groups.find(book.tag, group.0)
+        self.table().find_group(group)
     }
 
     /// Stops every member, in start order, and tells whether any was running or paused. The group can be used again.
@@ -66,9 +63,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     pub fn remove_group(&self, group: Group) -> bool {
         let Some(group) = self.find_group(group) else { return false };
         self.enter(|| {
-            self.book_mut().groups.close(group);
+            self.table_mut().close_group(group);
             self.for_each(Some(group), Self::unregister);
-            self.book_mut().groups.recycle(group);
+            self.table_mut().recycle_group(group);
         });
         true
     }
@@ -85,10 +82,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     fn set_group_pause(&self, group: Group, on: bool) -> bool {
         let Some(group) = self.find_group(group) else { return false };
-        let changes = mem::replace(&mut self.book_mut().groups.records[group as usize].paused, on) != on;
+        let changes = self.table_mut().set_group_pause(group, on);
         if changes {
             self.for_each(Some(group), |scheduler, id| {
-                scheduler.set_pause(id.0.slot(), Flags::GROUP_PAUSE, on);
+                scheduler.set_pause(id.0.slot(), Pause::Group, on);
                 true
             });
         }

@@ -3,7 +3,6 @@
 use core::any::{Any, type_name};
 
 use super::Scheduler;
-use super::book::Flags;
 use crate::generated::Schedules;
 use crate::protocol::{Context, Host, WaitOp, WorldKind};
 use crate::time::Nanos;
@@ -11,33 +10,44 @@ use crate::time::Nanos;
 impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     #[inline]
     fn is_stopped(&self) -> bool {
-        let book = self.book();
-        book.entries.get(book.current).is_some_and(|entry| entry.flags.any(Flags::STOP))
+        !self.core.shared.table.is_turn_plain() && {
+            let table = self.table();
+            table.executing().is_some_and(|slot| table.noted(slot).stop)
+        }
     }
 
     fn interval_deadline(&self) -> Option<Nanos> {
-        let book = self.book();
-        book.entries.get(book.current)?.alarm().interval_deadline()
+        self.table().interval_deadline()
     }
 
     fn leave_branch(&self, depth: u32) {
-        let mut book = self.book_mut();
-        let owner = book.current;
-        book.bookmarks.leave_branch(owner, depth);
+        if self.is_listening() {
+            self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.leave_branch(owner, depth));
+        }
     }
 
     fn join_branches(&self, depth: u32, visit_losers: &mut dyn FnMut(WaitOp<'_>)) {
-        let book = self.book_mut();
-        let owner = book.current;
-        if book.entries.get(owner).is_some_and(|entry| entry.flags.any(Flags::LISTENING)) {
-            drop(book);
-            visit_losers(WaitOp::ListEvents(&|event, since| self.book_mut().bookmarks.set(owner, depth, event, since)));
-            self.book_mut().bookmarks.join_branches(owner, depth);
+        if self.is_listening() {
+            visit_losers(WaitOp::ListEvents(&|event, since| {
+                self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.set(owner, depth, event, since));
+            }));
+            self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.join_branches(owner, depth));
         }
+    }
+
+    fn skip_branches(&self, answered: &mut dyn FnMut(u32)) -> Option<bool> {
+        self.table_mut().skip_branches(answered)
     }
 
     fn shared(&self) -> &dyn Any {
         &self.core.shared
+    }
+}
+
+impl<W, K: WorldKind<W>> Scheduler<W, K> {
+    #[inline]
+    fn is_listening(&self) -> bool {
+        !self.core.shared.table.is_turn_plain() && self.table().is_listening()
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use super::book::{Book, Flags};
+use super::table::Table;
 use super::{CoroutineId, Group, Scheduler, Status};
 use crate::call::StackFrame;
 use crate::protocol::WorldKind;
@@ -54,47 +54,42 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// assert!(inspection.to_string().ends_with("with from = 3"));
     /// ```
     pub fn inspect(&self) -> Inspection {
-        let slots = self.book().in_start_order();
+        let slots = self.table().in_start_order();
         Inspection { coroutines: slots.into_iter().map(|slot| self.report(slot)).collect() }
     }
 
     pub(super) fn report(&self, slot: u32) -> CoroutineReport {
-        let book = self.book();
-        let (id, entry) = (book.id(slot), book.entries[slot]);
-        let is_suspended = entry.is_live() && !book.is_executing(slot);
-        let remaining = if is_suspended { book.remaining(slot) } else { Vec::new() };
-        drop(book);
-        let pool = self.core.pools.get(entry.origin.pool());
-        let (name, stack) = pool.describe(is_suspended.then(|| entry.cell.get()));
-        let status = entry.status().unwrap_or(Status::Stopped);
-        CoroutineReport { id, name, status, group: self.group_of(id), remaining, stack }
+        let table = self.table();
+        let (id, group, status) = (table.id(slot), table.group_of(slot), table.status(slot).unwrap_or(Status::Stopped));
+        let suspended = table.run_of(slot).filter(|_| !table.is_executing(slot));
+        let remaining = suspended.map_or(Vec::new(), |_| remaining(&table, slot, status));
+        let (pool, mut stack) = (self.core.pools.get(table.start_of(slot).pool()), None);
+        drop(table);
+        if let Some(run) = suspended.filter(|run| !pool.is_borrowed(run.cell)) {
+            pool.with_pending(run.cell, &mut |pending| {
+                stack = StackFrame::collect(|inspector| pending.inspect(inspector)).pop();
+            });
+        }
+        let name = pool.name().or(stack.as_ref().map(|frame| frame.name)).unwrap_or("(unnamed)");
+        CoroutineReport { id, name, status, group, remaining, stack }
     }
 }
 
-impl Book {
-    /// The slots that are in use.
-    pub(super) fn in_start_order(&self) -> Vec<u32> {
-        let mut slots: Vec<_> = self.used_slots().collect();
-        slots.sort_by_key(|&slot| self.entries[slot].origin.serial());
-        slots
-    }
-
-    fn remaining(&self, slot: u32) -> Vec<Wait> {
-        // The deadlines of a paused coroutine hold what they have left.
-        let now = if self.entries[slot].flags.any(Flags::PAUSED) { Time::new() } else { self.clock.time };
-        let secs = |at: i64, now| to_duration(at.saturating_sub(now)).as_secs_f32();
-        let left = |alarm| match alarm {
-            Alarm::Never => None,
-            Alarm::Always => Some(Wait::NextFrame),
-            Alarm::Frame(at) => Some(Wait::until_frame(at, now.frame)),
-            Alarm::Scaled(at) => Some(Wait::Secs(secs(at, now.scaled))),
-            Alarm::Interval(at) => Some(Wait::Interval(secs(at, now.scaled))),
-            Alarm::Real(at) => Some(Wait::RealSecs(secs(at, now.real))),
-            Alarm::Fixed => Some(Wait::FixedUpdate),
-            Alarm::EndOfFrame => Some(Wait::EndOfFrame),
-        };
-        self.wakeup(slot).to_vec().into_iter().filter_map(left).collect()
-    }
+fn remaining(table: &Table, slot: u32, status: Status) -> Vec<Wait> {
+    // The deadlines of a paused coroutine hold what they have left.
+    let now = if status == Status::Paused { Time::new() } else { table.clock().time };
+    let secs = |at: i64, now| to_duration(at.saturating_sub(now)).as_secs_f32();
+    let left = |alarm| match alarm {
+        Alarm::Never => None,
+        Alarm::Always => Some(Wait::NextFrame),
+        Alarm::Frame(at) => Some(Wait::until_frame(at, now.frame)),
+        Alarm::Scaled(at) => Some(Wait::Secs(secs(at, now.scaled))),
+        Alarm::Interval(at) => Some(Wait::Interval(secs(at, now.scaled))),
+        Alarm::Real(at) => Some(Wait::RealSecs(secs(at, now.real))),
+        Alarm::Fixed => Some(Wait::FixedUpdate),
+        Alarm::EndOfFrame => Some(Wait::EndOfFrame),
+    };
+    table.wakeup(slot).to_vec().into_iter().filter_map(left).collect()
 }
 
 impl Display for Inspection {

@@ -2,11 +2,10 @@
 
 use core::task::Poll;
 
-use super::book::Answer;
 use super::{CoroutineId, Outcome, Shared};
 use crate::protocol::rollback::rollback_by_clone;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
-use crate::time::{AlarmSet, Pass};
+use crate::time::AlarmSet;
 
 /// A wait on an id, in progress.
 #[derive(Clone, Copy, Debug)]
@@ -55,20 +54,6 @@ impl<W> Resume<W> for Join {
 impl Join {
     fn poll(&mut self, cx: &Context<'_>) -> Result<Poll<Outcome>, &'static str> {
         let shared = Shared::of(cx).ok_or("it waited on an id, which needs a scheduler to run it")?;
-        let book = &mut *shared.book_mut();
-        match self.ticket.and_then(|ticket| book.joins.renew(book.current, ticket)) {
-            Some(Answer::Ready(outcome)) if cx.now().pass == Pass::Update => return Ok(Poll::Ready(outcome)),
-            Some(_) => return Ok(Poll::Pending),
-            None => {}
-        }
-        let Some(target) = book.find(self.target) else { return Ok(Poll::Ready(Outcome::Gone)) };
-        if target == book.current {
-            return Err("it waited on its own id, and so would have waited for ever");
-        }
-        if let Some(outcome) = book.entries[target].outcome() {
-            return Ok(Poll::Ready(outcome));
-        }
-        self.ticket = book.join(target);
-        Ok(Poll::Pending)
+        shared.table.write().poll_join(self.target, &mut self.ticket, cx.block)
     }
 }

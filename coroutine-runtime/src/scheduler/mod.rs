@@ -6,11 +6,11 @@
 //! snapshot, image          copy it, or turn it into plain data for a save
 //! turns, run, cleanups     resume a coroutine, and deal with what comes of that
 //!   ├─ pool                the states, by type; the only part that runs a script's code
-//!   └─ book                ids, order, waits and waiters, as plain data
+//!   └─ table               ids, order, waits and waiters, as plain data
 //! ```
 
-mod book;
 mod builder;
+pub(crate) mod channels;
 mod cleanups;
 mod control;
 mod error;
@@ -34,6 +34,7 @@ pub(crate) mod pool;
 mod run;
 pub(crate) mod script;
 mod snapshot;
+mod table;
 mod turns;
 
 use alloc::rc::Rc;
@@ -54,13 +55,14 @@ pub use manager::CoroutineMgr;
 pub use script::{Script, ScriptOutput};
 pub use snapshot::Snapshot;
 #[cfg(feature = "fsm")]
-pub(crate) use {failure::Cause, script::Conclude};
+pub(crate) use {failure::Cause, group_result::GroupResults, script::Conclude};
 
-use self::book::{Book, Origin};
-use self::event::Channels;
+use self::channels::Channels;
+use self::cleanups::CleanupProgress;
 use self::failure::Failures;
 use self::guard::Claims;
 use self::pool::Pools;
+use self::table::{SharedTable, Start, Table};
 use crate::protocol::{Borrowing, Context, Owned, WorldKind};
 
 /// Runs coroutines, and lends them the world `W`.
@@ -105,29 +107,20 @@ struct Core<W: 'static, K: WorldKind<W>> {
     starts: Cell<u32>,
     /// `starts` has reached its limit, and has not been back to zero since.
     runaway: Cell<bool>,
-    /// How many of the pending cleanups are being run by calls on the stack.
-    claimed_cleanups: Cell<usize>,
+    cleanups: CleanupProgress,
     /// Spare buffers, for calls that work through a list of coroutines and may nest.
-    scratch_lists: RefCell<Vec<Vec<(Origin, CoroutineId)>>>,
+    scratch_lists: RefCell<Vec<Vec<(Start, CoroutineId)>>>,
 }
 
 /// What waits on ids and events can reach without knowing the world.
 struct Shared {
-    book: RefCell<Book>,
+    table: SharedTable,
     channels: Channels,
+    #[cfg(feature = "fsm")]
+    results: GroupResults,
 }
 
 impl Shared {
-    /// Borrows the book, and notes that it may have changed.
-    ///
-    /// The loop of a pass borrows it directly, and skips its checks after a turn in which nothing called this.
-    #[inline]
-    fn book_mut(&self) -> RefMut<'_, Book> {
-        let mut book = self.book.borrow_mut();
-        book.progress.needs_check = true;
-        book
-    }
-
     fn of<'a>(cx: &Context<'a>) -> Option<&'a Self> {
         cx.host?.shared().downcast_ref()
     }
@@ -152,15 +145,21 @@ where
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
-    #[inline]
-    fn book(&self) -> Ref<'_, Book> {
-        self.core.shared.book.borrow()
+    #[inline(always)]
+    fn table(&self) -> Ref<'_, Table> {
+        self.core.shared.table.read()
     }
 
     /// Must be released before any of the user's code runs.
-    #[inline]
-    fn book_mut(&self) -> RefMut<'_, Book> {
-        self.core.shared.book_mut()
+    #[inline(always)]
+    fn table_mut(&self) -> RefMut<'_, Table> {
+        self.core.shared.table.write()
+    }
+
+    /// Panics if the bookkeeping contradicts itself. It is for this crate's own tests, and may go in any release.
+    #[doc(hidden)]
+    pub fn __check_invariants(&self) {
+        self.table().check_invariants();
     }
 
     /// Whether the scheduler is running any of the user's code.
@@ -224,13 +223,11 @@ impl<W, K: WorldKind<W>> fmt::Debug for Scheduler<W, K> {
 impl<W, K: WorldKind<W>> Drop for Core<W, K> {
     /// Drops the runs in start order, as `stop_all` would.
     fn drop(&mut self) {
-        let entries = &self.shared.book.get_mut().entries;
-        let mut live: Vec<_> = (0..entries.len()).map(|slot| entries[slot]).filter(|entry| entry.is_live()).collect();
-        live.sort_unstable_by_key(|entry| entry.origin.serial());
-        for entry in live {
-            let (pool, cell) = (self.pools.get(entry.origin.pool()), entry.cell.get());
-            self.failures.catch_panic("drop", || _ = pool.halt(cell));
-            self.failures.catch_panic("drop", || pool.release(cell));
+        let table = self.shared.table.read();
+        for run in table.in_start_order().into_iter().filter_map(|slot| table.run_of(slot)) {
+            let pool = self.pools.get(run.pool);
+            self.failures.catch_panic("drop", || _ = pool.halt(run.cell));
+            self.failures.catch_panic("drop", || pool.cells().release(run.cell));
         }
         self.failures.raise();
     }

@@ -6,6 +6,7 @@ use core::fmt::Debug;
 use super::failure::Cause;
 use crate::combinators::winner::{NoBranch, Winner};
 use crate::generated::returns::Never;
+use crate::protocol::rollback::first_blocker;
 use crate::protocol::{Context, Owned, Rollback, RunsIn, WorldKind, for_tuples};
 
 /// Anything that a [`Scheduler<W>`](super::Scheduler) can run: a call, a combinator or a wait whose result is a
@@ -29,9 +30,8 @@ impl<W, K: WorldKind<W>, C> Script<W, K> for C where
 }
 
 /// The name of what keeps `C` out of a snapshot, before or after it has begun.
-#[inline]
-pub(crate) fn blocked_by<W, K: WorldKind<W>, C: Script<W, K>>() -> Option<&'static str> {
-    C::BLOCKED_BY.or(C::Pending::BLOCKED_BY)
+pub(crate) const fn blocked_by<W, K: WorldKind<W>, C: Script<W, K>>() -> Option<&'static str> {
+    first_blocker(&[C::BLOCKED_BY, C::Pending::BLOCKED_BY])
 }
 
 /// What a top-level coroutine may return: `()`, `Option<()>` or `Result<(), E>` with `E: Debug`.

@@ -4,9 +4,9 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::book::Book;
-use super::event::ChannelCopy;
+use super::channels::ChannelCopy;
 use super::pool::PoolCopy;
+use super::table::Table;
 use super::{Error, Order, Scheduler};
 use crate::protocol::{Owned, WorldKind};
 use crate::time::{Clock, Time};
@@ -35,9 +35,11 @@ const MAX_DROP_ROUNDS: u32 = 64;
 /// # Ok::<(), coroutine_runtime::Error>(())
 /// ```
 pub struct Snapshot<W: 'static = (), K: WorldKind<W> = Owned> {
-    book: Book,
-    pools: Vec<Option<Box<dyn PoolCopy<W, K>>>>,
+    table: Table,
+    pools: Vec<PoolCopy<W, K>>,
     channels: Vec<Option<Box<dyn ChannelCopy>>>,
+    #[cfg(feature = "fsm")]
+    results: Vec<Option<super::group_result::GroupResult>>,
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
@@ -62,20 +64,18 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             return Err(Error::Busy);
         }
         let core = &*self.core;
-        let check =
-            || core.pools.iter().find_map(|pool| pool.blocked_by()).map(Error::NotCloneable).map_or(Ok(()), Err);
+        let check = || core.pools.blocked_by().map(Error::NotCloneable).map_or(Ok(()), Err);
         check()?;
         self.enter(|| {
             // The old copies go first, since their destructors may call the scheduler.
             snapshot.clear();
             check()?;
-            snapshot.pools.resize_with(core.pools.len().into(), || None);
-            core.pools.iter().zip(&mut snapshot.pools).for_each(|(pool, copy)| pool.capture(copy));
-            let channels = &core.shared.channels;
-            snapshot.channels.resize_with(channels.iter().count(), || None);
-            channels.iter().zip(&mut snapshot.channels).for_each(|(channel, copy)| channel.capture(copy));
+            core.pools.capture(&mut snapshot.pools);
+            core.shared.channels.capture(&mut snapshot.channels);
+            #[cfg(feature = "fsm")]
+            snapshot.results.clone_from(&core.shared.results.0.borrow());
             // Last, so that a `clone` which panics leaves a snapshot with no coroutines and not a torn one.
-            snapshot.book.clone_from(&self.book());
+            snapshot.table.clone_from(&self.table());
             Ok(())
         })
     }
@@ -89,28 +89,30 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     ///
     /// If the tags differ, or if this is called from inside a coroutine.
     pub fn restore(&self, snapshot: &Snapshot<W, K>) -> Result<(), Error> {
-        let tag = self.book().tag;
-        if snapshot.book.tag != tag {
-            return Err(Error::WrongTag { snapshot: snapshot.book.tag, scheduler: tag });
+        let tag = self.table().tag();
+        if snapshot.table.tag() != tag {
+            return Err(Error::WrongTag { snapshot: snapshot.table.tag(), scheduler: tag });
         }
         self.replace_contents(|| {
-            let (pools, channels) = (&self.core.pools, &self.core.shared.channels);
+            let (pools, shared) = (&self.core.pools, &self.core.shared);
             let mut renumbered = false;
-            for (index, copy) in (0..).zip(snapshot.pools.iter().flatten()) {
-                copy.restore(pools);
-                renumbered |= copy.index_in(pools) != index;
+            for (old_index, copy) in (0..).zip(&snapshot.pools) {
+                let index = copy.index_in(pools);
+                copy.restore(pools, index);
+                renumbered |= index != old_index;
             }
-            (0..).zip(snapshot.channels.iter().flatten()).for_each(|(index, copy)| copy.restore(channels, index));
-            let mut book = self.book_mut();
-            book.clone_from(&snapshot.book);
+            snapshot.channels.iter().flatten().for_each(|copy| copy.restore(&shared.channels));
+            #[cfg(feature = "fsm")]
+            shared.results.0.borrow_mut().clone_from(&snapshot.results);
+            let mut table = self.table_mut();
+            table.clone_from(&snapshot.table);
             if renumbered {
-                let indices: Vec<_> = snapshot.pools.iter().flatten().map(|copy| copy.index_in(pools)).collect();
-                book.renumber_pools(&indices);
+                table.renumber_pools(&Vec::from_iter(snapshot.pools.iter().map(|copy| copy.index_in(pools))));
             }
         })
     }
 
-    /// Drops every coroutine and event with no cleanup, then has `fill` refill the pools, the channels and the book.
+    /// Drops every coroutine and event with no cleanup, then has `fill` refill the pools, the channels and the table.
     pub(super) fn replace_contents(&self, fill: impl FnOnce()) -> Result<(), Error> {
         if self.is_busy() {
             return Err(Error::Busy);
@@ -119,19 +121,19 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.enter(|| {
             // A destructor may start a coroutine or emit an event, which then has to go too.
             for _ in 0..MAX_DROP_ROUNDS {
-                self.book_mut().clear();
-                core.pools.iter().for_each(|pool| pool.drop_contents(&core.failures));
-                core.shared
-                    .channels
-                    .iter()
-                    .for_each(|channel| core.failures.catch_panic("drop", || channel.drop_pending()));
-                let book = self.book();
-                if book.entries.len() == 0 && !book.events_pending {
+                self.table_mut().clear();
+                core.pools.drop_contents(&core.failures);
+                core.shared.channels.publish();
+                core.shared.channels.drop_published(&core.failures);
+                let table = self.table();
+                if !table.has_slots() && !table.has_pending_events() {
                     break;
                 }
             }
-            self.book_mut().clear();
-            core.pools.iter().for_each(|pool| pool.reset());
+            self.table_mut().clear();
+            core.pools.reset();
+            #[cfg(feature = "fsm")]
+            core.shared.results.0.borrow_mut().clear();
             core.claims.borrow_mut().restores += 1;
             fill();
         });
@@ -142,24 +144,32 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 impl<W, K: WorldKind<W>> Snapshot<W, K> {
     /// The clocks when it was taken.
     pub fn time(&self) -> Time {
-        self.book.clock.time
+        self.table.clock().time
     }
 
     fn clear(&mut self) {
-        self.book.clear();
-        self.pools.iter_mut().flatten().for_each(|copy| copy.clear());
+        self.table.clear();
+        self.pools.iter_mut().for_each(PoolCopy::clear);
         self.channels.iter_mut().flatten().for_each(|copy| copy.clear());
+        #[cfg(feature = "fsm")]
+        self.results.clear();
     }
 }
 
 impl<W, K: WorldKind<W>> Default for Snapshot<W, K> {
     fn default() -> Self {
-        Self { book: Book::new(0, Order::default(), Clock::new()), pools: Vec::new(), channels: Vec::new() }
+        Self {
+            table: Table::new(0, Order::default(), Clock::new()),
+            pools: Vec::new(),
+            channels: Vec::new(),
+            #[cfg(feature = "fsm")]
+            results: Vec::new(),
+        }
     }
 }
 
 impl<W, K: WorldKind<W>> fmt::Debug for Snapshot<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("len", &self.book.len).field("time", &self.time()).finish_non_exhaustive()
+        f.debug_struct("Snapshot").field("len", &self.table.len()).field("time", &self.time()).finish_non_exhaustive()
     }
 }

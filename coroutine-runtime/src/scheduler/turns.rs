@@ -1,118 +1,145 @@
 //! The loop of a pass.
 //!
-//! In most turns the coroutine yields for the same pass again or for a timer, or simply finishes. Those turns follow
-//! one another in a fast loop, under one `catch_unwind`. Anything else leaves that loop for
-//! [`Scheduler::handle_exit`].
+//! Most turns end in a wait or a return, which only the table has to know of. Those follow one another in a fast loop,
+//! under one `catch_unwind`. A turn after which the user's code has to run, or which changed the queue, leaves that loop
+//! for [`Scheduler::handle_exit`].
 
+use alloc::vec::Vec;
 use core::mem;
 
-use super::book::Book;
+use super::Scheduler;
 use super::failure::catch;
-use super::pool::{Exit, Pool};
-use super::{Order, Scheduler, Script};
+use super::pool::Exit;
+use super::table::{NextTurns, SharedTable, Turn};
 use crate::generated::rarely;
 use crate::protocol::{Context, WorldKind};
-use crate::time::Time;
 
-/// Why the fast loop ended.
-pub(crate) enum FastLoopExit {
-    /// The latest turn needs more than the fast loop does, and has yet to be ended.
-    NeedsSlowPath(Exit),
-    /// The queue, or one pool's part of it, is done. Holds the link to what comes next.
-    Drained(u32),
+/// This many turns of one type in a row go to that pool's own loop.
+const STREAK: usize = 6;
+
+/// How many turns of mixed types are taken before looking for a streak again. Looking at every turn would be one more
+/// branch to mispredict.
+const MIXED_TURNS: usize = 64;
+
+/// The turns of the running pass. They go back to the table however it ends.
+struct RunningPass<'a> {
+    table: &'a SharedTable,
+    turns: Vec<Turn>,
+    complete: bool,
+}
+
+impl Drop for RunningPass<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.table.end_pass(mem::take(&mut self.turns), self.complete);
+    }
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
-    /// Gives everyone in the queue of the pass that has begun their turn.
-    pub(super) fn take_turns(&self, world: &mut K::World<'_>, now: &Time) {
-        let (order, mut link) = (self.book().order, self.book().cursor());
+    /// Gives everyone in the pass that has begun their turn, and ends it.
+    pub(super) fn run_turns(&self, turns: Vec<Turn>, world: &mut K::World<'_>) {
+        let table = &self.core.shared.table;
+        let mut pass = RunningPass { table, turns, complete: false };
+        let (turns, now, mut next) = (&mut pass.turns[..], self.time(), 0);
         loop {
-            let Some(first) = self.book().peek(link) else { return };
-            let mut cx = Context::new(now, Some(self));
-            let loop_exit = catch(|| match order {
-                Order::ByStart => self.take_mixed_turns(link, world, &mut cx),
-                Order::ByType => self.core.pools.get(first.pool).take_turns(link, self, world, &mut cx),
-            });
-            link = match loop_exit {
-                Ok(FastLoopExit::Drained(link)) => link,
-                Ok(FastLoopExit::NeedsSlowPath(exit)) => self.finish_turn(exit, &cx, world),
-                Err(cause) => self.finish_turn(Exit::Failed(cause), &cx, world),
-            };
-        }
-    }
-
-    /// The fast loop for start order. It makes one indirect call a turn.
-    #[inline(never)]
-    fn take_mixed_turns(&self, mut link: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> FastLoopExit {
-        let core = &*self.core;
-        let mut book = core.shared.book.borrow_mut();
-        let mut upcoming = book.peek(link).map(|first| core.pools.get(first.pool));
-        while let Some(pool) = upcoming {
-            let turn = book.peek(link).expect("it has a pool");
-            book.begin_turn(link, turn.every_frame);
-            // Read ahead, so that the loads overlap this turn. Any change to the queue meanwhile interrupts the pass.
-            (link, upcoming) = (turn.next, book.peek(turn.next).map(|next| core.pools.get(next.pool)));
-            drop(book);
-            let exit = pool.resume(turn.cell, world, cx);
-            book = core.shared.book.borrow_mut();
-            if !try_end_turn(&mut book, &exit, cx) {
-                return FastLoopExit::NeedsSlowPath(exit);
+            let next_turns = table.write().next_turns(turns, next);
+            match next_turns {
+                NextTurns::Until(end) => {
+                    let mut cx = Context::new(&now, Some(self));
+                    let exit = catch(|| self.take_turns(&mut turns[next..end], world, &mut cx).err());
+                    let Some(exit) = exit.unwrap_or_else(|cause| Some(Exit::Failed(cause))) else {
+                        table.end_turns();
+                        next = end;
+                        continue;
+                    };
+                    let run;
+                    (run, next) = table.leave_turn(turns);
+                    self.handle_exit(run, exit, &cx, world);
+                }
+                NextTurns::Rejoined(run) => self.resume_outside_queue(run, self.table_mut(), world),
+                NextTurns::Done => break,
             }
-            // It has nothing to drop here, and forgetting it saves the check.
-            mem::forget(exit);
+            self.run_pending_cleanups(world);
         }
-        FastLoopExit::Drained(link)
+        pass.complete = true;
     }
 
-    /// The fast loop for one pool. It is compiled for each script type, and so makes no indirect call.
-    #[inline(always)]
-    pub(super) fn take_turns_in<C: Script<W, K>>(
+    /// The fast loop. An `Err` is the exit of a turn that it could not end.
+    #[inline]
+    fn take_turns(&self, mut turns: &mut [Turn], world: &mut K::World<'_>, cx: &mut Context<'_>) -> Result<(), Exit> {
+        while let Some(pool) = turns.first().map(Turn::pool) {
+            let taken = if turns.iter().take(STREAK).fold(true, |same, turn| same & (turn.pool() == pool)) {
+                self.core.pools.get(pool).take_turns(turns, &self.core.shared.table, world, cx)?
+            } else {
+                let len = turns.len().min(MIXED_TURNS);
+                self.take_mixed_turns(&mut turns[..len], world, cx)?;
+                len - 1
+            };
+            turns = &mut turns[taken..];
+        }
+        Ok(())
+    }
+
+    /// Takes all of `turns` but the last, with one indirect call each.
+    #[inline(never)]
+    fn take_mixed_turns(
         &self,
-        pool: &Pool<W, K, C>,
-        mut link: u32,
+        mut turns: &mut [Turn],
         world: &mut K::World<'_>,
         cx: &mut Context<'_>,
-    ) -> FastLoopExit {
-        let shared = &self.core.shared.book;
-        let mut book = shared.borrow_mut();
-        let index = book.peek(link).map(|first| first.pool);
-        while let Some(turn) = book.peek(link).filter(|turn| Some(turn.pool) == index) {
-            book.begin_turn(mem::replace(&mut link, turn.next), turn.every_frame);
-            drop(book);
-            let exit = pool.step(pool.cell(turn.cell), turn.cell, world, cx);
-            book = shared.borrow_mut();
-            if !try_end_turn(&mut book, &exit, cx) {
-                return FastLoopExit::NeedsSlowPath(exit);
-            }
-            mem::forget(exit);
+    ) -> Result<(), Exit> {
+        let (pools, table) = (&self.core.pools, &self.core.shared.table);
+        let mut upcoming = pools.get(turns[0].pool());
+        macro_rules! take_turn {
+            () => {
+                let [turn, after, ..] = turns else { return Ok(()) };
+                // Found a turn early, so that a mispredicted call does not have to wait for those loads too.
+                let pool = mem::replace(&mut upcoming, pools.get(after.pool()));
+                table.begin_turn(turn);
+                let exit = pool.resume(turn.cell(), world, cx);
+                if let Some(exit) = end_turn(table, turn, exit, cx) {
+                    return Err(exit);
+                }
+                turns = &mut turns[1..];
+            };
         }
-        FastLoopExit::Drained(link)
-    }
-
-    /// Returns the link to the next turn.
-    fn finish_turn(&self, exit: Exit, cx: &Context<'_>, world: &mut K::World<'_>) -> u32 {
-        let turn = self.book_mut().leave_turn();
-        self.handle_exit(turn, exit, cx, world);
-        if self.book().progress.interrupted {
-            self.run_pending_cleanups(world);
-            self.book_mut().seat_rejoined();
+        // With a single call site, the time swings by a third or more with where the linker puts this loop.
+        loop {
+            take_turn!();
+            take_turn!();
+            take_turn!();
+            take_turn!();
         }
-        self.book().cursor()
     }
 }
 
-/// Ends the turn that has begun, unless it needs the slow path.
+/// Ends the turn that is under way. Gives its exit back if that takes the slow path.
 #[inline(always)]
-fn try_end_turn(book: &mut Book, exit: &Exit, cx: &Context<'_>) -> bool {
-    if matches!(exit, Exit::NextFrame) && !book.progress.needs_check {
-        return true;
+pub(super) fn end_turn(table: &SharedTable, turn: &mut Turn, exit: Exit, cx: &mut Context<'_>) -> Option<Exit> {
+    // Not a `match`, whose jump table would be a second indirect branch in every turn.
+    if matches!(exit, Exit::NextFrame) && table.is_turn_plain() {
+        // It has nothing to drop, and forgetting it saves the check.
+        mem::forget(exit);
+        return None;
     }
     rarely();
-    match exit {
-        // The next turn shares the context, and must not count an `Interval` from this one's deadline.
-        _ if cx.interval_deadline.is_some() => false,
-        Exit::NextFrame | Exit::Waits => cx.fault.is_none() && book.try_fast_yield(&cx.request),
-        Exit::Finished => book.try_fast_finish(),
+    end_turn_in_table(table, turn, exit, cx)
+}
+
+#[inline(never)]
+fn end_turn_in_table(table: &SharedTable, turn: &mut Turn, exit: Exit, cx: &mut Context<'_>) -> Option<Exit> {
+    let ended = match exit {
+        Exit::Finished => table.try_finish_turn(turn),
+        Exit::NextFrame | Exit::Waits => {
+            cx.fault.is_none() && table.try_yield_turn(turn, &cx.request, cx.interval_deadline)
+        }
+        Exit::Skipped => true,
         Exit::Failed(_) => false,
+    };
+    if !ended {
+        return Some(exit);
     }
+    // The next turn shares the context, and must not count an `Interval` from this one's deadline.
+    cx.interval_deadline = None;
+    None
 }

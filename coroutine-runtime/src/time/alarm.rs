@@ -48,7 +48,7 @@ impl Alarm {
 
     /// What `Wait::Secs(span)` resolves to.
     #[inline]
-    pub(super) fn scaled(span: impl Seconds, now: &Time) -> Result<Self, &'static str> {
+    pub(crate) fn scaled(span: impl Seconds, now: &Time) -> Result<Self, &'static str> {
         Self::timer(span, now, |span| Self::Scaled(deadline(now.scaled, span)))
     }
 

@@ -37,7 +37,9 @@ impl AlarmSet {
 
     #[inline]
     pub(crate) fn merge(&mut self, other: &Self) {
-        other.iter().for_each(|alarm| self.add(alarm));
+        (self.frame, self.scaled) = (self.frame.min(other.frame), self.scaled.min(other.scaled));
+        self.real = self.real.min(other.real);
+        (self.fixed, self.end_of_frame) = (self.fixed | other.fixed, self.end_of_frame | other.end_of_frame);
     }
 
     /// The alarms that are set, the most frequent pass first.
@@ -52,6 +54,27 @@ impl AlarmSet {
             if_set(self.real).map(Alarm::Real),
         ];
         alarms.into_iter().flatten()
+    }
+
+    /// The same as one alarm, unless several are set.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn only(&self) -> Option<Alarm> {
+        const UNSET: i64 = AlarmSet::UNSET;
+        match (self.frame, self.scaled, self.real, self.fixed, self.end_of_frame) {
+            (UNSET, UNSET, UNSET, false, false) => Some(Alarm::Never),
+            (frame, UNSET, UNSET, false, false) => Some(Alarm::Frame(frame)),
+            (UNSET, at, UNSET, false, false) => Some(Alarm::Scaled(at)),
+            (UNSET, UNSET, at, false, false) => Some(Alarm::Real(at)),
+            (UNSET, UNSET, UNSET, true, false) => Some(Alarm::Fixed),
+            (UNSET, UNSET, UNSET, false, true) => Some(Alarm::EndOfFrame),
+            _ => None,
+        }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn is_due(&self, now: &Time) -> bool {
+        self.iter().any(|alarm| alarm.is_due(now))
     }
 
     /// One plain wait that ends no later than the earliest alarm.

@@ -77,7 +77,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let LoadedScheduler { header, types, mut coroutines, waits } =
             save.read(root::SCHEDULER, |record| read(record, registry))?;
         check(&header, &coroutines, &waits)?;
-        let (saved, own) = (header.tag, self.tag());
+        let (saved, own) = (header.tag, self.exported().tag());
         if saved != own {
             let detail = format!("its ids have the tag {saved}, and this scheduler's have the tag {own}");
             return Err(Error::new(ErrorKind::WrongTag, detail));
@@ -110,8 +110,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             for &(target, outcome) in &waits.joins[coroutine.joins.clone()] {
                 importer.add_join(coroutine.image.id, target, outcome);
             }
-            for channel in &waits.listeners[coroutine.listeners.clone()] {
-                importer.add_listener(coroutine.image.id, channel(channels));
+            for &event in &waits.listeners[coroutine.listeners.clone()] {
+                importer.add_listener(coroutine.image.id, event);
             }
         }
         // Last, so that their waiters are there to be told.

@@ -132,7 +132,7 @@ impl<W, K: WorldKind<W>> Registry<W, K> {
             (&**listed as &dyn Any).is::<Listing<C>>(),
             "two scripts in the registry are named `{name}`: list one with `with_name`, or change its `save = \"name\"`"
         );
-        self.names.entry(TypeId::of::<Pool<W, K, C>>()).or_insert_with(|| name.into());
+        self.names.entry(TypeId::of::<Pool<W, C>>()).or_insert_with(|| name.into());
         self
     }
 
@@ -180,7 +180,7 @@ pub(super) trait Listed<W, K: WorldKind<W>>: Any + Send + Sync {
 struct Listing<C>(PhantomData<fn() -> C>);
 
 fn insert<W: 'static, K: WorldKind<W>, C: Script<W, K>>(run: CellState<C, C::Pending>) -> Insert<W, K> {
-    Box::new(|pools| pools.of::<C>().1.insert(run))
+    Box::new(|pools| pools.of::<C>().1.cells.insert(run))
 }
 
 /// Copies a loaded call by saving and loading it. A registry cannot ask for `Clone`, since some scripts lack it.
@@ -200,9 +200,9 @@ impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing
     fn save(&self, pools: &Pools<W, K>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error> {
         let (_, pool) = pools.of::<C>();
         if let Some(call) = location.call {
-            out.child(CALL, &*pool.call(call))?;
+            pools.with_call(call, |call: &C| out.child(CALL, call))?;
         }
-        match location.cell.map(|cell| pool.cell(cell).borrow()).as_deref() {
+        match location.cell.map(|cell| pool.cells.cell(cell).borrow()).as_deref() {
             Some(CellState::Started(pending)) => out.child(RUN, pending),
             Some(CellState::Unstarted(call)) => out.child(SPAWNED, call),
             Some(CellState::Free(_)) | None => Ok(()),
@@ -211,11 +211,8 @@ impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing
 
     fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error> {
         let call: C = record.child(CALL)?;
-        Ok(Box::new(|pools| {
-            let (_, pool) = pools.of::<C>();
-            let clone = pool.call_cloner().unwrap_or(copy_through_save);
-            pool.insert_call(call, clone)
-        }))
+        let instantiate = |pools: &Pools<W, K>, call| pools.instantiate_by::<C>(call, copy_through_save);
+        Ok(Box::new(move |pools| pools.insert_call(call, instantiate, false)))
     }
 
     fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error> {

@@ -16,6 +16,7 @@ use crate::save::record::{Persist, Reader, SavedValue, Writer};
 use crate::save::type_name::type_name;
 use crate::save::value::Value;
 use crate::save::wire::{key, wait};
+use crate::scheduler::channels::Channels;
 use crate::scheduler::join::Join;
 use crate::scheduler::{CoroutineId, NextEvent};
 
@@ -71,7 +72,7 @@ impl<E: SavedValue + Clone + Send + Sync + 'static> Persist for NextEvent<E> {
         }
         pending.map(|index| waits.read_events::<E>(index)).transpose()?;
         if since.is_some() {
-            waits.listeners.push(|channels| channels.of::<E>().0);
+            waits.listeners.push(TypeId::of::<E>());
         }
         Ok(Self { since, event: PhantomData })
     }
@@ -107,7 +108,8 @@ impl LoadedWaits {
         if !events.iter().map(|&(number, _)| number).chain([self.emitted]).is_sorted_by(|a, b| a < b) {
             return Err(Error::corrupt("the pending events are numbered out of order"));
         }
-        self.events.insert(TypeId::of::<E>(), Box::new(|channels| *channels.of::<E>().1.pending.borrow_mut() = events));
+        let fill = |channels: &Channels| events.into_iter().for_each(|(number, event)| channels.push(number, event));
+        self.events.insert(TypeId::of::<E>(), Box::new(fill));
         Ok(())
     }
 }

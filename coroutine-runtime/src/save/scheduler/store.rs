@@ -31,7 +31,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         if self.is_busy() {
             return Err(busy());
         }
-        if self.has_pending_cleanups() {
+        if self.exported().pending_cleanups() > 0 {
             return Err(Error::new(
                 ErrorKind::Busy,
                 "a stopped coroutine is owed its cleanup; call `run_cleanups` first",
@@ -41,7 +41,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn write_root(&self, registry: &Registry<W, K>, record: &mut Writer<'_>) -> Result<(), Error> {
-        let (outcomes, channels) = (self.export_join_outcomes(), self.channels().clone());
+        let (outcomes, channels) = (self.exported().export_join_outcomes(), self.channels().clone());
         record.save.waits = SavedWaits { outcomes, channels, events: Vec::new() };
         record.field(root::SCHEDULER, &self.saved_header(registry))?;
         let write = |(image, location)| self.write_coroutine(&image, &location, registry, Writer::new(record.save));
@@ -53,8 +53,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn saved_header(&self, registry: &Registry<W, K>) -> wire::Scheduler {
-        let header = self.export_header();
-        let names = self.export_pool_order().into_iter().filter_map(|pool| registry.name_of(self.pools().get(pool)));
+        let header = self.exported().export_header();
+        let pools = self.exported().export_pool_order();
+        let names = pools.into_iter().filter_map(|pool| registry.name_of(self.pools().get(pool)));
         wire::Scheduler {
             tag: header.tag,
             order: header.order.to_wire(),

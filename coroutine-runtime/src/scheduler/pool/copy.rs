@@ -1,107 +1,95 @@
-//! Copying a pool into a snapshot, and back.
+//! Copying the pools into a snapshot, and emptying them for a restore.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::any::{Any, type_name};
 
-use super::{CellState, Pool, Pools};
-use crate::protocol::{Rollback, WorldKind, Yieldable};
-use crate::scheduler::book::NONE;
-use crate::scheduler::script::{Script, blocked_by};
-
-/// The part of a pool that a snapshot uses.
-pub(crate) trait CapturePool<W, K: WorldKind<W>> {
-    /// The name of what cannot be copied, if the pool holds any such thing.
-    fn blocked_by(&self) -> Option<&'static str>;
-
-    /// Copies the pool, into the buffers of the cleared `copy` if it is of this type.
-    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W, K>>>);
-}
+use super::Pools;
+use super::cells::{AnyCells, CellsCopy};
+use super::set::{CallsType, PoolType};
+use crate::protocol::WorldKind;
+use crate::scheduler::failure::Failures;
 
 /// One pool, in a snapshot.
-pub(crate) trait PoolCopy<W, K: WorldKind<W>>: Any + Send + Sync {
-    fn index_in(&self, pools: &Pools<W, K>) -> u16;
-
-    fn clear(&mut self);
-
-    /// Fills the empty pool of its type. Every cell keeps its index.
-    fn restore(&self, pools: &Pools<W, K>);
+pub(crate) struct PoolCopy<W, K: WorldKind<W>> {
+    pool_type: PoolType<W, K>,
+    runs: CellsCopy,
+    calls_type: Option<CallsType<W, K>>,
+    calls: CellsCopy,
 }
 
-type CopyOf<T> = <T as Rollback>::Copy;
-
-struct Copies<W, C: Yieldable<W, Pending: Rollback> + Rollback> {
-    cells: Vec<CellState<CopyOf<C>, CopyOf<C::Pending>>>,
-    first_free: u32,
-    calls: Vec<Option<CopyOf<C>>>,
-    free_calls: Vec<u32>,
-    clone_call: Option<fn(&C) -> C>,
-}
-
-fn copy_of<T: Rollback>(value: &T) -> T::Copy {
-    value.capture().unwrap_or_else(|| unreachable!("`{}` claims that it can be copied", type_name::<T>()))
-}
-
-impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> CapturePool<W, K> for Pool<W, K, C> {
-    fn blocked_by(&self) -> Option<&'static str> {
-        let name = blocked_by::<W, K, C>()?;
-        let has_run = self.cells.iter(self.len.get()).any(|cell| !matches!(*cell.borrow(), CellState::Free(_)));
-        (has_run || self.calls.borrow().items.iter().any(Option::is_some)).then_some(name)
-    }
-
-    fn capture(&self, copy: &mut Option<Box<dyn PoolCopy<W, K>>>) {
-        let mut copies = copy.take().and_then(|copy| (copy as Box<dyn Any>).downcast().ok()).unwrap_or_else(|| {
-            let (cells, calls, free_calls) = Default::default();
-            Box::new(Copies::<W, C> { cells, first_free: NONE, calls, free_calls, clone_call: None })
-        });
-        copies.cells.reserve(self.len.get() as usize);
-        for chunk in self.cells.chunks(self.len.get()) {
-            copies.cells.extend(chunk.iter().map(|cell| match &*cell.borrow() {
-                CellState::Free(next) => CellState::Free(*next),
-                CellState::Unstarted(call) => CellState::Unstarted(copy_of(call)),
-                CellState::Started(pending) => CellState::Started(copy_of(pending)),
-            }));
-        }
-        copies.first_free = self.first_free.get();
-        let calls = self.calls.borrow();
-        copies.calls.extend(calls.items.iter().map(|call| call.as_ref().map(copy_of)));
-        copies.free_calls.clone_from(&calls.free);
-        copies.clone_call = calls.clone;
-        *copy = Some(copies);
-    }
-}
-
-impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> PoolCopy<W, K> for Copies<W, C> {
-    fn index_in(&self, pools: &Pools<W, K>) -> u16 {
-        pools.of::<C>().0
-    }
-
-    fn clear(&mut self) {
-        self.cells.clear();
-        self.first_free = NONE;
+impl<W: 'static, K: WorldKind<W>> PoolCopy<W, K> {
+    /// Keeps its buffers.
+    pub(crate) fn clear(&mut self) {
+        self.runs.clear();
         self.calls.clear();
-        self.free_calls.clear();
     }
 
-    fn restore(&self, pools: &Pools<W, K>) {
-        let (_, pool) = pools.of::<C>();
-        let len = self.cells.len() as u32;
-        pool.cells.make_all(len);
-        let mut copies = self.cells.iter();
-        for chunk in pool.cells.chunks(len) {
-            for (cell, copy) in chunk.iter().zip(&mut copies) {
-                *cell.borrow_mut() = match copy {
-                    CellState::Free(next) => CellState::Free(*next),
-                    CellState::Unstarted(call) => CellState::Unstarted(C::rebuild(call)),
-                    CellState::Started(pending) => CellState::Started(Rollback::rebuild(pending)),
-                };
+    /// The index of the pool of its type, which is made if need be.
+    pub(crate) fn index_in(&self, pools: &Pools<W, K>) -> u16 {
+        pools.find(self.pool_type)
+    }
+
+    /// Fills the empty pool at that index.
+    pub(crate) fn restore(&self, pools: &Pools<W, K>, index: u16) {
+        pools.get(index).cells().restore(&self.runs);
+        if let Some(calls_type) = self.calls_type {
+            pools.open_calls(index, calls_type, true).restore(&self.calls);
+        }
+    }
+}
+
+impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
+    /// Hands `each` the runs of a pool, and then its registered calls if it has had any.
+    fn for_runs_and_calls(&self, pool: u16, mut each: impl FnMut(&dyn AnyCells)) {
+        each(self.get(pool).cells());
+        self.calls(pool).inspect(|calls| each(&**calls));
+    }
+
+    /// The name of what cannot be copied, if a pool holds any such thing.
+    pub(crate) fn blocked_by(&self) -> Option<&'static str> {
+        (0..self.len()).find_map(|pool| {
+            let (name, mut is_used) = (self.get(pool).blocked_by()?, false);
+            self.for_runs_and_calls(pool, |cells| cells.for_each_used(&mut |_| is_used = true));
+            is_used.then_some(name)
+        })
+    }
+
+    /// Copies every pool, into the buffers of `copies`, which have been cleared.
+    pub(crate) fn capture(&self, copies: &mut Vec<PoolCopy<W, K>>) {
+        let len = self.len();
+        copies.truncate(len.into());
+        for pool in 0..len {
+            let (index, records) = (usize::from(pool), self.records.borrow());
+            let (pool_type, calls) = (records[index].pool_type, records[index].calls.clone());
+            drop(records);
+            if index == copies.len() {
+                let (runs, calls) = Default::default();
+                copies.push(PoolCopy { pool_type, runs, calls_type: None, calls });
+            }
+            let copy = &mut copies[index];
+            (copy.pool_type, copy.calls_type) = (pool_type, calls.as_ref().map(|&(calls_type, _)| calls_type));
+            self.get(pool).cells().capture(&mut copy.runs);
+            calls.inspect(|(_, calls)| calls.capture(&mut copy.calls));
+        }
+    }
+
+    /// Releases every run and call that has a destructor, which may add more.
+    pub(crate) fn drop_contents(&self, failures: &Failures) {
+        for index in 0..self.len() {
+            let (pool, runs) = (self.get(index), self.get(index).cells());
+            if runs.needs_drop() {
+                runs.for_each_used(&mut |cell| {
+                    failures.catch_panic("drop", || _ = pool.halt(cell));
+                    failures.catch_panic("drop", || runs.release(cell));
+                });
+            }
+            if let Some(calls) = self.calls(index).filter(|calls| calls.needs_drop()) {
+                calls.for_each_used(&mut |call| failures.catch_panic("drop", || calls.release(call)));
             }
         }
-        pool.len.set(len);
-        pool.first_free.set(self.first_free);
-        let mut calls = pool.calls.borrow_mut();
-        calls.items.extend(self.calls.iter().map(|call| call.as_ref().map(C::rebuild)));
-        calls.free.clone_from(&self.free_calls);
-        calls.clone = self.clone_call;
+    }
+
+    /// Forgets what is left after [`drop_contents`](Self::drop_contents). Keeps the memory.
+    pub(crate) fn reset(&self) {
+        (0..self.len()).for_each(|pool| self.for_runs_and_calls(pool, |cells| cells.reset()));
     }
 }

@@ -1,37 +1,68 @@
-//! One pool for each script type that a scheduler has met.
+//! One pool for each script type that a scheduler has met, and the calls of those that are registered.
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 use core::cell::{Cell, OnceCell, RefCell};
+use core::convert::Infallible;
+use core::hash::{Hash, Hasher};
 
-use super::stable_vec::StableVec;
+use super::cells::{AnyCells, CellState, Cells, wrong_state};
 use super::{AnyPool, Pool};
 use crate::protocol::WorldKind;
 use crate::scheduler::Script;
 
-const INLINE: usize = 256;
+/// How many pools a page holds, and how many pages there can be.
+const PAGE: usize = 256;
 
-type LazyPool<W, K> = OnceCell<Box<dyn AnyPool<W, K>>>;
+type Page<W, K> = [OnceCell<Box<dyn AnyPool<W, K>>>; PAGE];
+type Pages<W, K> = [OnceCell<Box<Page<W, K>>>; PAGE];
 
 /// Pools are only ever added, so an index or a reference stays good for the scheduler's life.
 pub(crate) struct Pools<W, K: WorldKind<W>> {
     /// Inline, since finding a pool is on the path of every resume and every start.
-    first: [LazyPool<W, K>; INLINE],
-    rest: OnceCell<Box<StableVec<LazyPool<W, K>>>>,
+    first_page: Page<W, K>,
+    later_pages: OnceCell<Box<Pages<W, K>>>,
     /// Sorted by type.
     index: RefCell<Vec<(TypeId, u16)>>,
-    /// The pool last asked for by type, since starts tend to come in runs.
-    latest: Cell<Option<u16>>,
+    /// By the hash of a pool's type, the one with that hash that was last asked for.
+    guesses: [Cell<u8>; 1024],
+    /// By pool.
+    pub(super) records: RefCell<Vec<PoolRecord<W, K>>>,
 }
+
+/// The type of a pool, and how to make one.
+pub(super) struct PoolType<W, K: WorldKind<W>> {
+    id: TypeId,
+    make: fn() -> Box<dyn AnyPool<W, K>>,
+}
+
+pub(super) struct PoolRecord<W, K: WorldKind<W>> {
+    pub(super) pool_type: PoolType<W, K>,
+    /// Made by the first registration, so that a type that is only spawned compiles no code for it.
+    pub(super) calls: Option<(CallsType<W, K>, Rc<dyn AnyCells>)>,
+}
+
+/// Puts a copy of a registered call, by its number, in a new cell of its pool.
+pub(crate) type Instantiate<W, K> = fn(&Pools<W, K>, u32) -> u32;
+
+/// How to keep the registered calls of one script type.
+pub(super) struct CallsType<W, K: WorldKind<W>> {
+    make: fn() -> Rc<dyn AnyCells>,
+    instantiate: Instantiate<W, K>,
+}
+
+type Calls<C> = Cells<C, Infallible>;
 
 impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
     pub(crate) fn new() -> Self {
         Self {
-            first: [const { OnceCell::new() }; INLINE],
-            rest: OnceCell::new(),
+            first_page: [const { OnceCell::new() }; PAGE],
+            later_pages: OnceCell::new(),
             index: RefCell::default(),
-            latest: Cell::new(None),
+            guesses: [const { Cell::new(0) }; 1024],
+            records: RefCell::default(),
         }
     }
 
@@ -45,49 +76,144 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
     }
 
     #[inline(always)]
-    fn place(&self, pool: u16) -> &LazyPool<W, K> {
-        self.first.get(usize::from(pool)).unwrap_or_else(|| self.later_place(pool))
+    fn place(&self, pool: u16) -> &OnceCell<Box<dyn AnyPool<W, K>>> {
+        self.first_page.get(usize::from(pool)).unwrap_or_else(|| self.later_place(pool.into()))
     }
 
     #[cold]
-    fn later_place(&self, pool: u16) -> &LazyPool<W, K> {
-        self.rest.get_or_init(|| Box::new(StableVec::new())).make(pool.into())
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &dyn AnyPool<W, K>> {
-        (0..self.len()).map(|pool| self.get(pool))
+    fn later_place(&self, pool: usize) -> &OnceCell<Box<dyn AnyPool<W, K>>> {
+        let pages = self.later_pages.get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]));
+        &pages[pool / PAGE].get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]))[pool % PAGE]
     }
 
     /// The pool of `C` and its index. It is made if need be.
-    #[inline(always)]
-    pub(crate) fn of<C: Script<W, K>>(&self) -> (u16, &Pool<W, K, C>) {
-        let downcast = |index| Some((index, (self.get(index) as &dyn Any).downcast_ref()?));
-        self.latest.get().and_then(downcast).unwrap_or_else(|| {
-            let index = self.find(TypeId::of::<C>(), || Box::new(Pool::<W, K, C>::new()));
-            downcast(index).expect("a pool is filed under its own type")
-        })
+    #[inline]
+    pub(crate) fn of<C: Script<W, K>>(&self) -> (u16, &Pool<W, C>) {
+        let id = TypeId::of::<Pool<W, C>>();
+        let (index, guess) = self.guess(id);
+        if let Some(pool) = guess.downcast_ref() {
+            return (index, pool);
+        }
+        let index = self.find(PoolType { id, make: || Box::new(Pool::<W, C> { cells: Cells::new() }) });
+        let Some(pool) = (self.get(index) as &dyn Any).downcast_ref() else { wrong_state() };
+        (index, pool)
+    }
+
+    #[inline]
+    fn guess(&self, id: TypeId) -> (u16, &dyn Any) {
+        let index = self.guesses[hash(id) % self.guesses.len()].get();
+        (index.into(), self.first_page[usize::from(index)].get().map_or(&(), |pool| &**pool as &dyn Any))
     }
 
     #[inline(never)]
-    fn find(&self, script: TypeId, make: fn() -> Box<dyn AnyPool<W, K>>) -> u16 {
-        let found = self.index.borrow().binary_search_by_key(&script, |&(script, _)| script);
+    pub(super) fn find(&self, pool_type: PoolType<W, K>) -> u16 {
+        let found = self.index.borrow().binary_search_by_key(&pool_type.id, |&(id, _)| id);
         let index = match found {
             Ok(position) => self.index.borrow()[position].1,
-            Err(position) => self.add(position, script, make()),
+            Err(position) => self.add(position, pool_type),
         };
-        self.latest.set(Some(index));
+        if let Ok(guess) = index.try_into() {
+            self.guesses[hash(pool_type.id) % self.guesses.len()].set(guess);
+        }
         index
     }
 
     #[cold]
-    fn add(&self, position: usize, script: TypeId, pool: Box<dyn AnyPool<W, K>>) -> u16 {
+    fn add(&self, position: usize, pool_type: PoolType<W, K>) -> u16 {
         let index = self.len();
         assert!(index < u16::MAX, "a scheduler runs at most {} types of script", u16::MAX);
-        self.place(index).get_or_init(|| pool);
-        self.index.borrow_mut().insert(position, (script, index));
+        self.place(index).get_or_init(pool_type.make);
+        self.index.borrow_mut().insert(position, (pool_type.id, index));
+        self.records.borrow_mut().push(PoolRecord { pool_type, calls: None });
         index
     }
+
+    /// The registered calls of a pool, if it has had any.
+    pub(crate) fn calls(&self, pool: u16) -> Option<Rc<dyn AnyCells>> {
+        self.records.borrow()[usize::from(pool)].calls.as_ref().map(|(_, calls)| calls.clone())
+    }
+
+    /// Those calls, which are made if need be. `calls_type` replaces the one before if `replace`.
+    pub(super) fn open_calls(&self, pool: u16, calls_type: CallsType<W, K>, replace: bool) -> Rc<dyn AnyCells> {
+        let record = &mut self.records.borrow_mut()[usize::from(pool)];
+        let (kept, calls) = record.calls.get_or_insert_with(|| (calls_type, (calls_type.make)()));
+        if replace {
+            *kept = calls_type;
+        }
+        calls.clone()
+    }
+
+    /// Keeps a registered call, and returns its number. It is copied for each start by `instantiate` or, unless
+    /// `replace`, by what an earlier call of its type came with.
+    pub(crate) fn insert_call<C: Script<W, K>>(&self, call: C, instantiate: Instantiate<W, K>, replace: bool) -> u32 {
+        let calls_type = CallsType { make: || Rc::new(Calls::<C>::new()), instantiate };
+        downcast_calls(&*self.open_calls(self.of::<C>().0, calls_type, replace)).insert(CellState::Unstarted(call))
+    }
+
+    /// Lends a registered call.
+    pub(crate) fn with_call<C: Script<W, K>, T>(&self, call: u32, work: impl FnOnce(&C) -> T) -> T {
+        let Some(calls) = self.calls(self.of::<C>().0) else { wrong_state() };
+        let CellState::Unstarted(call) = &*downcast_calls(&*calls).cell(call).borrow() else { wrong_state() };
+        work(call)
+    }
+
+    /// The body of an [`Instantiate`].
+    pub(crate) fn instantiate_by<C: Script<W, K>>(&self, call: u32, copy: fn(&C) -> C) -> u32 {
+        self.of::<C>().1.cells.insert(CellState::Unstarted(self.with_call(call, copy)))
+    }
+
+    /// Puts a copy of a registered call in a new cell.
+    pub(crate) fn instantiate(&self, pool: u16, call: u32) -> u32 {
+        let calls_type = self.records.borrow()[usize::from(pool)].calls.as_ref().map(|&(calls_type, _)| calls_type);
+        (calls_type.expect("the call is registered").instantiate)(self, call)
+    }
 }
+
+fn downcast_calls<C: 'static>(calls: &dyn AnyCells) -> &Calls<C> {
+    let Some(calls) = (calls as &dyn Any).downcast_ref() else { wrong_state() };
+    calls
+}
+
+/// Folds to a constant, since a `TypeId` is a hash already.
+#[inline]
+fn hash(id: TypeId) -> usize {
+    struct Bits(u64);
+
+    impl Hasher for Bits {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = bytes.iter().fold(self.0, |bits, &byte| bits << 8 | u64::from(byte));
+        }
+
+        fn write_u64(&mut self, bits: u64) {
+            self.0 = bits;
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut bits = Bits(0);
+    id.hash(&mut bits);
+    bits.finish() as usize
+}
+
+// Derives would ask the same traits of `W` and `K`.
+impl<W, K: WorldKind<W>> Clone for PoolType<W, K> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W, K: WorldKind<W>> Copy for PoolType<W, K> {}
+
+impl<W, K: WorldKind<W>> Clone for CallsType<W, K> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W, K: WorldKind<W>> Copy for CallsType<W, K> {}
 
 #[cfg(test)]
 mod tests {
@@ -96,13 +222,12 @@ mod tests {
     use crate::time::Wait;
 
     #[test]
-    fn pools_beyond_the_inline_ones_are_found() {
+    fn pools_beyond_the_first_page_are_found() {
         let pools = Pools::<(), Owned>::new();
-        for position in 0..INLINE + 10 {
-            pools.add(position, TypeId::of::<()>(), Box::new(Pool::<(), Owned, Wait>::new()));
-        }
+        let make = || Box::new(Pool::<(), core::time::Duration> { cells: Cells::new() }) as _;
+        (0..PAGE + 10).for_each(|position| _ = pools.add(position, PoolType { id: TypeId::of::<()>(), make }));
         let (index, pool) = pools.of::<Wait>();
-        assert_eq!(usize::from(index), INLINE + 10);
+        assert_eq!(usize::from(index), PAGE + 10);
         assert!(core::ptr::addr_eq(pool, pools.get(index)));
     }
 }

@@ -3,95 +3,106 @@
 //! A coroutine is resumed where it lies, and may start others of its own type meanwhile.
 
 use alloc::boxed::Box;
-use core::cell::OnceCell;
+use alloc::vec::Vec;
+use core::cell::{Cell, OnceCell};
 
-const CHUNK: usize = 64;
-/// Chunks in a page, and pages in the table. That makes room for 2^24 items.
-const FAN_OUT: usize = 512;
+/// An item's address is `offset * CHUNKS + chunk`. The last chunk is never made, so `u32::MAX` is no address.
+const CHUNKS: usize = 256;
 
-type Level<T> = [OnceCell<Box<T>>; FAN_OUT];
-type Page<T> = Level<[T; CHUNK]>;
+/// By chunk, how many items come before it. Each adds 64 and a 25th, so little is unused and there is room for 2^25.
+static ITEMS_BEFORE: [u32; CHUNKS] = {
+    let (mut items, mut chunk) = ([0; CHUNKS], 1);
+    while chunk < CHUNKS {
+        items[chunk] = items[chunk - 1] + 64 + items[chunk - 1] / 25;
+        chunk += 1;
+    }
+    assert!(items[CHUNKS - 1] > 1 << 25);
+    items
+};
 
-pub(super) struct StableVec<T> {
-    /// Inline, which saves most tables one load in each look-up.
-    first_page: Page<T>,
-    later_pages: OnceCell<Box<Level<Page<T>>>>,
+pub(crate) struct StableVec<T> {
+    chunks: [OnceCell<Box<[T]>>; CHUNKS],
+    len: Cell<u32>,
 }
 
-/// An index's page, and its chunk in that page.
-#[inline(always)]
-fn locate(index: u32) -> (usize, usize) {
-    let chunk = index as usize / CHUNK;
-    (chunk / FAN_OUT, chunk % FAN_OUT)
+/// The chunk of the item that has `nth` before it.
+fn chunk_of(nth: u32) -> usize {
+    assert!(nth < ITEMS_BEFORE[CHUNKS - 1], "too many items of one type");
+    ITEMS_BEFORE.partition_point(|&before| before <= nth) - 1
 }
 
-/// Built on the heap, since a chunk of large states might not fit on the stack.
-fn boxed_array<T: Default, const N: usize>() -> Box<[T; N]> {
-    let items: Box<[T]> = (0..N).map(|_| T::default()).collect();
-    items.try_into().unwrap_or_else(|_| unreachable!("it has N items"))
+#[inline]
+pub(super) fn address(chunk: usize, offset: usize) -> u32 {
+    (offset * CHUNKS + chunk) as u32
 }
 
 impl<T: Default> StableVec<T> {
-    pub(super) fn new() -> Self {
-        Self { first_page: [const { OnceCell::new() }; FAN_OUT], later_pages: OnceCell::new() }
+    pub(crate) const fn new() -> Self {
+        Self { chunks: [const { OnceCell::new() }; CHUNKS], len: Cell::new(0) }
     }
 
+    /// The item at an address that [`push`](Self::push) gave.
     #[inline(always)]
-    fn chunk_of(&self, index: u32) -> &[T; CHUNK] {
-        let (page, chunk) = locate(index);
-        let page = if page == 0 { Some(&self.first_page) } else { self.later_page(page) };
-        page.and_then(|page| page[chunk].get()).expect("the item was made")
+    pub(crate) fn get(&self, address: u32) -> Option<&T> {
+        let offset = address as usize / CHUNKS;
+        match self.chunks[address as usize % CHUNKS].get() {
+            Some(items) if offset < items.len() => Some(&items[offset]),
+            _ => None,
+        }
     }
 
-    #[inline(always)]
-    fn later_page(&self, page: usize) -> Option<&Page<T>> {
-        Some(self.later_pages.get()?[page].get()?)
+    /// Adds an item, and returns its address. It is a default one, or one that [`set_len`](Self::set_len) left.
+    pub(crate) fn push(&self) -> u32 {
+        let nth = self.len.get();
+        let chunk = chunk_of(nth);
+        self.make(chunk);
+        self.len.set(nth + 1);
+        address(chunk, (nth - ITEMS_BEFORE[chunk]) as usize)
     }
 
-    /// The item at `index`, which [`make`](Self::make) has been called for.
-    #[inline(always)]
-    pub(super) fn get(&self, index: u32) -> &T {
-        &self.chunk_of(index)[index as usize % CHUNK]
+    /// Makes room for `more` items.
+    pub(super) fn reserve(&self, more: u32) {
+        if more > 0 {
+            for chunk in chunk_of(self.len.get())..chunk_of(self.len.get() + more - 1) + 1 {
+                self.make(chunk);
+            }
+        }
     }
 
-    /// The item at `index`, which is a default one if it is new.
-    pub(super) fn make(&self, index: u32) -> &T {
-        let (page, chunk) = locate(index);
-        let page = match page {
-            0 => &self.first_page,
-            _ => self.later_pages.get_or_init(boxed_array)[page].get_or_init(boxed_array),
-        };
-        page[chunk].get_or_init(boxed_array);
-        self.get(index)
+    /// Drops nothing. There has to be room for that many.
+    pub(super) fn set_len(&self, len: u32) {
+        self.len.set(len);
     }
 
-    /// Makes the first `len` items.
-    pub(super) fn make_all(&self, len: u32) {
-        (0..len).step_by(CHUNK).for_each(|index| _ = self.make(index));
+    /// The items in a chunk. It is empty after the last.
+    pub(super) fn chunk(&self, chunk: usize) -> &[T] {
+        let Some(items) = self.chunks[chunk].get() else { return &[] };
+        items.split_at(items.len().min(self.len.get().saturating_sub(ITEMS_BEFORE[chunk]) as usize)).0
     }
 
-    /// The first `len` items, which have all been made, in slices.
-    pub(super) fn chunks(&self, len: u32) -> impl Iterator<Item = &[T]> {
-        (0..len).step_by(CHUNK).map(move |first| &self.chunk_of(first)[..CHUNK.min((len - first) as usize)])
-    }
-
-    pub(super) fn iter(&self, len: u32) -> impl Iterator<Item = &T> {
-        self.chunks(len).flatten()
+    fn make(&self, chunk: usize) {
+        if self.chunks[chunk].get().is_none() {
+            let len = ITEMS_BEFORE[chunk + 1] - ITEMS_BEFORE[chunk];
+            let mut items = Vec::with_capacity(len as usize);
+            for _ in 0..len {
+                items.push(T::default());
+            }
+            _ = self.chunks[chunk].set(items.into_boxed_slice());
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use core::cell::Cell;
-
     use super::*;
 
     #[test]
-    fn every_index_has_an_item_of_its_own() {
+    fn every_address_has_an_item_of_its_own_and_chunks_list_them_in_order() {
         let table = StableVec::<Cell<u32>>::new();
-        let indices = [0, 1, 63, 64, 32_767, 32_768, (1 << 24) - 1];
-        indices.into_iter().for_each(|index| table.make(index).set(index));
-        assert_eq!(indices.map(|index| table.get(index).get()), indices);
-        assert_eq!(table.iter(65).map(Cell::get).sum::<u32>(), 1 + 63 + 64);
+        table.reserve(1000);
+        let addresses = Vec::from_iter((0..50_000).map(|_| table.push()));
+        (0..).zip(&addresses).for_each(|(nth, &address)| table.get(address).unwrap().set(nth));
+        assert!((0..CHUNKS).flat_map(|chunk| table.chunk(chunk)).map(Cell::get).eq(0..50_000));
+        assert!(table.get(u32::MAX).is_none());
     }
 }

@@ -53,25 +53,14 @@ impl<T: Copy> Lists<T> {
         self.nodes.get(node as usize).map(|node| &node.value)
     }
 
-    /// A node's value and the link after it, or `None` if `link` leads to no node.
     #[inline]
-    pub fn peek(&self, link: u32) -> Option<(&T, u32)> {
-        self.nodes.get(link as usize).map(|node| (&node.value, node.next))
-    }
-
-    /// As [`peek`](Self::peek), to change the value.
-    #[inline]
-    pub fn visit(&mut self, link: u32) -> Option<(&mut T, u32)> {
-        self.nodes.get_mut(link as usize).map(|node| (&mut node.value, node.next))
-    }
-
-    pub fn reserve(&mut self, more: usize) {
-        self.nodes.reserve_exact(more);
+    pub fn get_mut(&mut self, node: u32) -> Option<&mut T> {
+        self.nodes.get_mut(node as usize).map(|node| &mut node.value)
     }
 
     /// Adds a node that is in no list.
     pub fn add(&mut self, value: T) -> u32 {
-        grow(&mut self.nodes);
+        grow(&mut self.nodes, 1);
         self.nodes.push(Node { prev: NONE, next: NONE, value });
         self.len() - 1
     }
@@ -96,11 +85,6 @@ impl<T: Copy> Lists<T> {
     }
 
     #[inline]
-    pub fn last(&self, list: u32) -> Option<u32> {
-        follow(self.ends.get(list as usize)?.last)
-    }
-
-    #[inline]
     pub fn next(&self, node: u32) -> Option<u32> {
         follow(self.nodes[node as usize].next)
     }
@@ -117,19 +101,13 @@ impl<T: Copy> Lists<T> {
     #[inline]
     pub fn push(&mut self, list: u32, node: u32) {
         let prev = core::mem::replace(&mut self.ends[list as usize].last, node);
-        self.set_links(node, prev, END | list);
-        self.set_next(prev, node);
-    }
-
-    #[inline]
-    pub fn insert_before(&mut self, next: u32, node: u32) {
-        let prev = core::mem::replace(&mut self.nodes[next as usize].prev, node);
-        self.set_links(node, prev, next);
+        let links = &mut self.nodes[node as usize];
+        debug_assert_eq!(links.prev, NONE, "a node is in one list at most");
+        (links.prev, links.next) = (prev, END | list);
         self.set_next(prev, node);
     }
 
     /// Takes `node` out of its list, if it is in one.
-    #[inline(always)]
     pub fn unlink(&mut self, node: u32) {
         let node = &mut self.nodes[node as usize];
         let (prev, next) = (core::mem::replace(&mut node.prev, NONE), node.next);
@@ -153,32 +131,6 @@ impl<T: Copy> Lists<T> {
             each(self, link);
             link = next;
         }
-    }
-
-    /// Brings the nodes of `N` lists from `first_list` on into the cache.
-    ///
-    /// Walking one list waits out each miss in turn. Walking all of them in step, from both ends, overlaps the misses.
-    pub fn prefetch<const N: usize>(&self, first_list: u32) {
-        let Some(&(mut walks)) = self.ends[first_list as usize..].first_chunk::<N>() else { return };
-        let mut walking = true;
-        while core::mem::take(&mut walking) {
-            for walk in &mut walks {
-                let (front, back) = (self.nodes.get(walk.first as usize), self.nodes.get(walk.last as usize));
-                if let (Some(front), Some(back)) = (front, back) {
-                    let met = (walk.first == walk.last) | (front.next == walk.last);
-                    *walk = Ends { first: if met { NONE } else { front.next }, last: back.prev };
-                    walking = true;
-                }
-            }
-        }
-        core::hint::black_box(walks);
-    }
-
-    #[inline]
-    fn set_links(&mut self, node: u32, prev: u32, next: u32) {
-        let node = &mut self.nodes[node as usize];
-        debug_assert_eq!(node.prev, NONE, "a node is in one list at most");
-        (node.prev, node.next) = (prev, next);
     }
 
     #[inline]

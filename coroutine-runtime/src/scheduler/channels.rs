@@ -1,0 +1,158 @@
+//! Where events are kept, from their `emit` until the update pass that delivers them is over.
+//!
+//! A frame visits only the channels that have events in it, however many types there are.
+
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::any::{Any, TypeId};
+use core::cell::{Ref, RefCell};
+
+use super::failure::Failures;
+
+/// The events of one type, with their numbers.
+pub(crate) struct Channel<E> {
+    /// For the next update pass to begin.
+    pub(crate) pending: RefCell<Vec<(u64, E)>>,
+    /// For the update pass that is running.
+    published: RefCell<Vec<(u64, E)>>,
+}
+
+impl<E> Channel<E> {
+    /// The first published event whose number is `since` or more.
+    pub(super) fn published_from(&self, since: u64) -> Option<Ref<'_, (u64, E)>> {
+        let published = self.published.borrow();
+        Ref::filter_map(published, |events| events.get(events.partition_point(|&(number, _)| number < since))).ok()
+    }
+}
+
+/// A channel whose type of event is hidden.
+trait AnyChannel: Any {
+    /// Hands the pending events to the update pass that is about to begin, and returns their type.
+    fn publish(&self) -> TypeId;
+
+    fn first_pending(&self) -> Option<u64>;
+
+    fn drop_published(&self);
+
+    /// Copies the pending events, into the buffer of `copy` if it is of this type.
+    fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>);
+}
+
+/// The pending events of one channel, in a snapshot.
+pub(super) trait ChannelCopy: Any + Send + Sync {
+    fn restore(&self, channels: &Channels);
+
+    fn clear(&mut self);
+}
+
+impl<E: Clone + Send + Sync + 'static> AnyChannel for Channel<E> {
+    fn publish(&self) -> TypeId {
+        self.published.swap(&self.pending);
+        TypeId::of::<E>()
+    }
+
+    fn first_pending(&self) -> Option<u64> {
+        self.pending.borrow().first().map(|&(number, _)| number)
+    }
+
+    fn drop_published(&self) {
+        self.published.borrow_mut().clear();
+    }
+
+    fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>) {
+        let pending = self.pending.borrow();
+        match copy.as_deref_mut().and_then(|copy| (copy as &mut dyn Any).downcast_mut::<Vec<(u64, E)>>()) {
+            Some(events) => events.clone_from(&pending),
+            None => *copy = Some(Box::new(pending.clone())),
+        }
+    }
+}
+
+impl<E: Clone + Send + Sync + 'static> ChannelCopy for Vec<(u64, E)> {
+    fn restore(&self, channels: &Channels) {
+        self.iter().for_each(|(number, event)| channels.push(*number, event.clone()));
+    }
+
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+}
+
+/// One channel for each type of event that has been emitted.
+#[derive(Clone, Default)]
+pub(crate) struct Channels {
+    /// Sorted by type.
+    all: RefCell<Vec<(TypeId, Rc<dyn AnyChannel>)>>,
+    /// Those that have pending events.
+    pending: RefCell<Vec<Rc<dyn AnyChannel>>>,
+    /// Those that have published events, and their types.
+    published: RefCell<Vec<Rc<dyn AnyChannel>>>,
+    published_types: RefCell<Vec<TypeId>>,
+}
+
+impl Channels {
+    /// Adds an event, whose number is above those of its type so far.
+    pub(crate) fn push<E: Clone + Send + Sync + 'static>(&self, number: u64, event: E) {
+        let channel = self.find::<E>().unwrap_or_else(|| {
+            let (pending, published) = Default::default();
+            let channel = Rc::new(Channel::<E> { pending, published });
+            self.insert(TypeId::of::<E>(), channel.clone());
+            channel
+        });
+        channel.pending.borrow_mut().push((number, event));
+        if channel.pending.borrow().len() == 1 {
+            self.pending.borrow_mut().push(channel);
+        }
+    }
+
+    #[cold]
+    fn insert(&self, event: TypeId, channel: Rc<dyn AnyChannel>) {
+        let mut all = self.all.borrow_mut();
+        let index = all.partition_point(|&(other, _)| other < event);
+        all.insert(index, (event, channel));
+    }
+
+    /// The channel of `E`, if there is one.
+    pub(crate) fn find<E: 'static>(&self) -> Option<Rc<Channel<E>>> {
+        self.find_any(TypeId::of::<E>())?.downcast().ok()
+    }
+
+    fn find_any(&self, event: TypeId) -> Option<Rc<dyn Any>> {
+        let all = self.all.borrow();
+        Some(all[all.binary_search_by_key(&event, |&(event, _)| event).ok()?].1.clone())
+    }
+
+    /// Publishes every pending event.
+    pub(super) fn publish(&self) {
+        self.published.swap(&self.pending);
+        let mut published = self.published.borrow_mut();
+        // They are dropped in this order, which a restore or a load must not change.
+        if !published.is_sorted_by_key(|channel| channel.first_pending()) {
+            published.sort_unstable_by_key(|channel| channel.first_pending());
+        }
+        self.published_types.borrow_mut().extend(published.iter().map(|channel| channel.publish()));
+    }
+
+    pub(super) fn published_types(&self) -> Ref<'_, [TypeId]> {
+        Ref::map(self.published_types.borrow(), Vec::as_slice)
+    }
+
+    /// Drops the published events. Their destructors may emit more.
+    pub(super) fn drop_published(&self, failures: &Failures) {
+        self.published_types.borrow_mut().clear();
+        for channel in self.published.borrow_mut().drain(..) {
+            failures.catch_panic("drop", || channel.drop_published());
+        }
+    }
+
+    /// Copies the pending events, into the buffers of `copies`.
+    pub(super) fn capture(&self, copies: &mut Vec<Option<Box<dyn ChannelCopy>>>) {
+        copies.resize_with(self.all.borrow().len(), || None);
+        for (index, copy) in copies.iter_mut().enumerate() {
+            // The list is not borrowed while an event is cloned, which may emit another.
+            let channel = self.all.borrow()[index].1.clone();
+            channel.capture(copy);
+        }
+    }
+}

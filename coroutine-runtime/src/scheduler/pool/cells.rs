@@ -1,0 +1,225 @@
+//! Numbered places for the runs or the calls of one script type.
+//!
+//! All of this is compiled once for each type, so it keeps to plain loops and leaves the rest to code that is not generic.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::cell::{Cell, RefCell};
+use core::mem;
+
+use super::stable_vec::{StableVec, address};
+use crate::protocol::Rollback;
+use crate::scheduler::table::NONE;
+
+/// The contents of one cell.
+pub(crate) enum CellState<C, P> {
+    /// Holds the next free cell.
+    Free(u32),
+    Unstarted(C),
+    Started(P),
+}
+
+impl<C, P> Default for CellState<C, P> {
+    fn default() -> Self {
+        Self::Free(NONE)
+    }
+}
+
+/// Cells that hold a call `C`, or the pending state `P` that it begins.
+pub(crate) struct Cells<C, P> {
+    items: StableVec<RefCell<CellState<C, P>>>,
+    first_free: Cell<u32>,
+}
+
+#[cold]
+pub(super) fn wrong_state() -> ! {
+    unreachable!("a cell does not hold what the table says it does")
+}
+
+impl<C, P> Cells<C, P> {
+    pub(super) const fn new() -> Self {
+        Self { items: StableVec::new(), first_free: Cell::new(NONE) }
+    }
+
+    /// `None` for the cell `NONE`.
+    #[inline(always)]
+    pub(super) fn get(&self, cell: u32) -> Option<&RefCell<CellState<C, P>>> {
+        self.items.get(cell)
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, cell: u32) -> &RefCell<CellState<C, P>> {
+        let Some(place) = self.get(cell) else { wrong_state() };
+        place
+    }
+
+    pub(crate) fn reserve(&self, more: u32) {
+        self.items.reserve(more);
+    }
+
+    #[inline]
+    pub(crate) fn insert(&self, state: CellState<C, P>) -> u32 {
+        if self.first_free.get() == NONE {
+            self.add_cell();
+        }
+        // A free cell has nothing to drop, and forgetting it saves the check.
+        let old = mem::ManuallyDrop::new(self.cell(self.first_free.get()).replace(state));
+        let CellState::Free(next) = *old else { wrong_state() };
+        self.first_free.replace(next)
+    }
+
+    #[cold]
+    fn add_cell(&self) {
+        let cell = self.items.push();
+        self.cell(cell).replace(CellState::Free(NONE));
+        self.first_free.set(cell);
+    }
+
+    /// Drops `state`, which is borrowed from `cell`, and then frees the cell.
+    #[inline]
+    pub(super) fn free(&self, cell: u32, state: &mut CellState<C, P>) {
+        // In this order, since a destructor may start a coroutine or panic.
+        *state = CellState::Free(NONE);
+        if let CellState::Free(next) = state {
+            *next = self.first_free.replace(cell);
+        }
+    }
+}
+
+/// [`Cells`] whose types are hidden. A panic in the user's code passes through its methods.
+pub(crate) trait AnyCells: Any {
+    /// Frees a cell, and then drops what it held.
+    fn release(&self, cell: u32);
+
+    /// Hands `each` every cell that is not free.
+    fn for_each_used(&self, each: &mut dyn FnMut(u32));
+
+    /// Whether what they hold has a destructor.
+    fn needs_drop(&self) -> bool;
+
+    /// Forgets what they hold. Keeps the memory.
+    fn reset(&self);
+
+    /// Copies them into `copy`, which has been cleared. Those that cannot be copied have to be free.
+    fn capture(&self, copy: &mut CellsCopy);
+
+    /// Fills cells that have been reset. Every cell keeps its number.
+    fn restore(&self, copy: &CellsCopy);
+}
+
+/// [`Cells`], in a snapshot.
+#[derive(Default)]
+pub(crate) struct CellsCopy {
+    states: Option<Box<dyn AnyVec>>,
+    /// `None` until it has been filled.
+    first_free: Option<u32>,
+}
+
+trait AnyVec: Any + Send + Sync {
+    fn clear(&mut self);
+}
+
+impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+}
+
+impl CellsCopy {
+    /// Keeps its buffer.
+    pub(super) fn clear(&mut self) {
+        self.first_free = None;
+        self.states.iter_mut().for_each(|states| states.clear());
+    }
+
+    /// Its buffer, which `make` replaces unless `fits` accepts it.
+    fn buffer(&mut self, fits: fn(&dyn Any) -> bool, make: fn() -> Box<dyn AnyVec>) -> &mut dyn Any {
+        self.states.take_if(|states| !fits(&**states));
+        &mut **self.states.get_or_insert_with(make)
+    }
+
+    /// The states and the first free cell, if it has been filled.
+    fn contents(&self) -> Option<(&dyn Any, u32)> {
+        Some((self.states.as_deref()?, self.first_free?))
+    }
+}
+
+type Copies<C, P> = Vec<CellState<<C as Rollback>::Copy, <P as Rollback>::Copy>>;
+
+impl<C: Rollback + 'static, P: Rollback + 'static> AnyCells for Cells<C, P> {
+    fn release(&self, cell: u32) {
+        self.cell(cell).replace(CellState::Free(self.first_free.replace(cell)));
+    }
+
+    #[expect(clippy::needless_range_loop, reason = "an iterator would be compiled for each type")]
+    fn for_each_used(&self, each: &mut dyn FnMut(u32)) {
+        let mut chunk = 0;
+        while let items @ [_, ..] = self.items.chunk(chunk) {
+            for offset in 0..items.len() {
+                if !matches!(*items[offset].borrow_mut(), CellState::Free(_)) {
+                    each(address(chunk, offset));
+                }
+            }
+            chunk += 1;
+        }
+    }
+
+    fn needs_drop(&self) -> bool {
+        const { mem::needs_drop::<CellState<C, P>>() }
+    }
+
+    fn reset(&self) {
+        self.items.set_len(0);
+        self.first_free.set(NONE);
+    }
+
+    fn capture(&self, copy: &mut CellsCopy) {
+        // A constant condition keeps rustc from compiling the rest for a type that cannot be copied.
+        if const { C::BLOCKED_BY.is_none() && P::BLOCKED_BY.is_none() } {
+            let buffer = copy.buffer(<dyn Any>::is::<Copies<C, P>>, || Box::new(Copies::<C, P>::new()));
+            let Some(copies) = buffer.downcast_mut::<Copies<C, P>>() else { wrong_state() };
+            let mut chunk = 0;
+            while let items @ [_, ..] = self.items.chunk(chunk) {
+                for item in items {
+                    let state = match &*item.borrow_mut() {
+                        CellState::Free(next) => CellState::Free(*next),
+                        CellState::Unstarted(call) => CellState::Unstarted(copy_of(call)),
+                        CellState::Started(pending) => CellState::Started(copy_of(pending)),
+                    };
+                    copies.push(state);
+                }
+                chunk += 1;
+            }
+            copy.first_free = Some(self.first_free.get());
+        }
+    }
+
+    #[expect(clippy::needless_range_loop, reason = "an iterator would be compiled for each type")]
+    fn restore(&self, copy: &CellsCopy) {
+        if const { C::BLOCKED_BY.is_none() && P::BLOCKED_BY.is_none() } {
+            let Some((copies, first_free)) = copy.contents() else { return };
+            let Some(copies) = copies.downcast_ref::<Copies<C, P>>() else { wrong_state() };
+            let (copies, mut chunk, mut done): (&[_], _, _) = (copies, 0, 0);
+            self.items.reserve(copies.len() as u32);
+            self.items.set_len(copies.len() as u32);
+            while let items @ [_, ..] = self.items.chunk(chunk) {
+                for offset in 0..items.len() {
+                    *items[offset].borrow_mut() = match &copies[done + offset] {
+                        CellState::Free(next) => CellState::Free(*next),
+                        CellState::Unstarted(call) => CellState::Unstarted(C::rebuild(call)),
+                        CellState::Started(pending) => CellState::Started(P::rebuild(pending)),
+                    };
+                }
+                (chunk, done) = (chunk + 1, done + items.len());
+            }
+            self.first_free.set(first_free);
+        }
+    }
+}
+
+#[inline]
+fn copy_of<T: Rollback>(value: &T) -> T::Copy {
+    let Some(copy) = value.capture() else { wrong_state() };
+    copy
+}

@@ -1,0 +1,109 @@
+//! Coroutines that wait on several clocks or passes at once.
+//!
+//! An entry can lie in one bag only, so each of these borrows a record here, with a timer for every alarm.
+
+use alloc::vec::Vec;
+
+use super::sleepers::{Sleepers, Timer};
+use super::{NONE, clone_in_place, slot_in};
+use crate::time::{Alarm, AlarmSet, Pass, Time};
+
+const TIMERS_PER_RECORD: u32 = 5;
+
+pub struct Mixed {
+    records: Vec<Record>,
+    free: Vec<u32>,
+    /// By slot, its record.
+    record_of: Vec<u32>,
+    timers: Vec<Timer>,
+    sleepers: Sleepers,
+}
+
+clone_in_place!(Mixed { records, free, record_of, timers, sleepers });
+
+#[derive(Clone, Copy)]
+struct Record {
+    slot: u32,
+    alarms: AlarmSet,
+}
+
+impl Mixed {
+    pub fn new() -> Self {
+        let (records, free, record_of, timers) = Default::default();
+        Self { records, free, record_of, timers, sleepers: Sleepers::new() }
+    }
+
+    /// How many slots have a record.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.records.len() - self.free.len()
+    }
+
+    /// Gives `slot` a record, whose alarms are not yet filed.
+    pub fn add(&mut self, slot: u32, alarms: AlarmSet) {
+        let record = self.free.pop().unwrap_or_else(|| {
+            self.timers.extend([Timer::default(); TIMERS_PER_RECORD as usize]);
+            self.records.push(Record { slot, alarms });
+            self.free.reserve(self.records.len());
+            self.records.len() as u32 - 1
+        });
+        self.records[record as usize] = Record { slot, alarms };
+        *slot_in(&mut self.record_of, slot, NONE) = record;
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        for timer in self.timers_of(slot) {
+            if let Some(position) = self.timers[timer as usize].position.take() {
+                self.sleepers.remove(&mut self.timers, position);
+            }
+        }
+        self.free.push(self.record_of[slot as usize]);
+    }
+
+    pub fn alarms(&self, slot: u32) -> AlarmSet {
+        self.records[self.record_of[slot as usize] as usize].alarms
+    }
+
+    pub fn file(&mut self, slot: u32, now: &Time) {
+        for (number, alarm) in self.timers_of(slot).zip(self.alarms(slot).iter()) {
+            let timer = &mut self.timers[number as usize];
+            if let Alarm::Frame(at) | Alarm::Scaled(at) | Alarm::Real(at) = alarm {
+                timer.deadline = at;
+            }
+            self.sleepers.insert(number, timer, alarm, now);
+        }
+    }
+
+    #[inline(always)]
+    pub fn may_ring(&self, pass: Pass, now: &Time) -> bool {
+        self.len() > 0 && self.sleepers.may_ring(pass, now)
+    }
+
+    /// Hands `due` the slot behind each alarm that rings in `pass`. Its other alarms stay filed.
+    pub fn ring(&mut self, pass: Pass, now: &Time, due: &mut dyn FnMut(u32)) {
+        self.sleepers.ring(&mut self.timers, pass, now, |number, timer| {
+            timer.position = None;
+            due(self.records[(number / TIMERS_PER_RECORD) as usize].slot);
+        });
+    }
+
+    fn timers_of(&self, slot: u32) -> core::ops::Range<u32> {
+        let first = self.record_of[slot as usize] * TIMERS_PER_RECORD;
+        first..first + TIMERS_PER_RECORD
+    }
+
+    /// How many of the alarms of `slot` are filed.
+    pub fn filed(&self, slot: u32) -> usize {
+        assert_eq!(self.records[self.record_of[slot as usize] as usize].slot, slot, "a record names its slot");
+        self.timers_of(slot).filter(|&timer| self.timers[timer as usize].position.is_some()).count()
+    }
+
+    /// As [`Sleepers::check`].
+    pub fn check(&self) -> usize {
+        self.sleepers.check(|number, position| {
+            assert_eq!(self.timers[number as usize].position, Some(position), "a timer knows its position");
+            let mut alarms = self.records[(number / TIMERS_PER_RECORD) as usize].alarms.iter();
+            alarms.nth((number % TIMERS_PER_RECORD) as usize).unwrap_or(Alarm::Never)
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! The scheduler's bookkeeping: plain data, with no knowledge of the world or of any coroutine's type.
+//!
+//! Nothing here runs the user's code, so the table is never borrowed while a script, a destructor or a handler runs.
+//! That is what lets all of those call the scheduler.
+//!
+//! ```text
+//! a timer ─────────▶ wheel ────────┐
+//! a pass ──────────▶ bag ──────────┼─ sort, merge ─▶ queue ─▶ turn ─┬─ the next frame: it stays in the queue
+//! an id, an event ─▶ subscription ─┘  as a pass begins              └─ any other wait: it is filed again
+//! ```
+//!
+//! A run that is neither paused nor executing is *filed*: it lies in the list that its wait calls for. `invariants.rs`
+//! states all that holds between calls, and checks it.
+
+mod bags;
+mod bookmarks;
+mod cleanups;
+mod entry;
+mod groups;
+#[cfg(feature = "serde")]
+pub(crate) mod image;
+mod invariants;
+mod lists;
+mod mixed;
+mod order;
+mod pass;
+mod queue;
+mod runs;
+mod shared;
+mod signals;
+mod sleepers;
+mod subscriptions;
+mod waits;
+mod wheel;
+
+use alloc::vec::Vec;
+
+pub use order::Start;
+pub use pass::NextTurns;
+pub use queue::Turn;
+pub use runs::{EndedRun, Innermost, Run};
+pub use shared::SharedTable;
+pub use waits::{Pause, Suspension};
+
+use self::cleanups::PendingCleanup;
+use self::entry::{Entry, Life};
+use self::groups::Groups;
+use self::mixed::Mixed;
+use self::order::RunOrder;
+use self::pass::Progress;
+use self::queue::{Queue, TurnOwner};
+use self::runs::Registration;
+use self::signals::Signals;
+use self::sleepers::Sleepers;
+use super::Order;
+use crate::time::{Clock, Pass, Time};
+
+/// No slot, cell, ticket or group.
+pub const NONE: u32 = u32::MAX;
+
+pub struct Table {
+    tag: u16,
+    order: RunOrder,
+    clock: Clock,
+    /// The latest frame whose update pass has begun.
+    updated_frame: i64,
+
+    /// By slot.
+    entries: Vec<Entry>,
+    first_free: u32,
+    /// How many entries are not free.
+    len: u32,
+    /// Counts from 1, since an entry that has never been started has serial number 0.
+    next_serial: u64,
+    /// By slot, as far as the last that has been registered.
+    registrations: Vec<Registration>,
+    groups: Groups,
+    cleanups: Vec<PendingCleanup>,
+
+    sleepers: Sleepers,
+    mixed: Mixed,
+    signals: Signals,
+    /// That of the update pass.
+    queue: Queue,
+    /// The turns that are gathered when a pass begins. Empty between passes.
+    due: Vec<Turn>,
+
+    progress: Progress,
+    /// The turn in the queue that is under way, as of the latest borrow through [`SharedTable`].
+    turn: TurnOwner,
+    innermost: Innermost,
+}
+
+clone_in_place!(Table {
+    tag,
+    order,
+    clock,
+    updated_frame,
+    entries,
+    first_free,
+    len,
+    next_serial,
+    registrations,
+    groups,
+    cleanups,
+    sleepers,
+    mixed,
+    signals,
+    queue,
+    due,
+    progress,
+    turn,
+    innermost
+});
+
+impl Table {
+    /// Allocates nothing.
+    pub fn new(tag: u16, order: Order, clock: Clock) -> Self {
+        Self {
+            tag,
+            order: RunOrder::new(order),
+            clock,
+            updated_frame: clock.time.frame,
+            entries: Vec::new(),
+            first_free: NONE,
+            len: 0,
+            next_serial: 1,
+            registrations: Vec::new(),
+            groups: Groups::default(),
+            cleanups: Vec::new(),
+            sleepers: Sleepers::new(),
+            mixed: Mixed::new(),
+            signals: Signals::default(),
+            queue: Queue::default(),
+            due: Vec::new(),
+            progress: Progress::default(),
+            turn: TurnOwner::NOBODY,
+            innermost: Innermost::TURN,
+        }
+    }
+
+    /// Forgets all but the tag, the order and the clocks. Keeps its buffers.
+    pub fn clear(&mut self) {
+        self.clone_from(&Self::new(self.tag, self.order.order(), self.clock));
+    }
+
+    pub fn tag(&self) -> u16 {
+        self.tag
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// The clocks only ever move forward, so no change to them can break an invariant.
+    #[inline]
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.clock
+    }
+
+    /// The clocks, as a coroutine would see them now.
+    #[inline]
+    pub fn now(&self) -> Time {
+        self.clock.view(self.progress.pass)
+    }
+
+    /// Makes room for `more` coroutines of `pool` beyond those that exist, whichever plain waits they yield.
+    pub fn reserve(&mut self, pool: u16, more: usize) {
+        self.order.reserve(pool);
+        let total = self.len() + more;
+        reserve_total(&mut self.entries, total);
+        self.sleepers.reserve(total);
+        // The running pass holds one of the two buffers of turns.
+        self.progress.reserved = self.progress.reserved.max(total);
+        if self.progress.pass == Pass::Unknown {
+            self.reserve_turns();
+        }
+    }
+
+    /// Rewrites the index of each pool, for a table that was kept by another scheduler.
+    pub fn renumber_pools(&mut self, new_index: &[u16]) {
+        self.queue.compact();
+        for turn in &mut self.queue.turns {
+            *turn = Turn::new(turn.start().renumbered(new_index), turn.cell(), turn.owner());
+        }
+        let used = self.entries.iter_mut().filter(|entry| entry.life() != Life::Free);
+        used.for_each(|entry| entry.renumber_pool(new_index));
+        self.cleanups.iter_mut().flatten().for_each(|(ended, _)| ended.start = ended.start.renumbered(new_index));
+        self.order.renumber_pools(new_index);
+    }
+}
+
+/// Makes room for `more`. It grows by a sixteenth, since doubling would leave up to half of a big table unused.
+#[inline]
+fn grow<T>(table: &mut Vec<T>, more: usize) {
+    if table.capacity() - table.len() < more {
+        table.reserve_exact(more.max(table.len() / 16).max(16));
+    }
+}
+
+/// Makes room for `total` in all. As in [`grow`], many small steps take constant time each.
+fn reserve_total<T>(table: &mut Vec<T>, total: usize) {
+    if table.capacity() < total {
+        table.reserve_exact(total.max(table.capacity() + table.capacity() / 16) - table.len());
+    }
+}
+
+/// A slot's place in a side table, which grows only once some coroutine needs it.
+fn slot_in<T: Copy>(table: &mut Vec<T>, slot: u32, filler: T) -> &mut T {
+    if table.len() <= slot as usize {
+        grow(table, slot as usize + 1 - table.len());
+        table.resize(slot as usize + 1, filler);
+    }
+    &mut table[slot as usize]
+}
+
+/// Implements `Clone` with a `clone_from` that reuses every field's buffer, which a derive does not.
+macro_rules! clone_in_place {
+    ($type:ident $(<$param:ident>)? { $($field:ident),* }) => {
+        impl $(<$param: Copy>)? Clone for $type $(<$param>)? {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field)),* }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(self.$field.clone_from(&source.$field);)*
+            }
+        }
+    };
+}
+
+use clone_in_place;

@@ -1,0 +1,309 @@
+//! The life of a slot, and what can be asked about one.
+//!
+//! ```text
+//!          admit           begin_run            end_run
+//! Free ──────────▶ Idle ────────────▶ Live ──────────────▶ Free, if it is not registered
+//!   ▲               │                 ▲  │
+//!   │  unregister   │       begin_run │  ▼ end_run
+//!   └───────────────┴──────────────── Ended
+//! ```
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::entry::{Entry, Flags, Life, Place};
+use super::order::Start;
+use super::{NONE, Table, grow, slot_in};
+use crate::scheduler::id::{Key, LIMIT};
+use crate::scheduler::{CoroutineId, Outcome, Status};
+
+/// A run, and where its state lies.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub slot: u32,
+    pub pool: u16,
+    pub cell: u32,
+}
+
+/// The state of a run that has ended. It no longer belongs to a slot, so the coroutine may already run again.
+#[derive(Clone, Copy)]
+pub struct EndedRun {
+    pub id: CoroutineId,
+    pub start: Start,
+    pub cell: u32,
+}
+
+/// What the table knows of a registered coroutine, beyond its entry.
+#[derive(Clone, Copy)]
+pub(super) struct Registration {
+    /// Where its call lies in its pool.
+    pub call: u32,
+    /// Where its last run was put in the list of pending cleanups. Another may be there by now.
+    pub pending_cleanup: u32,
+}
+
+/// Whose body is innermost on the call stack.
+#[derive(Clone, Copy)]
+pub struct Innermost(u32);
+
+impl Innermost {
+    /// That of the turn that is under way, if one is.
+    pub const TURN: Self = Self(NONE);
+    /// A cleanup's, which belongs to no slot.
+    pub const CLEANUP: Self = Self(NONE - 1);
+
+    /// That of a run that is executing outside the queues.
+    #[inline]
+    pub fn run(run: Run) -> Self {
+        Self(run.slot)
+    }
+}
+
+/// What was asked of a run while it was executing.
+pub struct Noted {
+    pub stop: bool,
+    pub restart: bool,
+    pub pause: bool,
+}
+
+impl Table {
+    /// How many coroutines there are.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    /// Whether it has ever held a coroutine.
+    pub fn has_slots(&self) -> bool {
+        !self.entries.is_empty()
+    }
+
+    #[inline]
+    pub fn id(&self, slot: u32) -> CoroutineId {
+        CoroutineId(Key::new(self.tag, self.entries[slot as usize].generation(), slot))
+    }
+
+    /// The slot that `id` names, unless it is stale or another scheduler's.
+    #[inline]
+    pub fn find(&self, id: CoroutineId) -> Option<u32> {
+        let slot = id.0.slot();
+        (self.entries.get(slot as usize)?.life() != Life::Free && self.id(slot) == id).then_some(slot)
+    }
+
+    /// The slots that are not free, by index.
+    pub fn used_slots(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.entries).filter(|(_, entry)| entry.life() != Life::Free).map(|(slot, _)| slot)
+    }
+
+    /// Those slots in start order, after any that were never started.
+    pub fn in_start_order(&self) -> Vec<u32> {
+        let mut slots: Vec<_> = self.used_slots().collect();
+        slots.sort_unstable_by_key(|&slot| (self.start_of(slot).serial(), slot));
+        slots
+    }
+
+    #[inline]
+    pub fn start_of(&self, slot: u32) -> Start {
+        self.entries[slot as usize].start()
+    }
+
+    /// The serial number that the next run to begin will have.
+    pub fn next_serial(&self) -> u64 {
+        self.next_serial
+    }
+
+    #[inline]
+    pub fn status(&self, slot: u32) -> Option<Status> {
+        self.entries[slot as usize].status()
+    }
+
+    #[inline]
+    pub fn run_of(&self, slot: u32) -> Option<Run> {
+        let entry = &self.entries[slot as usize];
+        (entry.life() == Life::Live).then(|| Run { slot, pool: entry.start().pool(), cell: entry.cell() })
+    }
+
+    /// Where its call lies in its pool, if it is registered.
+    pub fn call_of(&self, slot: u32) -> Option<u32> {
+        self.entries[slot as usize].has(Flags::REGISTERED).then(|| self.registrations[slot as usize].call)
+    }
+
+    /// The slot whose body is innermost on the call stack, if any is.
+    #[inline]
+    pub fn executing(&self) -> Option<u32> {
+        match self.innermost.0 {
+            NONE => self.turn.slot(),
+            slot => (slot < LIMIT).then_some(slot),
+        }
+    }
+
+    /// Whether the body of the coroutine in `slot` is anywhere on the call stack.
+    #[inline]
+    pub fn is_executing(&self, slot: u32) -> bool {
+        self.turn.slot() == Some(slot) || self.entries[slot as usize].has(Flags::EXECUTING)
+    }
+
+    /// Returns the one before, to be set again afterwards.
+    #[inline]
+    pub fn set_innermost(&mut self, innermost: Innermost) -> Innermost {
+        mem::replace(&mut self.innermost, innermost)
+    }
+
+    #[inline]
+    pub fn noted(&self, slot: u32) -> Noted {
+        let entry = &self.entries[slot as usize];
+        Noted { stop: entry.has(Flags::STOP), restart: entry.has(Flags::RESTART), pause: entry.has(Flags::OWN_PAUSE) }
+    }
+
+    /// Takes a slot for an idle coroutine of `pool`.
+    #[inline(always)]
+    pub fn admit(&mut self, pool: u16, group: Option<u32>) -> u32 {
+        if self.first_free == NONE {
+            self.add_slot();
+        }
+        let slot = self.first_free;
+        let entry = &mut self.entries[slot as usize];
+        let Place::FreeList(next) = entry.place() else { unreachable!("the free list holds only free slots") };
+        entry.occupy(Start::never(pool));
+        (self.first_free, self.len) = (next, self.len + 1);
+        if let Some(group) = group {
+            self.enrol(slot, group);
+        }
+        slot
+    }
+
+    pub(super) fn enrol(&mut self, slot: u32, group: u32) {
+        self.entries[slot as usize].set(Flags::GROUP_PAUSE, self.groups.is_paused(group));
+        self.groups.enrol(group, slot);
+    }
+
+    #[cold]
+    fn add_slot(&mut self) {
+        assert!(self.entries.len() < LIMIT as usize, "a scheduler holds at most {LIMIT} coroutines");
+        grow(&mut self.entries, 1);
+        self.entries.push(Entry::vacant(0));
+        self.recycle(self.entries.len() as u32 - 1);
+    }
+
+    /// Marks a coroutine as registered, with its call at `call` in its pool.
+    pub fn register(&mut self, slot: u32, call: u32) {
+        self.entries[slot as usize].set(Flags::REGISTERED, true);
+        let registration = Registration { call, pending_cleanup: NONE };
+        *slot_in(&mut self.registrations, slot, registration) = registration;
+    }
+
+    /// Frees a registered coroutine or, if it has a run, has it freed when that ends.
+    pub fn unregister(&mut self, slot: u32) {
+        let entry = &mut self.entries[slot as usize];
+        entry.set(Flags::REGISTERED, false);
+        if entry.life() != Life::Live {
+            self.free(slot, Outcome::Stopped);
+        }
+    }
+
+    /// Begins a run whose state is in `cell`. It is last in start order, marked as executing, and not filed.
+    #[inline(always)]
+    pub fn begin_run(&mut self, slot: u32, cell: u32) -> Run {
+        let entry = &mut self.entries[slot as usize];
+        let pool = entry.start().pool();
+        entry.begin_run(Start::new(pool, self.next_serial), cell);
+        entry.set(Flags::EXECUTING, true);
+        self.next_serial += 1;
+        self.order.rank(pool);
+        Run { slot, pool, cell }
+    }
+
+    /// Begins a run that takes its first step in the next update pass.
+    pub fn spawn(&mut self, slot: u32, cell: u32) {
+        self.begin_run(slot, cell);
+        let entry = &mut self.entries[slot as usize];
+        entry.set(Flags::EXECUTING, false);
+        if !entry.has(Flags::PAUSED) {
+            self.file(slot);
+        }
+    }
+
+    /// Ends a run. If it is executing, this only notes that it ends at its next yield.
+    pub fn stop(&mut self, slot: u32) -> Option<EndedRun> {
+        if !self.is_executing(slot) {
+            return Some(self.end_run(slot, Outcome::Stopped));
+        }
+        let entry = &mut self.entries[slot as usize];
+        entry.set(Flags::STOP, true);
+        entry.set(Flags::RESTART.union(Flags::OWN_PAUSE), false);
+        None
+    }
+
+    /// Notes that a registered run which was stopped while executing starts again once it has ended.
+    pub fn note_restart(&mut self, slot: u32) {
+        let entry = &mut self.entries[slot as usize];
+        entry.set(Flags::RESTART, entry.has(Flags::STOP) && entry.has(Flags::REGISTERED));
+    }
+
+    /// Ends the run in `slot`, tells its waiters, and frees the slot unless it is registered.
+    pub fn end_run(&mut self, slot: u32, outcome: Outcome) -> EndedRun {
+        self.unfile(slot);
+        self.forget_mixed(slot);
+        if self.entries[slot as usize].has(Flags::LISTENING) {
+            self.sweep_subscriptions(slot, false);
+        }
+        let (id, entry) = (self.id(slot), &mut self.entries[slot as usize]);
+        let ended = EndedRun { id, start: entry.start(), cell: entry.cell() };
+        if entry.has(Flags::REGISTERED) {
+            entry.end_run(outcome);
+            self.signals.answer_joins(slot, outcome);
+        } else {
+            self.free(slot, outcome);
+        }
+        ended
+    }
+
+    /// Frees a slot that is in no list, and tells those who waited for it.
+    #[inline(always)]
+    pub(super) fn free(&mut self, slot: u32, outcome: Outcome) {
+        self.entries[slot as usize].vacate();
+        self.recycle(slot);
+        self.len -= 1;
+        self.signals.answer_joins(slot, outcome);
+        self.groups.withdraw(slot);
+    }
+
+    /// Puts a free slot on the free list. One that has used up its generations is retired, or an old id would reach a
+    /// new coroutine.
+    #[inline(always)]
+    pub(super) fn recycle(&mut self, slot: u32) {
+        let entry = &mut self.entries[slot as usize];
+        if entry.generation() < LIMIT {
+            entry.set_place(Place::FreeList(mem::replace(&mut self.first_free, slot)));
+        }
+    }
+
+    /// The free list, in the order that it is used.
+    pub(super) fn free_slots(&self) -> impl Iterator<Item = u32> {
+        let link = |slot| (slot != NONE).then_some(slot);
+        core::iter::successors(link(self.first_free), move |&slot| match self.entries[slot as usize].place() {
+            Place::FreeList(next) => link(next),
+            place => unreachable!("slot {slot} is on the free list, but its place is {place:?}"),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scheduler::Order;
+    use crate::time::Clock;
+
+    #[test]
+    fn a_slot_is_retired_before_its_generation_wraps() {
+        let mut table = Table::new(0, Order::ByStart, Clock::new());
+        table.entries.push(Entry::vacant(LIMIT - 1));
+        table.recycle(0);
+        let slot = table.admit(0, None);
+        let last = table.id(slot);
+        table.free(slot, Outcome::Stopped);
+        assert_ne!(table.admit(0, None), slot);
+        assert_eq!(table.find(last), None);
+        table.check_invariants();
+    }
+}

@@ -1,0 +1,226 @@
+//! Waiting for the end of a run or for an event. Both wake their waiters when an update pass begins.
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::task::Poll;
+
+use super::bookmarks::Bookmarks;
+use super::entry::{Flags, Life};
+use super::subscriptions::Subscriptions;
+use super::{Table, clone_in_place};
+use crate::scheduler::{CoroutineId, Outcome};
+use crate::time::Pass;
+
+/// The list of joins whose answer is yet to wake their owner. The joins on slot `n` are list `n + 1`.
+pub(super) const ANSWERED: u32 = 0;
+
+#[derive(Default)]
+pub(super) struct Signals {
+    pub joins: Subscriptions<Join>,
+    /// Each holds the type of its event.
+    pub listeners: Subscriptions<TypeId>,
+    /// Sorted. For each type of event, its list of listeners.
+    listener_lists: Vec<(TypeId, u32)>,
+    pub bookmarks: Bookmarks,
+    /// Sorted. The owner and the [`Join::block`] of each answer that this update pass delivers.
+    answered_blocks: Vec<(u32, u32)>,
+    /// How many events have been emitted, which numbers the next.
+    pub emitted: u64,
+    /// Whether there are events for the next update pass.
+    pub has_events: bool,
+}
+
+clone_in_place!(Signals { joins, listeners, listener_lists, bookmarks, answered_blocks, emitted, has_events });
+
+/// One wait on an id.
+#[derive(Clone, Copy)]
+pub(super) struct Join {
+    pub answer: Answer,
+    /// The block that the wait lies in, if it is in a long list of branches.
+    pub block: Option<u32>,
+}
+
+/// What a wait on an id has learnt.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Answer {
+    Unknown,
+    /// The run has ended, and no update pass has begun since.
+    Early(Outcome),
+    Ready(Outcome),
+}
+
+impl Signals {
+    /// Whether the next update pass has anybody to wake.
+    #[inline]
+    pub fn are_pending(&self) -> bool {
+        self.has_events || self.joins.lists.first(ANSWERED).is_some()
+    }
+
+    #[inline]
+    pub fn end_pass(&mut self) {
+        self.answered_blocks.clear();
+    }
+
+    #[inline(always)]
+    pub fn answer_joins(&mut self, target: u32, outcome: Outcome) {
+        if self.joins.lists.first(target + 1).is_some() {
+            self.answer_each_join(target, outcome);
+        }
+    }
+
+    #[cold]
+    fn answer_each_join(&mut self, target: u32, outcome: Outcome) {
+        self.joins.lists.drain(target + 1, |joins, ticket| {
+            joins[ticket].payload.answer = Answer::Early(outcome);
+            joins.push(ANSWERED, ticket);
+        });
+    }
+
+    /// Has a coroutine woken again for the answers that came while it was paused.
+    pub fn repeat_answers(&mut self, slot: u32) {
+        self.joins.for_owner(slot, |joins, ticket| {
+            if joins[ticket].payload.answer != Answer::Unknown && !joins.is_linked(ticket) {
+                joins.push(ANSWERED, ticket);
+            }
+        });
+    }
+
+    fn find_listeners(&self, event: TypeId) -> Result<u32, usize> {
+        let found = self.listener_lists.binary_search_by_key(&event, |&(event, _)| event);
+        found.map(|index| self.listener_lists[index].1)
+    }
+}
+
+impl Table {
+    /// Polls a wait of the executing coroutine for the end of `target`. `ticket` names its subscription once it has
+    /// one. An `Err` is why the coroutine fails.
+    pub fn poll_join(
+        &mut self,
+        target: CoroutineId,
+        ticket: &mut Option<u32>,
+        block: Option<u32>,
+    ) -> Result<Poll<Outcome>, &'static str> {
+        let owner = self.executing();
+        if let Some(join) = owner.zip(*ticket).and_then(|(owner, ticket)| self.signals.joins.renew(owner, ticket)) {
+            join.block = block;
+            return Ok(match join.answer {
+                Answer::Ready(outcome) if self.progress.pass == Pass::Update => Poll::Ready(outcome),
+                _ => Poll::Pending,
+            });
+        }
+        let Some(target) = self.find(target) else { return Ok(Poll::Ready(Outcome::Gone)) };
+        if Some(target) == owner {
+            return Err("it waited on its own id, and so would have waited for ever");
+        }
+        if let Life::Ended(outcome) = self.entries[target as usize].life() {
+            return Ok(Poll::Ready(outcome));
+        }
+        *ticket = owner.map(|owner| self.join(owner, target + 1, Join { answer: Answer::Unknown, block }));
+        Ok(Poll::Pending)
+    }
+
+    pub(super) fn join(&mut self, owner: u32, list: u32, join: Join) -> u32 {
+        self.entries[owner as usize].set(Flags::LISTENING, true);
+        self.signals.joins.add(owner, list, join)
+    }
+
+    /// Gives an event its number, and notes that the next update pass has to publish it.
+    #[inline]
+    pub fn number_event(&mut self) -> u64 {
+        let number = self.signals.emitted;
+        (self.signals.emitted, self.signals.has_events) = (number.saturating_add(1), true);
+        number
+    }
+
+    /// Whether an event has been emitted since the last update pass began.
+    #[inline]
+    pub fn has_pending_events(&self) -> bool {
+        self.signals.has_events
+    }
+
+    /// The number of the first event that a new wait of `owner` may hear.
+    pub fn first_audible_event(&self, owner: u32, event: TypeId) -> u64 {
+        self.signals.bookmarks.get(owner, event).unwrap_or(self.signals.emitted)
+    }
+
+    /// Whether the running pass has events, and `owner` is not paused.
+    #[inline]
+    pub fn may_hear_events(&self, owner: u32) -> bool {
+        self.progress.has_events && !self.entries[owner as usize].has(Flags::PAUSED)
+    }
+
+    /// Keeps `owner` subscribed to a type of event, once, however many of its branches wait for it.
+    pub fn listen(&mut self, owner: u32, event: TypeId) {
+        self.entries[owner as usize].set(Flags::LISTENING, true);
+        let signals = &mut self.signals;
+        let ticket = signals.listeners.tickets(owner).find(|&ticket| signals.listeners.lists[ticket].payload == event);
+        if let Some(ticket) = ticket {
+            signals.listeners.renew(owner, ticket);
+            return;
+        }
+        let list = signals.find_listeners(event).unwrap_or_else(|index| {
+            signals.listener_lists.insert(index, (event, signals.listener_lists.len() as u32));
+            signals.listener_lists[index].1
+        });
+        signals.listeners.add(owner, list, event);
+    }
+
+    /// Whether the executing coroutine has subscriptions or bookmarks.
+    pub fn is_listening(&self) -> bool {
+        self.executing().is_some_and(|owner| self.entries[owner as usize].has(Flags::LISTENING))
+    }
+
+    /// Lends the bookmarks, with the slot of the executing coroutine.
+    pub fn update_bookmarks(&mut self, update: impl FnOnce(&mut Bookmarks, u32)) {
+        if let Some(owner) = self.executing() {
+            self.entries[owner as usize].set(Flags::LISTENING, true);
+            update(&mut self.signals.bookmarks, owner);
+        }
+    }
+
+    /// As [`Host::skip_branches`](crate::protocol::Host::skip_branches).
+    pub fn skip_branches(&mut self, answered: &mut dyn FnMut(u32)) -> Option<bool> {
+        let owner = self.executing().filter(|&owner| !self.signals.joins.is_due_a_sweep(owner))?;
+        let entry = &mut self.entries[owner as usize];
+        entry.set(Flags::SKIPPED_BRANCHES.union(Flags::LISTENING), true);
+        let blocks = &self.signals.answered_blocks;
+        let own = blocks[blocks.partition_point(|&(slot, _)| slot < owner)..].iter();
+        own.take_while(|&&(slot, _)| slot == owner).for_each(|&(_, block)| answered(block));
+        Some(self.progress.has_events)
+    }
+
+    /// Adds the waiters for `events`, and those whose joins are answered, to the update pass that is about to begin.
+    pub(super) fn wake_subscribers(&mut self, events: &[TypeId]) {
+        self.signals.has_events = false;
+        for &event in events {
+            let list = self.signals.find_listeners(event).ok();
+            let mut next = list.and_then(|list| self.signals.listeners.lists.first(list));
+            while let Some(ticket) = next {
+                self.wake(self.signals.listeners.lists[ticket].owner);
+                next = self.signals.listeners.lists.next(ticket);
+            }
+        }
+        while let Some(ticket) = self.signals.joins.lists.first(ANSWERED) {
+            self.signals.joins.lists.unlink(ticket);
+            let subscription = &mut self.signals.joins.lists[ticket];
+            let (owner, join) = (subscription.owner, &mut subscription.payload);
+            if let Answer::Early(outcome) = join.answer {
+                join.answer = Answer::Ready(outcome);
+            }
+            self.signals.answered_blocks.extend(join.block.map(|block| (owner, block)));
+            self.wake(owner);
+        }
+        self.signals.answered_blocks.sort_unstable();
+    }
+
+    /// Frees the subscriptions of a run that has yielded or ended. If it `may_wait` for them, only those that it has
+    /// given up.
+    pub(super) fn sweep_subscriptions(&mut self, slot: u32, may_wait: bool) {
+        let (entry, signals) = (&mut self.entries[slot as usize], &mut self.signals);
+        if !(may_wait && entry.has(Flags::SKIPPED_BRANCHES)) {
+            entry.set(Flags::LISTENING, signals.joins.sweep(slot, may_wait) | signals.listeners.sweep(slot, may_wait));
+        }
+        entry.set(Flags::SKIPPED_BRANCHES, false);
+        signals.bookmarks.forget(slot);
+    }
+}

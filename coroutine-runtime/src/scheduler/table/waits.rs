@@ -1,0 +1,281 @@
+//! Filing a coroutine under what it waits for, and freezing that wait for a pause.
+
+use super::Table;
+use super::entry::{Flags, Life, Place, Waiting};
+use super::queue::{Turn, TurnOwner};
+use crate::scheduler::Outcome;
+use crate::time::{Alarm, AlarmSet, Nanos, Pass, Request, Shift, Wait, Wakeup};
+
+/// What became of a coroutine that yielded.
+pub enum Suspension {
+    Filed,
+    /// It was paused while executing, so its state has to be frozen too.
+    Frozen(Shift),
+    /// It was stopped or restarted while executing.
+    Stopped,
+    Failed(&'static str),
+}
+
+/// The two reasons to be paused. A run goes on only while it has neither.
+#[derive(Clone, Copy)]
+pub enum Pause {
+    Own,
+    Group,
+}
+
+/// Whatever keeps a run that has yielded from simply being filed.
+const HELD_UP: Flags = Flags::STOP.union(Flags::PAUSED);
+
+impl Table {
+    /// What a run waits for. If it is paused, each deadline holds what it has left.
+    pub fn wakeup(&self, slot: u32) -> Wakeup {
+        match self.entries[slot as usize].waiting() {
+            Waiting::For(alarm) => Wakeup::One(alarm),
+            Waiting::NextUpdate => Wakeup::One(Alarm::Frame(self.frame_of_next_turn(slot))),
+            Waiting::Mixed => Wakeup::Any(self.mixed.alarms(slot)),
+        }
+    }
+
+    /// The deadline that the executing coroutine woke at, if that was a plain `Interval`'s.
+    pub fn interval_deadline(&self) -> Option<Nanos> {
+        self.entries[self.executing()? as usize].interval_deadline()
+    }
+
+    /// Replaces the wait of an entry that is in no bag.
+    #[inline]
+    pub(super) fn set_wakeup(&mut self, slot: u32, wakeup: Wakeup) {
+        self.forget_mixed(slot);
+        self.entries[slot as usize].set_waiting(match wakeup {
+            Wakeup::One(alarm) => Waiting::For(alarm),
+            Wakeup::Any(alarms) => {
+                self.mixed.add(slot, alarms);
+                Waiting::Mixed
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn forget_mixed(&mut self, slot: u32) {
+        let entry = &mut self.entries[slot as usize];
+        if entry.is_mixed() {
+            entry.set_waiting(Waiting::For(Alarm::Never));
+            self.mixed.remove(slot);
+        }
+    }
+
+    /// Files an entry that is in no list under its wait.
+    pub(super) fn file(&mut self, slot: u32) {
+        match self.entries[slot as usize].waiting() {
+            Waiting::For(alarm) if !self.rings_next_update(alarm) => {
+                self.sleepers.insert(slot, &mut self.entries[slot as usize], alarm, &self.clock.time);
+            }
+            Waiting::For(_) | Waiting::NextUpdate => self.enqueue(slot, true),
+            Waiting::Mixed => self.mixed.file(slot, &self.clock.time),
+        }
+    }
+
+    #[inline]
+    pub(super) fn rings_next_update(&self, alarm: Alarm) -> bool {
+        match alarm {
+            Alarm::Frame(frame) => frame <= self.updated_frame.saturating_add(1),
+            alarm => alarm == Alarm::Always,
+        }
+    }
+
+    /// Files an entry for the next update pass to begin.
+    #[inline(always)]
+    fn enqueue(&mut self, slot: u32, needs_check: bool) {
+        let (slots, entry) = (self.entries.len(), &mut self.entries[slot as usize]);
+        let turn = Turn::new(entry.start(), entry.cell(), TurnOwner::new(slot, needs_check));
+        if self.progress.pass != Pass::Update && self.queue.try_append(turn, &self.order, slots) {
+            entry.set_place(Place::UpdateQueue);
+        } else {
+            self.sleepers.insert(slot, entry, Alarm::Always, &self.clock.time);
+        }
+    }
+
+    /// Takes an entry out of the list that it is in.
+    #[inline]
+    pub(super) fn unfile(&mut self, slot: u32) {
+        match self.entries[slot as usize].place() {
+            Place::Nowhere | Place::FreeList(_) => return,
+            Place::Bag(position) => self.sleepers.remove(&mut self.entries, position),
+            Place::UpdateQueue | Place::PassQueue => self.dequeue(slot),
+            Place::Rejoining => {}
+        }
+        self.entries[slot as usize].set_place(Place::Nowhere);
+    }
+
+    /// The short way to file a run whose first wait is the next frame. Refuses if more is to be done than that.
+    #[inline(always)]
+    pub fn try_queue_newcomer(&mut self, slot: u32) -> bool {
+        let entry = &mut self.entries[slot as usize];
+        if entry.has(HELD_UP.union(Flags::LISTENING)) || self.updated_frame != self.clock.time.frame {
+            return false;
+        }
+        entry.set(Flags::EXECUTING, false);
+        entry.set_waiting(Waiting::NextUpdate);
+        self.enqueue(slot, false);
+        true
+    }
+
+    /// Files a run that has been executing outside the queues under what it has just yielded.
+    pub fn suspend(&mut self, slot: u32, request: &Request, last_interval: Option<Nanos>) -> Suspension {
+        if self.entries[slot as usize].has(Flags::STOP) {
+            return Suspension::Stopped;
+        }
+        if let Err(reason) = self.begin_wait(slot, request, last_interval) {
+            return Suspension::Failed(reason);
+        }
+        let entry = &mut self.entries[slot as usize];
+        entry.set(Flags::EXECUTING, false);
+        if entry.has(Flags::PAUSED) {
+            return Suspension::Frozen(self.freeze(slot));
+        }
+        self.file(slot);
+        Suspension::Filed
+    }
+
+    /// Ends a turn in the queue that has yielded. Refuses if the user's code has to run before the next turn, or the
+    /// queue has changed.
+    #[inline(always)]
+    pub(super) fn try_yield_turn(&mut self, turn: &mut Turn, request: &Request, last_interval: Option<Nanos>) -> bool {
+        let slot = turn.slot();
+        let entry = &mut self.entries[slot as usize];
+        if entry.has(HELD_UP) || self.progress.interrupted {
+            return false;
+        }
+        // The most common wait after the next frame is spared the general way.
+        if let Request::Wait(Wait::Secs(secs)) = *request
+            && !(entry.has(Flags::LISTENING) || entry.is_mixed())
+            && let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, &self.clock.time)
+        {
+            entry.set_waiting(Waiting::For(alarm));
+            self.sleepers.insert(slot, entry, alarm, &self.clock.time);
+            self.bury(turn);
+            return true;
+        }
+        self.try_yield_turn_to_any(turn, request, last_interval)
+    }
+
+    #[inline(never)]
+    fn try_yield_turn_to_any(&mut self, turn: &mut Turn, request: &Request, last_interval: Option<Nanos>) -> bool {
+        let slot = turn.slot();
+        if self.begin_wait(slot, request, last_interval).is_err() {
+            return false;
+        }
+        let (entry, next_frame) = (&mut self.entries[slot as usize], self.updated_frame.saturating_add(1));
+        if self.progress.pass == Pass::Update && entry.waiting() == Waiting::For(Alarm::Frame(next_frame)) {
+            entry.set_waiting(Waiting::NextUpdate);
+            turn.set_needs_check(matches!(request, Request::Any(_)));
+        } else {
+            entry.set_place(Place::Nowhere);
+            self.bury(turn);
+            self.file(slot);
+        }
+        true
+    }
+
+    /// Ends a turn in the queue whose run has returned. Refuses as [`try_yield_turn`](Self::try_yield_turn) does.
+    #[inline(always)]
+    pub(super) fn try_finish_turn(&mut self, turn: &mut Turn) -> bool {
+        let slot = turn.slot();
+        let entry = &mut self.entries[slot as usize];
+        if entry.has(Flags::STOP) || self.progress.interrupted {
+            return false;
+        }
+        entry.set_place(Place::Nowhere);
+        if entry.has(Flags::REGISTERED.union(Flags::LISTENING)) || entry.is_mixed() {
+            self.end_run(slot, Outcome::Finished);
+        } else {
+            self.free(slot, Outcome::Finished);
+        }
+        self.bury(turn);
+        true
+    }
+
+    /// Sets the wait of a run that has yielded, and does not file it. An `Err` is why the run fails.
+    #[inline(always)]
+    fn begin_wait(&mut self, slot: u32, request: &Request, last_interval: Option<Nanos>) -> Result<(), &'static str> {
+        let entry = &self.entries[slot as usize];
+        let wakeup = match request.resolve(&self.clock.time, || last_interval.or(entry.interval_deadline()))? {
+            Wakeup::Any(alarms) => self.simplify(alarms),
+            wakeup => wakeup,
+        };
+        if entry.has(Flags::LISTENING) {
+            // A plain wait trusts any wake-up, so a lost branch's subscription must not outlive this resume.
+            self.sweep_subscriptions(slot, matches!(request, Request::Any(_)));
+        }
+        self.set_wakeup(slot, wakeup);
+        Ok(())
+    }
+
+    fn simplify(&self, mut alarms: AlarmSet) -> Wakeup {
+        if self.rings_next_update(Alarm::Frame(alarms.frame)) {
+            // No timer can ring before the next update pass.
+            (alarms.scaled, alarms.real) = (AlarmSet::UNSET, AlarmSet::UNSET);
+        }
+        alarms.only().map_or(Wakeup::Any(alarms), Wakeup::One)
+    }
+
+    pub fn is_paused(&self, slot: u32, pause: Pause) -> bool {
+        self.entries[slot as usize].has(pause.flag())
+    }
+
+    /// Sets or clears one kind of pause. If that freezes or thaws the run, its state needs the returned shift too.
+    pub fn set_pause(&mut self, slot: u32, pause: Pause, on: bool) -> Option<Shift> {
+        let executing = self.is_executing(slot);
+        let entry = &mut self.entries[slot as usize];
+        let was_paused = entry.has(Flags::PAUSED);
+        entry.set(pause.flag(), on);
+        if entry.life() != Life::Live || executing || entry.has(Flags::PAUSED) == was_paused {
+            return None;
+        }
+        Some(if on { self.freeze(slot) } else { self.thaw(slot) })
+    }
+
+    fn freeze(&mut self, slot: u32) -> Shift {
+        let shift = Shift::freeze(&self.clock.time);
+        self.shift_wakeup(slot, &shift);
+        shift
+    }
+
+    fn thaw(&mut self, slot: u32) -> Shift {
+        let (shift, now) = (Shift::thaw(&self.clock.time), self.now());
+        let due = match self.shift_wakeup(slot, &shift) {
+            Wakeup::One(Alarm::Always) => now.pass == Pass::Update,
+            Wakeup::One(alarm) => alarm.is_due(&now),
+            Wakeup::Any(alarms) => alarms.is_due(&now),
+        };
+        let may_have_news = now.pass == Pass::Update && self.entries[slot as usize].has(Flags::LISTENING);
+        self.signals.repeat_answers(slot);
+        if !((due || may_have_news) && self.rejoin_pass(slot)) {
+            self.file(slot);
+        }
+        shift
+    }
+
+    /// Unfiles an entry and moves its deadlines.
+    fn shift_wakeup(&mut self, slot: u32, shift: &Shift) -> Wakeup {
+        let shifted = |mut alarm: Alarm| {
+            alarm.shift(shift);
+            alarm
+        };
+        let wakeup = match self.wakeup(slot) {
+            Wakeup::One(alarm) => Wakeup::One(shifted(alarm)),
+            Wakeup::Any(alarms) => Wakeup::Any(alarms.iter().map(shifted).collect()),
+        };
+        self.unfile(slot);
+        self.set_wakeup(slot, wakeup);
+        wakeup
+    }
+}
+
+impl Pause {
+    fn flag(self) -> Flags {
+        match self {
+            Self::Own => Flags::OWN_PAUSE,
+            Self::Group => Flags::GROUP_PAUSE,
+        }
+    }
+}
