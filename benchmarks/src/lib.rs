@@ -3,8 +3,24 @@
 //! Contestants take turns over many short rounds, so that a noisy machine slows all of them alike. Each figure is
 //! the contestant's best round, since noise only ever adds time.
 
+mod instructions;
+
+use std::cell::Cell;
 use std::hint::black_box;
 use std::time::Instant;
+
+thread_local! {
+    /// The scene that [`run_scenes`] is running.
+    static SCENE: Cell<&'static str> = const { Cell::new("") };
+}
+
+/// Runs the scenes that the command line asks for.
+pub fn run_scenes(scenes: &[(&'static str, fn())]) {
+    for &(name, scene) in scenes.iter().filter(|(name, _)| wanted(name)) {
+        SCENE.set(name);
+        scene();
+    }
+}
 
 /// One comparison, being set up.
 #[must_use = "call `run`"]
@@ -33,7 +49,7 @@ impl<'a> Contest<'a> {
     /// Times `rounds` rounds after a warm-up, and prints each contestant's time and its ratio to `baseline`'s.
     pub fn run(mut self, rounds: usize, baseline: &str) -> Results {
         let mut times: Vec<_> = self.contestants.iter().map(|&(name, _)| (name, Vec::new())).collect();
-        let warm_up = rounds / 10 + 1;
+        let warm_up = warm_up(rounds);
         for round in 0..warm_up + rounds {
             let mut agreed = None;
             for ((name, work), (_, times)) in self.contestants.iter_mut().zip(&mut times) {
@@ -54,6 +70,42 @@ impl<'a> Contest<'a> {
         }
         results
     }
+
+    /// As [`run`](Self::run), inside [`run_scenes`]. It then prints each of `targets`, which is a contestant and the
+    /// most that it may take of the baseline's time, with the instructions of both.
+    pub fn run_counted(mut self, rounds: usize, baseline: &str, targets: &[(&str, f64)]) {
+        let names: Vec<_> = [baseline].into_iter().chain(targets.iter().map(|&(name, _)| name)).collect();
+        if let Some(title) = instructions::title_to_count() {
+            if title == self.title {
+                names.iter().for_each(|name| self.count(name, warm_up(rounds)));
+                std::process::exit(0);
+            }
+            return;
+        }
+        let (title, unit, units) = (self.title.clone(), self.unit, (COUNTED_ROUNDS * self.units_per_round) as f64);
+        let results = self.run(rounds, baseline);
+        targets.iter().for_each(|&(name, limit)| _ = results.target(name, baseline, limit));
+        match instructions::count(SCENE.get(), &title, names.len()) {
+            Ok(counts) => {
+                let each =
+                    names.iter().zip(counts).map(|(name, count)| format!("{name} {}", significant(count / units)));
+                println!("  instructions per {unit}: {}", each.collect::<Vec<_>>().join(", "));
+            }
+            Err(error) => println!("  instructions were not counted, which needs `valgrind`: {error}"),
+        }
+    }
+
+    fn count(&mut self, name: &str, warm_up: usize) {
+        let (_, round) = self.contestants.iter_mut().find(|(known, _)| *known == name).expect("it is a contestant");
+        (0..warm_up).for_each(|_| _ = black_box(round()));
+        instructions::counted(&mut || (0..COUNTED_ROUNDS).for_each(|_| _ = black_box(round())));
+    }
+}
+
+const COUNTED_ROUNDS: usize = 4;
+
+fn warm_up(rounds: usize) -> usize {
+    rounds / 10 + 1
 }
 
 /// The times of one comparison.

@@ -1,12 +1,13 @@
 //! One frame of 10,000 three-state machines, beside the same logic as a hand-written `match`.
 
-use coroutine_benchmarks::{Contest, wanted};
+use coroutine_benchmarks::{Contest, run_scenes};
 use coroutine_runtime::Scheduler;
 use coroutine_runtime::fsm::{Context, Fsm, FsmBuilder, FsmManager, State};
 
 const MACHINES: usize = 10_000;
 /// A round is one frame, so each contestant finds the cache filled by other work, as it would in a game.
 const ROUNDS: usize = 2_000;
+const WITH_SCHEDULER: &str = "FsmManager, with a scheduler";
 const DT: f32 = 1.0 / 64.0;
 
 /// The world: a sum of all that the guards do.
@@ -97,7 +98,7 @@ fn round(mut frame: impl FnMut(&mut Checksum)) -> impl FnMut() -> Checksum {
     }
 }
 
-fn compare(title: &str, mut patience: impl FnMut() -> f32) {
+fn compare(title: &str, targets: &[(&str, f64)], mut patience: impl FnMut() -> f32) {
     let guards: Vec<_> = (0..MACHINES).map(|_| Guard { distance: 0, patience: patience() }).collect();
     let mut by_hand: Vec<_> = guards.iter().map(|&guard| (guard, Mode::Rest, 0.0)).collect();
     let mut lone: Vec<_> = builders(&guards).map(|builder| builder.build(&mut 0).unwrap()).collect();
@@ -110,16 +111,16 @@ fn compare(title: &str, mut patience: impl FnMut() -> f32) {
         .with("match", round(|sum| by_hand.iter_mut().for_each(|(g, mode, time)| update_by_hand(g, mode, time, sum))))
         .with("Vec<Fsm>", round(|sum| lone.iter_mut().for_each(|machine| machine.update(DT, DT, sum).unwrap())))
         .with("FsmManager", round(|sum| managed.update(DT, DT, sum).unwrap()))
-        .with("FsmManager, with a scheduler", round(|sum| with_groups.update(DT, DT, sum).unwrap()))
-        .run(ROUNDS, "match");
+        .with(WITH_SCHEDULER, round(|sum| with_groups.update(DT, DT, sum).unwrap()))
+        .run_counted(ROUNDS, "match", targets);
+}
+
+fn calm() {
+    let (title, mut rng) = ("calm: 10,000 machines, each changing state every 0.5 to 2 s", fastrand::Rng::with_seed(1));
+    compare(title, &[(WITH_SCHEDULER, 7.0)], || 0.5 + 1.5 * rng.f32());
 }
 
 fn main() {
-    if wanted("calm") {
-        let mut rng = fastrand::Rng::with_seed(1);
-        compare("calm: 10,000 machines, each changing state every 0.5 to 2 s", || 0.5 + 1.5 * rng.f32());
-    }
-    if wanted("restless") {
-        compare("restless: 10,000 machines, each changing state every frame", || 0.0);
-    }
+    let restless = || compare("restless: 10,000 machines, each changing state every frame", &[], || 0.0);
+    run_scenes(&[("calm", calm), ("restless", restless)]);
 }

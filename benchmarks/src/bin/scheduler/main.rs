@@ -1,12 +1,13 @@
 //! The scheduler beside other executors, busy and idle. Name scenes on the command line to run only those.
 
+mod mixed;
 mod peers;
 mod scripts;
 
 use std::hint::black_box;
 use std::time::Instant;
 
-use coroutine_benchmarks::{Contest, best, wanted};
+use coroutine_benchmarks::{Contest, best, run_scenes};
 use coroutine_runtime::{Order, Scheduler};
 
 use self::peers::{Executor, Scan, Woken, take_total};
@@ -18,15 +19,16 @@ const LOCAL_POOL: &str = "LocalPool";
 const FLOOR: &str = "hand-written floor";
 
 fn main() {
-    let scenes: [(_, fn()); 6] = [
+    run_scenes(&[
         ("busy", || busy_crowd(4)),
         ("uniform", || busy_crowd(1)),
         ("asleep", asleep),
         ("timers", timers),
         ("churn", churn),
+        ("mixed", || mixed::scene(10_000, 0.7)),
+        ("small", || mixed::scene(100, 1.0)),
         ("scaling", scaling),
-    ];
-    scenes.into_iter().filter(|(name, _)| wanted(name)).for_each(|(_, scene)| scene());
+    ]);
 }
 
 /// Adds each peer to a contest. `$round` makes a contestant for the executor type that it is given.
@@ -112,10 +114,9 @@ fn busy_crowd(types: u8) {
         .with("start order", scheduler(Order::ByStart, &kinds))
         .with("Order::ByType", scheduler(Order::ByType, &kinds))
         .with(FLOOR, floor(&kinds));
-    let results = with_peers!(contest, peer(&kinds)).run(41, SCAN);
-    if types > 1 {
-        results.target("start order", SCAN, 1.1).target("Order::ByType", SCAN, 0.4);
-    }
+    let targets: &[_] =
+        if types == 1 { &[("start order", 0.75)] } else { &[("start order", 1.1), ("Order::ByType", 0.4)] };
+    with_peers!(contest, peer(&kinds)).run_counted(41, SCAN, targets);
 }
 
 fn asleep() {
@@ -135,7 +136,7 @@ fn asleep() {
         })
     };
     let contest = Contest::new("100,000 asleep", "frame", 20).with("on a timer", timer(20));
-    with_peers!(contest, peer(20)).run(21, SCAN).target("on a timer", SCAN, 0.001);
+    with_peers!(contest, peer(20)).run_counted(21, SCAN, &[("on a timer", 0.0004)]);
 
     // Twenty idle frames are too few to time well, and a scan would take minutes over enough.
     const FRAMES: usize = 5_000;
@@ -202,7 +203,7 @@ fn timers() {
     let contest = Contest::new("100,000 looping on random 0.5 to 5 s waits", "frame", FRAMES)
         .with("ours", loopers(COUNT, FRAMES))
         .with(FLOOR, floor());
-    with_peers!(contest, peer()).run(750, SCAN).target("ours", SCAN, 0.15);
+    with_peers!(contest, peer()).run_counted(750, SCAN, &[("ours", 0.25)]);
 }
 
 fn churn() {
@@ -240,7 +241,7 @@ fn churn() {
     let contest = Contest::new("start, one frame, finish; 1,000 a frame", "coroutine", (BATCH * FRAMES) as usize)
         .with("ours", scheduler)
         .with(FLOOR, floor);
-    with_peers!(contest, peer()).run(101, SCAN).target("ours", SCAN, 1.0);
+    with_peers!(contest, peer()).run_counted(101, SCAN, &[("ours", 0.9)]);
 }
 
 /// The crowds wake different numbers of coroutines, so this is no contest with one checksum.

@@ -52,6 +52,16 @@ pub struct Scan {
     frame: u64,
 }
 
+impl Scan {
+    /// Starts a future that does not end, in place of the one at `index`. That is the cheapest way for a scan to stop one.
+    pub fn put(&mut self, index: usize, future: impl Future<Output = ()> + 'static) {
+        self.start(future);
+        if index < self.futures.len() - 1 {
+            drop(self.futures.swap_remove(index));
+        }
+    }
+}
+
 impl Executor for Scan {
     fn new() -> Self {
         Self { futures: Vec::new(), frame: 0 }
