@@ -83,11 +83,12 @@ impl<W> FsmCore<W> {
     /// What the result of one of the state's coroutines asks for, if one has come since the last call.
     #[inline(always)]
     pub(super) fn take_goto(&mut self) -> StateRequest {
-        if self.coroutines.as_ref().is_some_and(StateGroup::may_have_transition) {
-            self.take_pending_goto()
-        } else {
-            StateRequest::Stay
-        }
+        if self.may_have_goto() { self.take_pending_goto() } else { StateRequest::Stay }
+    }
+
+    #[inline(always)]
+    pub(super) fn may_have_goto(&self) -> bool {
+        self.coroutines.as_ref().is_some_and(StateGroup::may_have_transition)
     }
 
     #[cold]

@@ -1,5 +1,6 @@
 //! The coroutines that a machine's current state has started.
 
+use alloc::rc::Rc;
 use core::ops::Deref;
 
 use super::goto::Transition;
@@ -16,7 +17,7 @@ const MAX_CLEANUP_ROUNDS: usize = 64;
 pub(super) struct StateGroup<W: 'static> {
     scheduler: Handle<W>,
     group: Group,
-    results: GroupResults,
+    results: Rc<GroupResults>,
 }
 
 impl<W> StateGroup<W> {
@@ -41,7 +42,7 @@ impl<W> StateGroup<W> {
     /// A quick test, made twice in every update.
     #[inline(always)]
     pub(super) fn may_have_transition(&self) -> bool {
-        self.results.may_have(self.group)
+        self.results.may_have(&self.group)
     }
 
     /// What a coroutine has returned since the last call.

@@ -199,26 +199,32 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         if self.core.errors.is_empty() { Ok(()) } else { self.destroy(world) }
     }
 
+    /// Updates it, and tells whether it has yet to be destroyed.
     #[inline(always)]
-    pub(super) fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) {
-        let Self { current: Some(state), stored, owner, core } = self else { return };
+    pub(super) fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool {
+        let Self { current: Some(state), stored, owner, core } = self else { return !self.is_destroyed() };
         core.seconds_in_state += f64::from(delta.scaled);
-        let request = core.take_goto().or_else(|| {
-            let (blackboard, request) = (&mut stored.blackboard, StateRequest::Stay);
-            let mut cx = Context { world, owner, blackboard, core, delta, request };
+        let mut request = core.take_goto();
+        if matches!(request, StateRequest::Stay) {
+            let mut cx = Context { world, owner, blackboard: &mut stored.blackboard, core, delta, request };
             state.update(&mut cx);
-            cx.request.or_else(|| core.take_goto())
-        });
-        if request != StateRequest::Stay || !core.errors.is_empty() {
-            self.finish_update(request, world, errors);
+            request = cx.request;
+            if matches!(request, StateRequest::Stay) && core.errors.is_empty() && !core.may_have_goto() {
+                return true;
+            }
         }
+        self.finish_update(request, world, errors)
     }
 
-    #[inline(never)]
-    fn finish_update(&mut self, request: StateRequest, world: &mut W, errors: &mut Errors) {
-        if let Lifecycle::In(current) = self.core.lifecycle {
+    #[cold]
+    fn finish_update(&mut self, request: StateRequest, world: &mut W, errors: &mut Errors) -> bool {
+        let request = request.or_else(|| self.core.take_goto());
+        if let Lifecycle::In(current) = self.core.lifecycle
+            && (request != StateRequest::Stay || !self.core.errors.is_empty())
+        {
             errors.push_if_err(self.apply(current, request, world));
         }
+        !self.is_destroyed()
     }
 
     /// Carries out `request`, and whatever the hooks that it runs ask for in turn.

@@ -4,19 +4,29 @@ use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::cell::{Cell, Ref, RefCell};
+use core::mem;
+use core::ops::Range;
 
 use super::machine_pool::{AnyMachinePool, MachinePool};
 use super::{Error, Fsm};
+use crate::scheduler::pool::address_after;
 
-/// Hooks call back into the manager, so this is never borrowed while one runs.
+/// Hooks call back into the manager, so the list is never borrowed while one runs.
+pub(super) struct SharedList<W> {
+    list: RefCell<MachineList<W>>,
+    /// How many entries are [`Life::Retired`]. While none is, an update need not look at the list.
+    retired: Cell<usize>,
+}
+
 pub(super) struct MachineList<W> {
     /// Sorted by serial. Those of disposed machines stay until a sweep.
     entries: Vec<Entry>,
     disposed: usize,
+    /// The same entries, in as few stretches as can be.
+    stretches: Vec<Stretch>,
     /// One for each type of owner.
     owners: Vec<Owner<W>>,
-    /// By serial, the name of each machine that has not been disposed of.
-    names: BTreeMap<u64, Rc<str>>,
     next_serial: u64,
 }
 
@@ -27,53 +37,35 @@ struct Owner<W> {
     by_name: BTreeMap<Rc<str>, u64>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) serial: u64,
+    pub(super) name: Rc<str>,
     pub(super) cell: u32,
-    pub(super) pool: u16,
-    pub(super) life: Life,
+    pool: usize,
+    life: Life,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Life {
+enum Life {
     Live,
     /// No id or name finds it, but its last hooks have yet to run.
     Retired,
-    /// It has left its cell, which may hold another machine by now.
+    /// Its cell is empty.
     Disposed,
 }
 
+/// Entries whose machines lie next to each other in memory.
+#[derive(Clone)]
+pub(super) struct Stretch {
+    pub(super) entries: Range<usize>,
+    pub(super) first_cell: u32,
+}
+
 impl<W> MachineList<W> {
-    pub(super) fn new() -> Self {
-        Self { entries: Vec::new(), disposed: 0, owners: Vec::new(), names: BTreeMap::new(), next_serial: 0 }
-    }
-
-    pub(super) fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    #[inline]
-    pub(super) fn entry(&self, index: usize) -> Entry {
-        self.entries[index]
-    }
-
-    fn index_of(&self, serial: u64) -> Option<usize> {
-        self.entries.binary_search_by_key(&serial, |entry| entry.serial).ok()
-    }
-
-    /// The entry of a machine that has not been disposed of.
-    pub(super) fn find(&self, serial: u64) -> Option<Entry> {
-        Some(self.entries[self.index_of(serial)?]).filter(|entry| entry.life != Life::Disposed)
-    }
-
-    /// Whether an entry is live, and its owner is an `O`.
-    pub(super) fn is_live<O: 'static>(&self, entry: &Entry) -> bool {
-        entry.life == Life::Live && self.owners[usize::from(entry.pool)].type_id == TypeId::of::<O>()
-    }
-
-    pub(super) fn find_by_name<O: 'static>(&self, name: &str) -> Option<u64> {
-        self.owners.iter().find(|owner| owner.type_id == TypeId::of::<O>())?.by_name.get(name).copied()
+    /// The live entries, in order.
+    pub(super) fn live(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.life == Life::Live)
     }
 
     /// How many are live.
@@ -81,60 +73,153 @@ impl<W> MachineList<W> {
         self.owners.iter().map(|owner| owner.by_name.len()).sum()
     }
 
-    pub(super) fn name(&self, entry: Entry) -> &str {
-        &self.names[&entry.serial]
+    /// The serials of the entries, whatever has become of them.
+    pub(super) fn serials(&self) -> Vec<u64> {
+        self.entries.iter().map(|entry| entry.serial).collect()
+    }
+
+    /// How many entries there are, whatever has become of them.
+    pub(super) fn end(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn index_of(&self, serial: u64) -> Option<usize> {
+        self.entries.binary_search_by_key(&serial, |entry| entry.serial).ok()
+    }
+
+    pub(super) fn is_owned_by<O: 'static>(&self, entry: &Entry) -> bool {
+        self.owners[entry.pool].type_id == TypeId::of::<O>()
+    }
+
+    /// The entry of a live machine whose owner is an `O`.
+    pub(super) fn find<O: 'static>(&self, serial: u64) -> Option<&Entry> {
+        Some(&self.entries[self.index_of(serial)?])
+            .filter(|entry| entry.life == Life::Live && self.is_owned_by::<O>(entry))
+    }
+
+    pub(super) fn find_by_name<O: 'static>(&self, name: &str) -> Option<u64> {
+        self.owners.iter().find(|owner| owner.type_id == TypeId::of::<O>())?.by_name.get(name).copied()
+    }
+
+    pub(super) fn pool(&self, entry: &Entry) -> Rc<dyn AnyMachinePool<W>> {
+        self.owners[entry.pool].pool.clone()
+    }
+
+    /// The stretch at `index` and its pool, with no entry from `end` on.
+    pub(super) fn stretch(&self, index: usize, end: usize) -> Option<(Stretch, Rc<dyn AnyMachinePool<W>>)> {
+        let Stretch { entries, first_cell } = self.stretches.get(index).filter(|each| each.entries.start < end)?;
+        let stretch = Stretch { entries: entries.start..entries.end.min(end), first_cell: *first_cell };
+        Some((stretch, self.pool(&self.entries[entries.start])))
+    }
+
+    fn push(&mut self, entry: Entry) {
+        let follows = |last: &Entry| last.pool == entry.pool && address_after(last.cell) == entry.cell;
+        let index = self.entries.len();
+        match self.stretches.last_mut().filter(|_| self.entries.last().is_some_and(follows)) {
+            Some(stretch) => stretch.entries.end += 1,
+            None => self.stretches.push(Stretch { entries: index..index + 1, first_cell: entry.cell }),
+        }
+        self.entries.push(entry);
+    }
+}
+
+impl<W> SharedList<W> {
+    pub(super) fn new() -> Self {
+        let (entries, stretches, owners) = Default::default();
+        let list = MachineList { entries, disposed: 0, stretches, owners, next_serial: 0 };
+        Self { list: RefCell::new(list), retired: Cell::new(0) }
+    }
+
+    pub(super) fn read(&self) -> Ref<'_, MachineList<W>> {
+        self.list.borrow()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_retired(&self, index: usize) -> bool {
+        self.retired.get() > 0 && self.life_at(index) == Life::Retired
     }
 
     #[cold]
-    pub(super) fn busy(&self, entry: Entry) -> Error {
-        Error::Busy { machine: self.name(entry).into() }
+    fn life_at(&self, index: usize) -> Life {
+        self.read().entries[index].life
     }
 
-    pub(super) fn pool(&self, entry: Entry) -> Rc<dyn AnyMachinePool<W>> {
-        self.owners[usize::from(entry.pool)].pool.clone()
+    #[cold]
+    pub(super) fn busy(&self, index: usize) -> Error {
+        Error::Busy { machine: (*self.read().entries[index].name).into() }
     }
 
-    /// Releases the id and the name of a machine, unless that has been done.
-    pub(super) fn retire(&mut self, serial: u64) {
-        if let Some(entry) = self.index_of(serial).map(|index| &mut self.entries[index])
-            && entry.life == Life::Live
-        {
-            entry.life = Life::Retired;
-            self.owners[usize::from(entry.pool)].by_name.remove(&self.names[&serial]);
+    /// Releases the id and the name of a machine, and drops it unless it is in use. Given a world, it destroys the
+    /// machine first.
+    pub(super) fn dispose(&self, serial: u64, world: Option<&mut W>) -> Result<(), Error> {
+        let index = self.read().index_of(serial);
+        index.map_or(Ok(()), |index| self.dispose_at(index, world))
+    }
+
+    #[inline(never)]
+    pub(super) fn dispose_at(&self, index: usize, world: Option<&mut W>) -> Result<(), Error> {
+        let mut list = self.list.borrow_mut();
+        let entry = list.entries[index].clone();
+        match entry.life {
+            Life::Disposed => return Ok(()),
+            Life::Retired => {}
+            Life::Live => {
+                list.entries[index].life = Life::Retired;
+                list.owners[entry.pool].by_name.remove(&entry.name);
+                self.retired.set(self.retired.get() + 1);
+            }
         }
+        let pool = list.pool(&entry);
+        drop(list);
+        pool.dispose(self, entry, world)
     }
 
-    pub(super) fn mark_disposed(&mut self, serial: u64) {
-        let index = self.index_of(serial).expect("only disposed entries are swept");
-        self.entries[index].life = Life::Disposed;
-        self.disposed += 1;
-        self.names.remove(&serial);
+    /// For a retired machine that has left its cell.
+    pub(super) fn mark_disposed(&self, serial: u64) {
+        let mut list = self.list.borrow_mut();
+        let index = list.index_of(serial).expect("only disposed entries are swept");
+        list.entries[index].life = Life::Disposed;
+        list.disposed += 1;
+        self.retired.set(self.retired.get() - 1);
     }
 
-    /// Drops the entries of disposed machines once they are a quarter of all, so that each costs constant time.
-    pub(super) fn sweep(&mut self) {
-        if self.disposed * 4 > self.entries.len() {
-            self.entries.retain(|entry| entry.life != Life::Disposed);
-            self.disposed = 0;
+    /// Closes the gaps that disposed machines have left, once they are a quarter of all, so that each costs constant
+    /// time. No machine may be in use.
+    pub(super) fn sweep(&self) {
+        let list = &mut *self.list.borrow_mut();
+        if list.disposed * 4 > list.entries.len() {
+            list.owners.iter().for_each(|owner| owner.pool.rewind());
+            list.stretches.clear();
+            list.disposed = 0;
+            for entry in mem::take(&mut list.entries).into_iter().filter(|entry| entry.life != Life::Disposed) {
+                list.push(Entry { cell: list.owners[entry.pool].pool.keep(entry.cell), ..entry });
+            }
         }
     }
 }
 
-impl<W: 'static> MachineList<W> {
+impl<W: 'static> SharedList<W> {
     /// Returns the machine's serial.
-    pub(super) fn insert<O: 'static>(&mut self, machine: Fsm<W, O>) -> u64 {
-        let type_id = TypeId::of::<O>();
-        let index = self.owners.iter().position(|owner| owner.type_id == type_id).unwrap_or_else(|| {
-            self.owners.push(Owner { type_id, pool: Rc::new(MachinePool::<W, O>::new()), by_name: BTreeMap::new() });
-            self.owners.len() - 1
+    pub(super) fn insert<O: 'static>(&self, machine: Fsm<W, O>) -> u64 {
+        let (list, type_id) = (&mut *self.list.borrow_mut(), TypeId::of::<O>());
+        let pool = list.owners.iter().position(|owner| owner.type_id == type_id).unwrap_or_else(|| {
+            list.owners.push(Owner { type_id, pool: Rc::new(MachinePool::<W, O>::new()), by_name: BTreeMap::new() });
+            list.owners.len() - 1
         });
-        let (owner, serial, name) = (&mut self.owners[index], self.next_serial, Rc::<str>::from(machine.name()));
-        self.next_serial += 1;
+        let (owner, serial, name) = (&mut list.owners[pool], list.next_serial, Rc::<str>::from(machine.name()));
         owner.by_name.insert(name.clone(), serial);
-        self.names.insert(serial, name);
-        let pool = index.try_into().expect("a manager has at most 65,536 types of owner");
-        self.entries.push(Entry { serial, cell: downcast(&*owner.pool).insert(machine), pool, life: Life::Live });
+        let cell = downcast(&*owner.pool).insert(machine);
+        list.next_serial += 1;
+        list.push(Entry { serial, name, cell, pool, life: Life::Live });
         serial
+    }
+}
+
+impl<W> Drop for SharedList<W> {
+    /// Drops the machines in the order of creation.
+    fn drop(&mut self) {
+        // With no world, no hook runs that could fail.
+        (0..self.list.get_mut().end()).for_each(|index| _ = self.dispose_at(index, None));
     }
 }
 

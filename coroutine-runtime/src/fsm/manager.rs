@@ -3,13 +3,14 @@
 use alloc::rc::{Rc, Weak};
 use alloc::vec::Vec;
 use core::any::type_name;
-use core::cell::{Cell, Ref, RefCell};
+use core::cell::Cell;
 use core::fmt;
 
 use super::elapsed::Elapsed;
 use super::error::Errors;
-use super::machine_list::{Entry, Life, MachineList, downcast};
+use super::machine_list::{SharedList, downcast};
 use super::{Error, Fsm, FsmBuilder, FsmId};
+use crate::scheduler::Nesting;
 
 /// Creates, finds, updates and destroys machines that share the world `W`, whatever their owners.
 ///
@@ -47,37 +48,16 @@ use super::{Error, Fsm, FsmBuilder, FsmId};
 pub struct FsmManager<W>(Rc<ManagerState<W>>);
 
 struct ManagerState<W> {
-    list: RefCell<MachineList<W>>,
-    updating: Cell<bool>,
-}
-
-impl<W> ManagerState<W> {
-    /// Retires a machine, and drops it unless it is in use. Given a world, it destroys the machine first.
-    fn dispose(&self, serial: u64, world: Option<&mut W>) -> Result<(), Error> {
-        let mut list = self.list.borrow_mut();
-        let Some(entry) = list.find(serial) else { return Ok(()) };
-        list.retire(serial);
-        let pool = list.pool(entry);
-        drop(list);
-        pool.dispose(&self.list, entry, world)
-    }
-}
-
-impl<W> Drop for ManagerState<W> {
-    /// Drops the machines in the order of creation.
-    fn drop(&mut self) {
-        for index in 0..self.list.get_mut().entries().len() {
-            let serial = self.list.get_mut().entry(index).serial;
-            // With no world, no hook runs that could fail.
-            _ = self.dispose(serial, None);
-        }
-    }
+    list: SharedList<W>,
+    /// How many calls to `update` and to `with` are on the stack.
+    updates: Cell<u32>,
+    loans: Cell<u32>,
 }
 
 impl<W: 'static> FsmManager<W> {
     /// A manager with no machines.
     pub fn new() -> Self {
-        Self(Rc::new(ManagerState { list: RefCell::new(MachineList::new()), updating: Cell::new(false) }))
+        Self(Rc::new(ManagerState { list: SharedList::new(), updates: Cell::new(0), loans: Cell::new(0) }))
     }
 
     /// Builds a machine and keeps it. It has yet to be [`start`](Self::start)ed.
@@ -91,7 +71,7 @@ impl<W: 'static> FsmManager<W> {
         let machine = builder.assemble()?;
         self.sweep();
         // Registered first, so that an `init` cannot take the name.
-        let id = FsmId::<O>::new(self.0.list.borrow_mut().insert(machine));
+        let id = FsmId::<O>::new(self.0.list.insert(machine));
         self.with(id, |machine| machine.init(world))??;
         Ok(id)
     }
@@ -103,37 +83,41 @@ impl<W: 'static> FsmManager<W> {
 
     /// Lends a machine to `action`. Fails if it has been destroyed, or is already in use.
     pub fn with<O: 'static, R>(&self, id: FsmId<O>, action: impl FnOnce(&mut Fsm<W, O>) -> R) -> Result<R, Error> {
-        let entry = self.entry(id).ok_or_else(stale::<O>)?;
-        let pool = self.list().pool(entry);
-        let mut cell = downcast(&*pool).cell(entry.cell).try_borrow_mut().map_err(|_| self.list().busy(entry))?;
+        let list = self.0.list.read();
+        let entry = list.find::<O>(id.serial).ok_or_else(stale::<O>)?;
+        let pool = list.pool(entry);
+        let busy = |_| Error::Busy { machine: (*entry.name).into() };
+        let mut cell = downcast(&*pool).cell(entry.cell).try_borrow_mut().map_err(busy)?;
+        drop(list);
+        let _loan = Nesting::new(&self.0.loans);
         let machine = cell.as_mut().ok_or_else(stale::<O>)?;
         let result = action(machine);
         if machine.is_destroyed() {
             drop(cell);
-            self.0.dispose(id.serial, None)?;
+            self.0.list.dispose(id.serial, None)?;
         }
         Ok(result)
     }
 
     /// The machine of this name whose owner is an `O`.
     pub fn find<O: 'static>(&self, name: &str) -> Option<FsmId<O>> {
-        self.list().find_by_name::<O>(name).map(FsmId::new)
+        self.0.list.read().find_by_name::<O>(name).map(FsmId::new)
     }
 
     /// Every machine whose owner is an `O`, in the order of creation.
     pub fn find_all<O: 'static>(&self) -> Vec<FsmId<O>> {
-        let list = self.list();
-        list.entries().iter().filter(|entry| list.is_live::<O>(entry)).map(|entry| FsmId::new(entry.serial)).collect()
+        let list = self.0.list.read();
+        list.live().filter(|entry| list.is_owned_by::<O>(entry)).map(|entry| FsmId::new(entry.serial)).collect()
     }
 
     /// Whether this machine still exists.
     pub fn contains<O: 'static>(&self, id: FsmId<O>) -> bool {
-        self.entry(id).is_some()
+        self.0.list.read().find::<O>(id.serial).is_some()
     }
 
     /// How many machines there are, started or not.
     pub fn len(&self) -> usize {
-        self.list().len()
+        self.0.list.read().len()
     }
 
     /// Whether there are no machines.
@@ -152,13 +136,12 @@ impl<W: 'static> FsmManager<W> {
     #[track_caller]
     pub fn update(&self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
         let delta = Elapsed::new(elapsed, real_elapsed);
-        assert!(!self.0.updating.replace(true), "`FsmManager::update` was called from inside its own update");
-        let updating = ClearOnDrop(&self.0.updating);
-        let mut errors = Errors::default();
-        let (mut next, count) = (0, self.list().entries().len());
-        while next < count {
-            let pool = self.list().pool(self.list().entry(next));
-            next = pool.update(&self.0.list, next..count, delta, world, &mut errors);
+        assert!(self.0.updates.get() == 0, "`FsmManager::update` was called from inside its own update");
+        let updating = Nesting::new(&self.0.updates);
+        let (list, mut errors) = (&self.0.list, Errors::default());
+        let end = list.read().end();
+        for (stretch, pool) in (0..).map_while(|index| list.read().stretch(index, end)) {
+            pool.update(list, stretch, delta, world, &mut errors);
         }
         drop(updating);
         self.sweep();
@@ -170,48 +153,30 @@ impl<W: 'static> FsmManager<W> {
     /// If the machine is in use, its id and name are released at once. Its last hooks run when the update reaches
     /// or finishes with it.
     pub fn destroy<O: 'static>(&self, id: FsmId<O>, world: &mut W) -> Result<(), Error> {
-        self.0.dispose(self.entry(id).ok_or_else(stale::<O>)?.serial, Some(world))
+        if self.contains(id) { self.0.list.dispose(id.serial, Some(world)) } else { Err(stale::<O>()) }
     }
 
     /// Destroys every machine that exists now, the newest first.
     pub fn destroy_all(&self, world: &mut W) -> Result<(), Error> {
-        let entries = self.list().entries().to_vec();
+        let serials = self.0.list.read().serials();
         let mut errors = Errors::default();
-        for entry in entries.iter().rev() {
-            errors.push_if_err(self.0.dispose(entry.serial, Some(world)));
+        for serial in serials.into_iter().rev() {
+            errors.push_if_err(self.0.list.dispose(serial, Some(world)));
         }
         self.sweep();
         errors.report()
     }
 
-    fn list(&self) -> Ref<'_, MachineList<W>> {
-        self.0.list.borrow()
-    }
-
-    fn entry<O: 'static>(&self, id: FsmId<O>) -> Option<Entry> {
-        let list = self.list();
-        list.find(id.serial).filter(|entry| list.is_live::<O>(entry))
-    }
-
-    /// An update walks the entries by index, so none may go meanwhile.
+    /// A sweep moves machines, so it waits until none is in use.
     fn sweep(&self) {
-        if !self.0.updating.get() {
-            self.0.list.borrow_mut().sweep();
+        if self.0.updates.get() + self.0.loans.get() == 0 {
+            self.0.list.sweep();
         }
     }
 }
 
 fn stale<O>() -> Error {
     Error::StaleId { owner: type_name::<O>() }
-}
-
-/// Lets the manager update again after a hook has panicked.
-struct ClearOnDrop<'a>(&'a Cell<bool>);
-
-impl Drop for ClearOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.set(false);
-    }
 }
 
 /// How a machine refers to its manager without keeping it alive.
@@ -241,8 +206,6 @@ impl<W: 'static> Default for FsmManager<W> {
 
 impl<W> fmt::Debug for FsmManager<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = self.0.list.borrow();
-        let live = list.entries().iter().filter(|entry| entry.life == Life::Live);
-        f.debug_list().entries(live.map(|&entry| list.name(entry))).finish()
+        f.debug_list().entries(self.0.list.read().live().map(|entry| &entry.name)).finish()
     }
 }

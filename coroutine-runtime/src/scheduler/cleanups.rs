@@ -27,6 +27,20 @@ pub(super) struct CleanupProgress {
     claimed: Cell<usize>,
     /// While any is claimed, the serial number of the first run to begin since.
     first_new_serial: Cell<u64>,
+    /// Whether the list may have more than those. Every start asks twice.
+    may_have_more: Cell<bool>,
+}
+
+impl CleanupProgress {
+    /// Notes that the list may have grown.
+    pub(super) fn note_pending(&self) {
+        self.may_have_more.set(true);
+    }
+
+    #[inline(always)]
+    pub(super) fn may_have_more(&self) -> bool {
+        self.may_have_more.get()
+    }
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
@@ -39,6 +53,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             let depth = if is_new { self.core.starts.get() + 1 } else { 0 };
             let is_forking = depth >= FORKING.0 && table.pending_cleanups() - progress.claimed.get() >= FORKING.1;
             table.queue_cleanup(ended, if is_forking { MAX_NESTED_STARTS } else { depth });
+            progress.note_pending();
         } else {
             self.release(ended);
         }
@@ -76,7 +91,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Runs the pending cleanups, except those that a call further out is already working through.
     #[inline(always)]
     pub(super) fn run_pending_cleanups(&self, world: &mut K::World<'_>) {
-        if self.core.shared.table.pending_cleanups() > self.core.cleanups.claimed.get() {
+        if self.core.cleanups.may_have_more() {
             self.run_unclaimed_cleanups(world);
         }
     }
@@ -90,8 +105,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         } else if self.is_too_deep() {
             return;
         }
-        while progress.claimed.get() < table.pending_cleanups() {
-            let end = table.pending_cleanups();
+        while progress.may_have_more.take() {
+            let end = table.read().pending_cleanups();
             (progress.claimed.replace(end)..end).for_each(|index| self.clean_up(index, 0, world));
         }
         progress.claimed.set(first);

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 
 use super::id::LIMIT;
 use super::pool::CellState;
+use super::run::Step;
 use super::table::Pause;
 use super::{CoroutineId, Error, Failure, Group, Scheduler, Script, Status};
 use crate::protocol::WorldKind;
@@ -57,12 +58,13 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
     ) -> CoroutineId {
         let (index, pool) = self.core.pools.of::<C>();
-        self.execute_cell(group, index, pool.cells.insert(CellState::Unstarted(call)), world)
+        let (cell, place) = pool.cells.insert(CellState::Unstarted(call));
+        self.execute_cell(group, index, cell, world, &|world, driver| pool.start::<K>(cell, place, world, driver))
     }
 
     pub(super) fn spawn_into<C: Script<W, K>>(&self, group: Option<Group>, call: C) -> CoroutineId {
         let (index, pool) = self.core.pools.of::<C>();
-        self.spawn_cell(group, index, pool.cells.insert(CellState::Unstarted(call)))
+        self.spawn_cell(group, index, pool.cells.insert(CellState::Unstarted(call)).0)
     }
 
     // The three above put the call in its pool. These do the rest, and are compiled once for all script types.
@@ -90,17 +92,28 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         })
     }
 
-    fn execute_cell(&self, group: Option<Group>, pool: u16, cell: u32, world: &mut K::World<'_>) -> CoroutineId {
-        self.enter(|| {
-            self.run_pending_cleanups(world);
-            let Some((table, slot)) = self.admit(pool, group) else {
-                self.discard(pool, cell);
-                return CoroutineId::NONE;
-            };
-            let id = table.id(slot);
-            self.launch(table, slot, cell, world);
-            id
-        })
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn execute_cell(
+        &self,
+        group: Option<Group>,
+        pool: u16,
+        cell: u32,
+        world: &mut K::World<'_>,
+        first_step: &Step<'_, W, K>,
+    ) -> CoroutineId {
+        self.enter(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            || {
+                self.run_pending_cleanups(world);
+                let Some((table, slot)) = self.admit(pool, group) else {
+                    self.discard(pool, cell);
+                    return CoroutineId::NONE;
+                };
+                let id = table.id(slot);
+                self.launch(table, slot, cell, world, first_step);
+                id
+            },
+        )
     }
 
     fn spawn_cell(&self, group: Option<Group>, pool: u16, cell: u32) -> CoroutineId {

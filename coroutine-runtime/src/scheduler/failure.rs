@@ -132,6 +132,8 @@ pub(crate) struct Failures {
     /// Failures that the handler itself brought about.
     backlog: RefCell<Vec<Failure>>,
     unhandled: RefCell<Vec<Failure>>,
+    /// Whether there are any of those. Every call asks.
+    has_unhandled: Cell<bool>,
     /// How many calls to `Scheduler::hold_failures` are on the stack. Nothing is raised until they return.
     pub(super) holds: Cell<u32>,
 }
@@ -150,12 +152,17 @@ impl Failures {
         for _ in 0..MAX_HANDLER_ROUNDS {
             self.backlog.take().into_iter().for_each(|failure| self.handle(failure));
         }
-        self.unhandled.borrow_mut().append(&mut self.backlog.borrow_mut());
+        self.backlog.take().into_iter().for_each(|failure| self.keep(failure));
         self.handling.set(false);
     }
 
+    fn keep(&self, failure: Failure) {
+        self.unhandled.borrow_mut().push(failure);
+        self.has_unhandled.set(true);
+    }
+
     fn handle(&self, failure: Failure) {
-        let Some(mut handler) = self.handler.take() else { return self.unhandled.borrow_mut().push(failure) };
+        let Some(mut handler) = self.handler.take() else { return self.keep(failure) };
         self.catch_panic("on_failure", || handler(failure));
         // The handler may have installed its successor.
         let successor = self.handler.take();
@@ -165,14 +172,15 @@ impl Failures {
     /// Runs user code that belongs to no coroutine. A panic in it is caught, and raised when the outermost call ends.
     pub(super) fn catch_panic(&self, name: &'static str, work: impl FnOnce()) {
         if let Err(cause) = catch(work) {
-            self.unhandled.borrow_mut().push(Failure::new(CoroutineId::NONE, name, cause));
+            self.keep(Failure::new(CoroutineId::NONE, name, cause));
         }
     }
 
     /// Panics with the failures that no handler took, if there are any.
     #[inline]
     pub(super) fn raise(&self) {
-        if !self.unhandled.borrow().is_empty() && self.holds.get() == 0 {
+        if self.has_unhandled.get() && self.holds.get() == 0 {
+            self.has_unhandled.set(false);
             raise_all(self.unhandled.take());
         }
     }

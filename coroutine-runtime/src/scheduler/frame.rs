@@ -28,7 +28,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let mut table = self.table_mut();
         let is_idle =
             !(table.has_work(Pass::Update) || table.has_work(Pass::Fixed) || table.has_work(Pass::EndOfFrame));
-        if is_idle && table.pending_cleanups() == 0 {
+        if is_idle && !self.core.cleanups.may_have_more() {
             table.mark_updated();
         } else {
             drop(table);

@@ -61,6 +61,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Stops and unregisters every member, and frees the group. Tells whether it existed.
     pub fn remove_group(&self, group: Group) -> bool {
+        #[cfg(feature = "fsm")]
+        self.take_group_result(group);
         let Some(group) = self.find_group(group) else { return false };
         self.enter(|| {
             self.table_mut().close_group(group);

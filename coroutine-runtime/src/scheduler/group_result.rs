@@ -2,10 +2,11 @@
 //!
 //! The value is static, so storing one allocates nothing and a snapshot holds it. A save does not.
 
+use alloc::borrow::ToOwned;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::Any;
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 
 use super::{Group, Scheduler, Shared};
 use crate::protocol::{Context, WorldKind};
@@ -15,22 +16,42 @@ pub(crate) type GroupResult = &'static (dyn Any + Send + Sync);
 /// By the index of each group, the result that has yet to be taken.
 ///
 /// It is shared with every machine, which looks here in each update, and so need not reach the scheduler.
-#[derive(Clone, Default)]
-pub(crate) struct GroupResults(pub(super) Rc<RefCell<Vec<Option<GroupResult>>>>);
+#[derive(Default)]
+pub(crate) struct GroupResults {
+    by_group: RefCell<Vec<Option<GroupResult>>>,
+    /// How many there are.
+    count: Cell<usize>,
+}
 
 impl GroupResults {
     /// Whether `group`, or a later one with its index, has a result.
     #[inline(always)]
-    pub(crate) fn may_have(&self, group: Group) -> bool {
-        self.0.borrow().get(group.0.slot() as usize).is_some_and(Option::is_some)
+    pub(crate) fn may_have(&self, group: &Group) -> bool {
+        self.count.get() > 0 && self.has_at(*group)
+    }
+
+    #[cold]
+    fn has_at(&self, group: Group) -> bool {
+        self.by_group.borrow().get(group.0.slot() as usize).is_some_and(Option::is_some)
     }
 
     pub(super) fn replace(&self, group: Group, result: Option<GroupResult>) -> Option<GroupResult> {
-        let (mut results, index) = (self.0.borrow_mut(), group.0.slot() as usize);
+        let (mut results, index) = (self.by_group.borrow_mut(), group.0.slot() as usize);
         if results.len() <= index {
             results.resize(index + 1, None);
         }
-        core::mem::replace(&mut results[index], result)
+        let old = core::mem::replace(&mut results[index], result);
+        self.count.set(self.count.get() + usize::from(result.is_some()) - usize::from(old.is_some()));
+        old
+    }
+
+    pub(super) fn capture(&self, copy: &mut Vec<Option<GroupResult>>) {
+        copy.clone_from(&self.by_group.borrow());
+    }
+
+    pub(super) fn restore(&self, copy: &[Option<GroupResult>]) {
+        copy.clone_into(&mut self.by_group.borrow_mut());
+        self.count.set(copy.iter().flatten().count());
     }
 }
 
@@ -49,12 +70,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.table().find_group(group).is_some()
     }
 
-    pub(crate) fn group_results(&self) -> GroupResults {
+    pub(crate) fn group_results(&self) -> Rc<GroupResults> {
         self.core.shared.results.clone()
     }
 
     pub(crate) fn take_group_result(&self, group: Group) -> Option<GroupResult> {
         let results = &self.core.shared.results;
-        if results.may_have(group) && self.has_group(group) { results.replace(group, None) } else { None }
+        if results.may_have(&group) && self.has_group(group) { results.replace(group, None) } else { None }
     }
 }

@@ -10,10 +10,7 @@ use crate::time::Nanos;
 impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     #[inline]
     fn is_stopped(&self) -> bool {
-        !self.core.shared.table.is_turn_plain() && {
-            let table = self.table();
-            table.executing().is_some_and(|slot| table.noted(slot).stop)
-        }
+        self.core.shared.table.is_stopped()
     }
 
     fn interval_deadline(&self) -> Option<Nanos> {

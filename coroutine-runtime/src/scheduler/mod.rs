@@ -117,7 +117,7 @@ struct Shared {
     table: SharedTable,
     channels: Channels,
     #[cfg(feature = "fsm")]
-    results: GroupResults,
+    results: Rc<GroupResults>,
 }
 
 impl Shared {
@@ -191,11 +191,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 }
 
 /// Adds one to a counter until it is dropped.
-struct Nesting<'a>(&'a Cell<u32>);
+pub(crate) struct Nesting<'a>(&'a Cell<u32>);
 
 impl<'a> Nesting<'a> {
     #[inline]
-    fn new(depth: &'a Cell<u32>) -> Self {
+    pub(crate) fn new(depth: &'a Cell<u32>) -> Self {
         depth.set(depth.get() + 1);
         Self(depth)
     }

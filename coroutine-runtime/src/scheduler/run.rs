@@ -3,7 +3,7 @@
 use core::cell::RefMut;
 
 use super::failure::{Cause, catch};
-use super::pool::Exit;
+use super::pool::{Driver, Exit};
 use super::table::{EndedRun, Innermost, Pause, Run, Suspension, Table};
 use super::{CoroutineId, Failure, Group, Nesting, Outcome, Scheduler};
 use crate::protocol::{Context, Info, Inspector, WaitOp, WorldKind};
@@ -15,6 +15,17 @@ pub(super) const MAX_NESTED_STARTS: u32 = 64;
 const RUNAWAY: &str = "coroutines were starting each other more than 64 deep; \
                        use `spawn`, or yield before the next start, to break the chain";
 const _: () = assert!(MAX_NESTED_STARTS == 64, "the message states the depth");
+
+/// Why a run that was executing ends.
+enum End {
+    /// Its cell is already free.
+    Returned,
+    Stopped,
+    Failed(Cause),
+}
+
+/// Resumes one run.
+pub(super) type Step<'s, W, K> = dyn Fn(&mut <K as WorldKind<W>>::World<'_>, &mut Driver<'_>) -> Exit + 's;
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Takes a slot for a coroutine of `pool`, unless its script is refused or its group has been removed.
@@ -46,39 +57,48 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.failures.catch_panic("drop", || self.core.pools.get(pool).cells().release(cell));
     }
 
-    /// Begins a run of the coroutine in `slot` from the call in `cell`, and takes it to its first yield.
+    /// Begins a run of the coroutine in `slot` from the call in `cell`, and has `first_step` take it to its first yield.
     #[inline(always)]
-    pub(super) fn launch(&self, mut table: RefMut<'_, Table>, slot: u32, cell: u32, world: &mut K::World<'_>) {
+    pub(super) fn launch(
+        &self,
+        mut table: RefMut<'_, Table>,
+        slot: u32,
+        cell: u32,
+        world: &mut K::World<'_>,
+        first_step: &Step<'_, W, K>,
+    ) {
         let run = table.begin_run(slot, cell);
         if self.is_runaway() {
             return self.refuse_runaway(table, slot);
         }
         let _nesting = Nesting::new(&self.core.starts);
-        let (outer, now) = (table.set_innermost(Innermost::run(run)), table.now());
-        drop(table);
-
-        let mut cx = Context::new(&now, Some(self));
-        let pool = self.core.pools.get(run.pool);
-        let exit = catch(|| pool.start(cell, world, &mut cx)).unwrap_or_else(Exit::Failed);
-        let mut table = self.table_mut();
-        table.set_innermost(outer);
-        let queued = matches!(exit, Exit::NextFrame) && table.try_queue_newcomer(slot);
-        drop(table);
-        if !queued {
-            self.handle_exit(run, exit, &cx, world);
-        }
+        self.resume_outside_queue(table, run, world, first_step);
         self.run_pending_cleanups(world);
     }
 
-    /// Resumes a run that is in no queue and has been marked as executing.
-    #[cold]
-    pub(super) fn resume_outside_queue(&self, run: Run, mut table: RefMut<'_, Table>, world: &mut K::World<'_>) {
+    /// Has `step` resume a run that is in no queue and has been marked as executing.
+    #[inline(always)]
+    pub(super) fn resume_outside_queue(
+        &self,
+        mut table: RefMut<'_, Table>,
+        run: Run,
+        world: &mut K::World<'_>,
+        step: &Step<'_, W, K>,
+    ) {
         let (outer, now) = (table.set_innermost(Innermost::run(run)), table.now());
         drop(table);
-        let mut cx = Context::new(&now, Some(self));
-        let exit = catch(|| self.core.pools.get(run.pool).resume(run.cell, world, &mut cx));
-        self.table_mut().set_innermost(outer);
-        self.handle_exit(run, exit.unwrap_or_else(Exit::Failed), &cx, world);
+        let mut driver = Driver::new(&now, self);
+        let exit = catch(
+            #[inline(always)]
+            || step(world, &mut driver),
+        )
+        .unwrap_or_else(|cause| driver.failed(cause));
+        let mut table = self.core.shared.table.write_again();
+        table.set_innermost(outer);
+        if !(matches!(exit, Exit::NextFrame) && table.try_queue_for_next_frame(run.slot)) {
+            drop(table);
+            self.handle_exit(run, exit, &mut driver, world);
+        }
     }
 
     /// Whether the next start has to be refused.
@@ -122,7 +142,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let mut table = self.table_mut();
         if table.find(id).is_some() && table.run_of(slot).is_none() {
             table.set_pause(slot, Pause::Own, paused);
-            self.launch(table, slot, cell, world);
+            self.launch(table, slot, cell, world, &|world, driver| {
+                self.core.pools.get(pool).resume(cell, world, driver)
+            });
         } else {
             drop(table);
             self.discard(pool, cell);
@@ -131,19 +153,17 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Deals with a run that has just been resumed, and is in no queue.
     #[inline(never)]
-    pub(super) fn handle_exit(&self, run: Run, exit: Exit, cx: &Context<'_>, world: &mut K::World<'_>) {
-        let broke_rule = |reason| Exit::Failed(Cause::broke_rule(reason));
-        let exit = match (exit, cx.fault) {
-            (ended @ (Exit::Finished | Exit::Failed(_)), _) => ended,
-            (_, Some(reason)) => broke_rule(reason),
-            (_, None) => match self.table_mut().suspend(run.slot, &cx.request, cx.interval_deadline) {
-                Suspension::Filed => return,
-                Suspension::Frozen(shift) => return self.shift(run, &shift),
-                Suspension::Stopped => Exit::Waits,
-                Suspension::Failed(reason) => broke_rule(reason),
-            },
+    pub(super) fn handle_exit(&self, run: Run, exit: Exit, driver: &mut Driver<'_>, world: &mut K::World<'_>) {
+        let Some((request, last_interval)) = driver.request(exit) else {
+            return self.end(run.slot, driver.take_cause().map_or(End::Returned, End::Failed), world);
         };
-        self.end(run.slot, exit, world);
+        let suspension = self.table_mut().suspend(run.slot, &request, last_interval);
+        match suspension {
+            Suspension::Filed => {}
+            Suspension::Frozen(shift) => self.shift(run, &shift),
+            Suspension::Stopped => self.end(run.slot, End::Stopped, world),
+            Suspension::Failed(reason) => self.end(run.slot, End::Failed(Cause::broke_rule(reason)), world),
+        }
     }
 
     /// Moves the deadlines inside the state of a run. That runs none of the user's code.
@@ -152,21 +172,21 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     /// Ends the run that was executing in `slot`.
-    fn end(&self, slot: u32, exit: Exit, world: &mut K::World<'_>) {
+    fn end(&self, slot: u32, end: End, world: &mut K::World<'_>) {
         let mut table = self.table_mut();
         let noted = table.noted(slot);
-        let outcome = match exit {
-            Exit::Failed(_) => Outcome::Failed,
+        let outcome = match end {
+            End::Failed(_) => Outcome::Failed,
             _ if noted.stop => Outcome::Stopped,
             _ => Outcome::Finished,
         };
         let ended = table.end_run(slot, outcome);
         drop(table);
 
-        match exit {
-            Exit::Finished | Exit::Skipped => {}
-            Exit::NextFrame | Exit::Waits => self.dispose(ended),
-            Exit::Failed(cause) => {
+        match end {
+            End::Returned => {}
+            End::Stopped => self.dispose(ended),
+            End::Failed(cause) => {
                 let failure = Failure::new(ended.id, self.name_of_ended(ended), cause);
                 self.dispose(ended);
                 self.run_pending_cleanups(world);

@@ -73,7 +73,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             core.pools.capture(&mut snapshot.pools);
             core.shared.channels.capture(&mut snapshot.channels);
             #[cfg(feature = "fsm")]
-            snapshot.results.clone_from(&core.shared.results.0.borrow());
+            core.shared.results.capture(&mut snapshot.results);
             // Last, so that a `clone` which panics leaves a snapshot with no coroutines and not a torn one.
             snapshot.table.clone_from(&self.table());
             Ok(())
@@ -103,7 +103,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             }
             snapshot.channels.iter().flatten().for_each(|copy| copy.restore(&shared.channels));
             #[cfg(feature = "fsm")]
-            shared.results.0.borrow_mut().clone_from(&snapshot.results);
+            shared.results.restore(&snapshot.results);
             let mut table = self.table_mut();
             table.clone_from(&snapshot.table);
             if renumbered {
@@ -133,9 +133,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             self.table_mut().clear();
             core.pools.reset();
             #[cfg(feature = "fsm")]
-            core.shared.results.0.borrow_mut().clear();
+            core.shared.results.restore(&[]);
             core.claims.borrow_mut().restores += 1;
             fill();
+            core.cleanups.note_pending();
         });
         Ok(())
     }

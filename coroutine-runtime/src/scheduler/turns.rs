@@ -9,10 +9,10 @@ use core::mem;
 
 use super::Scheduler;
 use super::failure::catch;
-use super::pool::Exit;
-use super::table::{NextTurns, SharedTable, Turn};
+use super::pool::{Driver, Exit};
+use super::table::{NextTurns, Run, SharedTable, Turn};
 use crate::generated::rarely;
-use crate::protocol::{Context, WorldKind};
+use crate::protocol::WorldKind;
 
 /// This many turns of one type in a row go to that pool's own loop.
 const STREAK: usize = 6;
@@ -45,18 +45,18 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             let next_turns = table.write().next_turns(turns, next);
             match next_turns {
                 NextTurns::Until(end) => {
-                    let mut cx = Context::new(&now, Some(self));
-                    let exit = catch(|| self.take_turns(&mut turns[next..end], world, &mut cx).err());
-                    let Some(exit) = exit.unwrap_or_else(|cause| Some(Exit::Failed(cause))) else {
+                    let mut driver = Driver::new(&now, self);
+                    let exit = catch(|| self.take_turns(&mut turns[next..end], world, &mut driver).err());
+                    let Some(exit) = exit.unwrap_or_else(|cause| Some(driver.failed(cause))) else {
                         table.end_turns();
                         next = end;
                         continue;
                     };
                     let run;
                     (run, next) = table.leave_turn(turns);
-                    self.handle_exit(run, exit, &cx, world);
+                    self.handle_exit(run, exit, &mut driver, world);
                 }
-                NextTurns::Rejoined(run) => self.resume_outside_queue(run, self.table_mut(), world),
+                NextTurns::Rejoined(run) => self.take_rejoined_turn(run, world),
                 NextTurns::Done => break,
             }
             self.run_pending_cleanups(world);
@@ -64,15 +64,26 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         pass.complete = true;
     }
 
+    #[cold]
+    fn take_rejoined_turn(&self, run: Run, world: &mut K::World<'_>) {
+        let pool = self.core.pools.get(run.pool);
+        self.resume_outside_queue(self.table_mut(), run, world, &|world, driver| pool.resume(run.cell, world, driver));
+    }
+
     /// The fast loop. An `Err` is the exit of a turn that it could not end.
     #[inline]
-    fn take_turns(&self, mut turns: &mut [Turn], world: &mut K::World<'_>, cx: &mut Context<'_>) -> Result<(), Exit> {
+    fn take_turns(
+        &self,
+        mut turns: &mut [Turn],
+        world: &mut K::World<'_>,
+        driver: &mut Driver<'_>,
+    ) -> Result<(), Exit> {
         while let Some(pool) = turns.first().map(Turn::pool) {
             let taken = if turns.iter().take(STREAK).fold(true, |same, turn| same & (turn.pool() == pool)) {
-                self.core.pools.get(pool).take_turns(turns, &self.core.shared.table, world, cx)?
+                self.core.pools.get(pool).take_turns(turns, &self.core.shared.table, world, driver)?
             } else {
                 let len = turns.len().min(MIXED_TURNS);
-                self.take_mixed_turns(&mut turns[..len], world, cx)?;
+                self.take_mixed_turns(&mut turns[..len], world, driver)?;
                 len - 1
             };
             turns = &mut turns[taken..];
@@ -86,7 +97,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         &self,
         mut turns: &mut [Turn],
         world: &mut K::World<'_>,
-        cx: &mut Context<'_>,
+        driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
         let (pools, table) = (&self.core.pools, &self.core.shared.table);
         let mut upcoming = pools.get(turns[0].pool());
@@ -96,8 +107,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 // Found a turn early, so that a mispredicted call does not have to wait for those loads too.
                 let pool = mem::replace(&mut upcoming, pools.get(after.pool()));
                 table.begin_turn(turn);
-                let exit = pool.resume(turn.cell(), world, cx);
-                if let Some(exit) = end_turn(table, turn, exit, cx) {
+                let exit = pool.resume(turn.cell(), world, driver);
+                if !end_turn(table, turn, exit, driver) {
                     return Err(exit);
                 }
                 turns = &mut turns[1..];
@@ -113,33 +124,31 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 }
 
-/// Ends the turn that is under way. Gives its exit back if that takes the slow path.
-#[inline(always)]
-pub(super) fn end_turn(table: &SharedTable, turn: &mut Turn, exit: Exit, cx: &mut Context<'_>) -> Option<Exit> {
+/// Ends the turn that is under way, unless that takes the slow path.
+#[inline]
+pub(super) fn end_turn(table: &SharedTable, turn: &mut Turn, exit: Exit, driver: &Driver<'_>) -> bool {
     // Not a `match`, whose jump table would be a second indirect branch in every turn.
     if matches!(exit, Exit::NextFrame) && table.is_turn_plain() {
-        // It has nothing to drop, and forgetting it saves the check.
-        mem::forget(exit);
-        return None;
+        return true;
     }
     rarely();
-    end_turn_in_table(table, turn, exit, cx)
+    end_turn_in_table(table, turn, exit, driver)
+}
+
+/// Each of the common cases has a function of its own, which needs few registers.
+#[inline]
+fn end_turn_in_table(table: &SharedTable, turn: &mut Turn, exit: Exit, driver: &Driver<'_>) -> bool {
+    match exit {
+        Exit::Finished => table.try_finish_turn(turn),
+        Exit::Secs(secs) => table.try_sleep_turn(turn, secs),
+        _ => end_other_turn(table, turn, exit, driver),
+    }
 }
 
 #[inline(never)]
-fn end_turn_in_table(table: &SharedTable, turn: &mut Turn, exit: Exit, cx: &mut Context<'_>) -> Option<Exit> {
-    let ended = match exit {
-        Exit::Finished => table.try_finish_turn(turn),
-        Exit::NextFrame | Exit::Waits => {
-            cx.fault.is_none() && table.try_yield_turn(turn, &cx.request, cx.interval_deadline)
-        }
-        Exit::Skipped => true,
-        Exit::Failed(_) => false,
-    };
-    if !ended {
-        return Some(exit);
+fn end_other_turn(table: &SharedTable, turn: &mut Turn, exit: Exit, driver: &Driver<'_>) -> bool {
+    match driver.request(exit) {
+        Some((request, last_interval)) => table.try_yield_turn(turn, &request, last_interval),
+        None => matches!(exit, Exit::Skipped),
     }
-    // The next turn shares the context, and must not count an `Interval` from this one's deadline.
-    cx.interval_deadline = None;
-    None
 }

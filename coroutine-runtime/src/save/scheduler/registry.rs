@@ -180,7 +180,7 @@ pub(super) trait Listed<W, K: WorldKind<W>>: Any + Send + Sync {
 struct Listing<C>(PhantomData<fn() -> C>);
 
 fn insert<W: 'static, K: WorldKind<W>, C: Script<W, K>>(run: CellState<C, C::Pending>) -> Insert<W, K> {
-    Box::new(|pools| pools.of::<C>().1.cells.insert(run))
+    Box::new(|pools| pools.of::<C>().1.cells.insert(run).0)
 }
 
 /// Copies a loaded call by saving and loading it. A registry cannot ask for `Clone`, since some scripts lack it.

@@ -58,22 +58,25 @@ impl<C, P> Cells<C, P> {
         self.items.reserve(more);
     }
 
+    /// Returns the cell that it took, and where that lies.
     #[inline]
-    pub(crate) fn insert(&self, state: CellState<C, P>) -> u32 {
-        if self.first_free.get() == NONE {
-            self.add_cell();
-        }
+    pub(crate) fn insert(&self, state: CellState<C, P>) -> (u32, &RefCell<CellState<C, P>>) {
+        let place = match self.get(self.first_free.get()) {
+            Some(place) => place,
+            None => self.add_cell(),
+        };
         // A free cell has nothing to drop, and forgetting it saves the check.
-        let old = mem::ManuallyDrop::new(self.cell(self.first_free.get()).replace(state));
+        let old = mem::ManuallyDrop::new(place.replace(state));
         let CellState::Free(next) = *old else { wrong_state() };
-        self.first_free.replace(next)
+        (self.first_free.replace(next), place)
     }
 
     #[cold]
-    fn add_cell(&self) {
-        let cell = self.items.push();
-        self.cell(cell).replace(CellState::Free(NONE));
-        self.first_free.set(cell);
+    fn add_cell(&self) -> &RefCell<CellState<C, P>> {
+        self.first_free.set(self.items.push());
+        let place = self.cell(self.first_free.get());
+        place.replace(CellState::Free(NONE));
+        place
     }
 
     /// Drops `state`, which is borrowed from `cell`, and then frees the cell.

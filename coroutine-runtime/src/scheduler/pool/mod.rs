@@ -5,50 +5,28 @@
 
 mod cells;
 mod copy;
+mod exit;
 mod set;
 mod stable_vec;
 
+use core::cell::RefCell;
 use core::mem;
 use core::task::Poll;
 
 pub(crate) use cells::{AnyCells, CellState};
 pub(super) use copy::PoolCopy;
+pub(crate) use exit::{Driver, Exit};
 pub(crate) use set::Pools;
 #[cfg(feature = "fsm")]
-pub(crate) use stable_vec::StableVec;
+pub(crate) use stable_vec::{StableVec, address_after};
 
 use self::cells::{Cells, wrong_state};
 use super::Script;
-use super::failure::Cause;
 use super::script::{Conclude, blocked_by};
 use super::table::{SharedTable, Turn};
 use super::turns::end_turn;
+use crate::generated::rarely;
 use crate::protocol::{Context, Next, Suspended, WorldKind, Yieldable, halt_on_unwind};
-use crate::time::{Request, Wait};
-
-/// How a resume of a scheduled coroutine returned.
-pub(crate) enum Exit {
-    /// It waits for the next frame, and has no fault.
-    NextFrame,
-    /// It has suspended on what the context holds, or the context has a fault.
-    Waits,
-    /// Its cell is already free.
-    Finished,
-    Failed(Cause),
-    /// The turn was a tombstone, so nothing ran.
-    Skipped,
-}
-
-impl Exit {
-    /// Inlined into each script's resume, where the compiler often knows which wait it yields.
-    #[inline(always)]
-    fn suspended(cx: &Context<'_>) -> Self {
-        match (&cx.request, cx.fault) {
-            (Request::Wait(Wait::NextFrame), None) => Self::NextFrame,
-            _ => Self::Waits,
-        }
-    }
-}
 
 /// Holds the runs of the script type `C`.
 pub(crate) struct Pool<W, C: Yieldable<W>> {
@@ -66,13 +44,10 @@ pub(crate) trait AnyPool<W, K: WorldKind<W>>: core::any::Any {
     fn blocked_by(&self) -> Option<&'static str>;
 
     /// Turns a call into its pending state, and runs none of the user's code. Does nothing if it has begun.
-    fn begin(&self, cell: u32, cx: &mut Context<'_>) -> Next;
-
-    /// Begins a call, and runs it to its first suspension.
-    fn start(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit;
+    fn begin(&self, cell: u32, cx: &mut Context<'_>);
 
     /// Runs a cell to its next suspension. If it finishes, the cell is freed.
-    fn resume(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit;
+    fn resume(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit;
 
     /// Takes the first of `turns`, and those that follow while they are this pool's. It makes no indirect call.
     ///
@@ -82,7 +57,7 @@ pub(crate) trait AnyPool<W, K: WorldKind<W>>: core::any::Any {
         turns: &mut [Turn],
         table: &SharedTable,
         world: &mut K::World<'_>,
-        cx: &mut Context<'_>,
+        driver: &mut Driver<'_>,
     ) -> Result<usize, Exit>;
 
     /// Lends the pending state in `cell`, if it has begun.
@@ -103,33 +78,90 @@ impl<W: 'static, K: WorldKind<W>> dyn AnyPool<W, K> {
     }
 }
 
+type State<W, C> = CellState<C, <C as Yieldable<W>>::Pending>;
+
+// Inlining is forced only in an optimized build. In any other it would compile each of these several times over.
 impl<W: 'static, C: Yieldable<W>> Pool<W, C> {
     /// [`AnyPool::resume`].
-    #[inline]
-    fn step<K: WorldKind<W>>(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step<K: WorldKind<W>>(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit
     where
         C: Script<W, K>,
     {
-        let Some(place) = self.cells.get(cell) else { return Exit::Skipped };
-        let mut state = place.borrow_mut();
-        let CellState::Started(pending) = &mut *state else {
-            drop(state);
-            return AnyPool::<W, K>::start(self, cell, world, cx);
+        let Some(place) = self.cells.get(cell) else {
+            rarely();
+            return Exit::Skipped;
         };
+        if let state @ CellState::Started(_) = &mut *place.borrow_mut() {
+            return self.resume_started::<K>(cell, state, world, driver);
+        }
+        self.start_later::<K>(cell, world, driver)
+    }
+
+    /// Looks the cell up again, so that [`step`](Self::step) can jump here and needs no stack frame.
+    #[cold]
+    #[inline(never)]
+    fn start_later<K: WorldKind<W>>(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit
+    where
+        C: Script<W, K>,
+    {
+        self.start::<K>(cell, self.cells.cell(cell), world, driver)
+    }
+
+    /// Begins the call in `cell`, which lies at `place`, and runs it to its first suspension.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn start<K: WorldKind<W>>(
+        &self,
+        cell: u32,
+        place: &RefCell<State<W, C>>,
+        world: &mut K::World<'_>,
+        driver: &mut Driver<'_>,
+    ) -> Exit
+    where
+        C: Script<W, K>,
+    {
+        let (state, mut cx) = (&mut *place.borrow_mut(), driver.context_to_begin());
+        match Self::begin_call(state, &mut cx) {
+            Next::Resume if cx.fault.is_none() => self.resume_started::<K>(cell, state, world, driver),
+            _ => driver.suspended(&cx),
+        }
+    }
+
+    #[inline]
+    fn begin_call(state: &mut State<W, C>, cx: &mut Context<'_>) -> Next {
+        let CellState::Unstarted(call) = mem::replace(state, CellState::Free(0)) else { wrong_state() };
+        let (pending, next) = call.begin(cx);
+        // The cell is empty, and forgetting that saves a call to its destructor.
+        mem::forget(mem::replace(state, CellState::Started(pending)));
+        next
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn resume_started<K: WorldKind<W>>(
+        &self,
+        cell: u32,
+        state: &mut State<W, C>,
+        world: &mut K::World<'_>,
+        driver: &mut Driver<'_>,
+    ) -> Exit
+    where
+        C: Script<W, K>,
+    {
+        let (CellState::Started(pending), mut cx) = (&mut *state, driver.context()) else { wrong_state() };
         let poll = halt_on_unwind(
             pending,
             #[inline(always)]
-            |pending| C::resume_pending(pending, world, cx),
+            |pending| C::resume_pending(pending, world, &mut cx),
         );
-        let Poll::Ready(output) = poll else { return Exit::suspended(cx) };
-        match output.conclude(cx) {
-            Err(cause) => Exit::Failed(cause),
-            Ok(()) if cx.fault.is_some() => Exit::Waits,
-            Ok(()) => {
-                self.cells.free(cell, &mut state);
-                Exit::Finished
-            }
+        let Poll::Ready(output) = poll else { return driver.suspended(&cx) };
+        if let Err(cause) = output.conclude(&mut cx) {
+            return driver.failed(cause);
         }
+        if let Some(reason) = cx.fault {
+            return driver.broke_rule(reason);
+        }
+        self.cells.free(cell, state);
+        Exit::Finished
     }
 }
 
@@ -146,29 +178,14 @@ impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> AnyPool<W, K> for Pool<W, C> 
         const { blocked_by::<W, K, C>() }
     }
 
-    #[inline]
-    fn begin(&self, cell: u32, cx: &mut Context<'_>) -> Next {
-        let state = &mut *self.cells.cell(cell).borrow_mut();
-        if let CellState::Started(_) = state {
-            return Next::Resume;
-        }
-        let CellState::Unstarted(call) = mem::replace(state, CellState::Free(0)) else { wrong_state() };
-        let (pending, next) = call.begin(cx);
-        // The cell is empty, and forgetting that saves a call to its destructor.
-        mem::forget(mem::replace(state, CellState::Started(pending)));
-        next
-    }
-
-    #[inline(never)]
-    fn start(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit {
-        match AnyPool::<W, K>::begin(self, cell, cx) {
-            Next::Resume => AnyPool::<W, K>::resume(self, cell, world, cx),
-            Next::Suspend => Exit::suspended(cx),
+    fn begin(&self, cell: u32, cx: &mut Context<'_>) {
+        if let state @ CellState::Unstarted(_) = &mut *self.cells.cell(cell).borrow_mut() {
+            Self::begin_call(state, cx);
         }
     }
 
-    fn resume(&self, cell: u32, world: &mut K::World<'_>, cx: &mut Context<'_>) -> Exit {
-        self.step::<K>(cell, world, cx)
+    fn resume(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit {
+        self.step::<K>(cell, world, driver)
     }
 
     fn take_turns(
@@ -176,19 +193,20 @@ impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> AnyPool<W, K> for Pool<W, C> 
         turns: &mut [Turn],
         table: &SharedTable,
         world: &mut K::World<'_>,
-        cx: &mut Context<'_>,
+        driver: &mut Driver<'_>,
     ) -> Result<usize, Exit> {
-        let (pool, mut taken) = (turns[0].pool(), 0);
-        while taken < turns.len() && turns[taken].pool() == pool {
-            let turn = &mut turns[taken];
+        let pool = turns[0].pool();
+        for (taken, turn) in turns.iter_mut().enumerate() {
+            if turn.pool() != pool {
+                return Ok(taken);
+            }
             table.begin_turn(turn);
-            let exit = self.step::<K>(turn.cell(), world, cx);
-            if let Some(exit) = end_turn(table, turn, exit, cx) {
+            let exit = self.step::<K>(turn.cell(), world, driver);
+            if !end_turn(table, turn, exit, driver) {
                 return Err(exit);
             }
-            taken += 1;
         }
-        Ok(taken)
+        Ok(turns.len())
     }
 
     fn with_pending(&self, cell: u32, work: &mut dyn FnMut(&mut dyn Suspended)) {

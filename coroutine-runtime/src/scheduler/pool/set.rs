@@ -147,7 +147,7 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
     /// `replace`, by what an earlier call of its type came with.
     pub(crate) fn insert_call<C: Script<W, K>>(&self, call: C, instantiate: Instantiate<W, K>, replace: bool) -> u32 {
         let calls_type = CallsType { make: || Rc::new(Calls::<C>::new()), instantiate };
-        downcast_calls(&*self.open_calls(self.of::<C>().0, calls_type, replace)).insert(CellState::Unstarted(call))
+        downcast_calls(&*self.open_calls(self.of::<C>().0, calls_type, replace)).insert(CellState::Unstarted(call)).0
     }
 
     /// Lends a registered call.
@@ -159,7 +159,7 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
 
     /// The body of an [`Instantiate`].
     pub(crate) fn instantiate_by<C: Script<W, K>>(&self, call: u32, copy: fn(&C) -> C) -> u32 {
-        self.of::<C>().1.cells.insert(CellState::Unstarted(self.with_call(call, copy)))
+        self.of::<C>().1.cells.insert(CellState::Unstarted(self.with_call(call, copy))).0
     }
 
     /// Puts a copy of a registered call in a new cell.

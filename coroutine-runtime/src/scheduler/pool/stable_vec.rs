@@ -36,6 +36,12 @@ pub(super) fn address(chunk: usize, offset: usize) -> u32 {
     (offset * CHUNKS + chunk) as u32
 }
 
+/// The address of the item that lies right after this one in memory, if there is such an item.
+#[cfg(feature = "fsm")]
+pub(crate) fn address_after(address: u32) -> u32 {
+    address + CHUNKS as u32
+}
+
 impl<T: Default> StableVec<T> {
     pub(crate) const fn new() -> Self {
         Self { chunks: [const { OnceCell::new() }; CHUNKS], len: Cell::new(0) }
@@ -49,6 +55,12 @@ impl<T: Default> StableVec<T> {
             Some(items) if offset < items.len() => Some(&items[offset]),
             _ => None,
         }
+    }
+
+    /// The item at an address, and all that lie right after it in memory.
+    #[cfg(feature = "fsm")]
+    pub(crate) fn items_from(&self, address: u32) -> &[T] {
+        &self.chunk(address as usize % CHUNKS)[address as usize / CHUNKS..]
     }
 
     /// Adds an item, and returns its address. It is a default one, or one that [`set_len`](Self::set_len) left.
@@ -70,7 +82,7 @@ impl<T: Default> StableVec<T> {
     }
 
     /// Drops nothing. There has to be room for that many.
-    pub(super) fn set_len(&self, len: u32) {
+    pub(crate) fn set_len(&self, len: u32) {
         self.len.set(len);
     }
 

@@ -6,6 +6,7 @@
 use super::NONE;
 use super::order::Start;
 use super::sleepers::Sleeper;
+use crate::scheduler::id::LIMIT;
 use crate::scheduler::{Outcome, Status};
 use crate::time::Alarm;
 
@@ -107,6 +108,7 @@ impl Flags {
     pub const SKIPPED_BRANCHES: Self = Self(1 << 7);
 
     pub const PAUSED: Self = Self::OWN_PAUSE.union(Self::GROUP_PAUSE);
+    pub const ALL: Self = Self(u8::MAX);
     /// Those that outlast a run.
     const LASTING: Self = Self::REGISTERED.union(Self::GROUP_PAUSE);
 
@@ -159,6 +161,15 @@ impl Entry {
     pub fn vacate(&mut self) {
         debug_assert_eq!(self.place(), Place::Nowhere);
         (self.generation, self.life, self.flags) = (self.generation + 1, Life::Free, Flags::EMPTY);
+    }
+
+    /// Puts a free slot on the free list. One that has used up its generations is retired, or an old id would reach a
+    /// new coroutine.
+    #[inline]
+    pub fn recycle(&mut self, slot: u32, first_free: &mut u32) {
+        if self.generation < LIMIT {
+            self.set_place(Place::FreeList(core::mem::replace(first_free, slot)));
+        }
     }
 
     pub fn renumber_pool(&mut self, new_index: &[u16]) {

@@ -40,7 +40,6 @@ impl Groups {
         self.members.push(group, slot);
     }
 
-    #[inline]
     pub fn withdraw(&mut self, slot: u32) {
         if self.of(slot).is_some() {
             self.members[slot] = NONE;

@@ -119,7 +119,7 @@ impl Importer {
         table.entries.resize(count + header.next_ids.len(), Entry::vacant(0));
         for key in header.next_ids.iter().rev() {
             table.entries[key.slot() as usize] = Entry::vacant(key.generation());
-            table.recycle(key.slot());
+            table.entries[key.slot() as usize].recycle(key.slot(), &mut table.first_free);
         }
 
         let groups = &mut table.groups;

@@ -35,6 +35,7 @@ impl Table {
             self.check_flags(slot, entry);
             self.check_place(slot, entry);
         }
+        assert_eq!(self.stopping as usize, count(&|entry| entry.has(Flags::STOP)), "3: the stops");
         let mixed = || self.used_slots().filter(|&slot| self.entries[slot as usize].is_mixed());
         assert_eq!(self.mixed.len(), mixed().count(), "3: the mixed records");
         assert_eq!(self.mixed.check(), mixed().map(|slot| self.mixed.filed(slot)).sum(), "6: the mixed alarms");

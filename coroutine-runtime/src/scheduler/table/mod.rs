@@ -89,6 +89,8 @@ pub struct Table {
     /// The turn in the queue that is under way, as of the latest borrow through [`SharedTable`].
     turn: TurnOwner,
     innermost: Innermost,
+    /// How many of the runs that are executing have been stopped.
+    stopping: u32,
 }
 
 clone_in_place!(Table {
@@ -110,7 +112,8 @@ clone_in_place!(Table {
     due,
     progress,
     turn,
-    innermost
+    innermost,
+    stopping
 });
 
 impl Table {
@@ -136,6 +139,7 @@ impl Table {
             progress: Progress::default(),
             turn: TurnOwner::NOBODY,
             innermost: Innermost::TURN,
+            stopping: 0,
         }
     }
 

@@ -11,8 +11,11 @@ const SERIAL_BITS: u32 = 48;
 const UNRANKED: u16 = u16::MAX;
 
 /// A coroutine's pool, and the serial number of its latest start. No two runs have the same number.
+///
+/// It is one word, kept as bytes so that the pool can be read by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Start(u64);
+#[repr(align(8))]
+pub struct Start([u8; 8]);
 
 impl Start {
     /// Serial numbers are below this.
@@ -20,7 +23,7 @@ impl Start {
 
     #[inline]
     pub fn new(pool: u16, serial: u64) -> Self {
-        Self(u64::from(pool) << SERIAL_BITS | serial)
+        Self((u64::from(pool) << SERIAL_BITS | serial).to_le_bytes())
     }
 
     /// For a coroutine that has never been started.
@@ -30,13 +33,13 @@ impl Start {
     }
 
     #[inline]
-    pub fn pool(self) -> u16 {
-        (self.0 >> SERIAL_BITS) as u16
+    pub fn pool(&self) -> u16 {
+        u16::from_le_bytes([self.0[6], self.0[7]])
     }
 
     #[inline]
     pub fn serial(self) -> u64 {
-        self.0 % Self::SERIALS
+        u64::from_le_bytes(self.0) % Self::SERIALS
     }
 
     pub fn renumbered(self, new_index: &[u16]) -> Self {
@@ -68,7 +71,7 @@ impl RunOrder {
     pub fn key(&self, start: Start) -> u64 {
         match self.order {
             Order::ByStart => start.serial(),
-            Order::ByType => Start::new(self.ranks[usize::from(start.pool())], start.serial()).0,
+            Order::ByType => u64::from(self.ranks[usize::from(start.pool())]) << SERIAL_BITS | start.serial(),
         }
     }
 

@@ -181,6 +181,9 @@ impl Table {
         self.progress.has_events = false;
         if mem::take(&mut self.progress.pass) == Pass::Update {
             self.queue.turns = turns;
+            if self.queue.tombstones == self.queue.turns.len() {
+                self.queue.compact();
+            }
         } else {
             turns.clear();
             self.due = turns;

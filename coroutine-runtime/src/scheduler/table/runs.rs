@@ -150,6 +150,11 @@ impl Table {
     }
 
     #[inline]
+    pub(super) fn is_any_stopping(&self) -> bool {
+        self.stopping > 0
+    }
+
+    #[inline]
     pub fn noted(&self, slot: u32) -> Noted {
         let entry = &self.entries[slot as usize];
         Noted { stop: entry.has(Flags::STOP), restart: entry.has(Flags::RESTART), pause: entry.has(Flags::OWN_PAUSE) }
@@ -182,7 +187,8 @@ impl Table {
         assert!(self.entries.len() < LIMIT as usize, "a scheduler holds at most {LIMIT} coroutines");
         grow(&mut self.entries, 1);
         self.entries.push(Entry::vacant(0));
-        self.recycle(self.entries.len() as u32 - 1);
+        let slot = self.entries.len() - 1;
+        self.entries[slot].recycle(slot as u32, &mut self.first_free);
     }
 
     /// Marks a coroutine as registered, with its call at `call` in its pool.
@@ -229,6 +235,7 @@ impl Table {
             return Some(self.end_run(slot, Outcome::Stopped));
         }
         let entry = &mut self.entries[slot as usize];
+        self.stopping += u32::from(!entry.has(Flags::STOP));
         entry.set(Flags::STOP, true);
         entry.set(Flags::RESTART.union(Flags::OWN_PAUSE), false);
         None
@@ -249,6 +256,7 @@ impl Table {
         }
         let (id, entry) = (self.id(slot), &mut self.entries[slot as usize]);
         let ended = EndedRun { id, start: entry.start(), cell: entry.cell() };
+        self.stopping -= u32::from(entry.has(Flags::STOP));
         if entry.has(Flags::REGISTERED) {
             entry.end_run(outcome);
             self.signals.answer_joins(slot, outcome);
@@ -259,23 +267,19 @@ impl Table {
     }
 
     /// Frees a slot that is in no list, and tells those who waited for it.
-    #[inline(always)]
-    pub(super) fn free(&mut self, slot: u32, outcome: Outcome) {
-        self.entries[slot as usize].vacate();
-        self.recycle(slot);
-        self.len -= 1;
+    fn free(&mut self, slot: u32, outcome: Outcome) {
+        self.vacate(slot);
         self.signals.answer_joins(slot, outcome);
         self.groups.withdraw(slot);
     }
 
-    /// Puts a free slot on the free list. One that has used up its generations is retired, or an old id would reach a
-    /// new coroutine.
+    /// Frees a slot that is in no list or group, and that nobody waits for.
     #[inline(always)]
-    pub(super) fn recycle(&mut self, slot: u32) {
+    pub(super) fn vacate(&mut self, slot: u32) {
         let entry = &mut self.entries[slot as usize];
-        if entry.generation() < LIMIT {
-            entry.set_place(Place::FreeList(mem::replace(&mut self.first_free, slot)));
-        }
+        entry.vacate();
+        entry.recycle(slot, &mut self.first_free);
+        self.len -= 1;
     }
 
     /// The free list, in the order that it is used.
@@ -298,7 +302,7 @@ mod tests {
     fn a_slot_is_retired_before_its_generation_wraps() {
         let mut table = Table::new(0, Order::ByStart, Clock::new());
         table.entries.push(Entry::vacant(LIMIT - 1));
-        table.recycle(0);
+        table.entries[0].recycle(0, &mut table.first_free);
         let slot = table.admit(0, None);
         let last = table.id(slot);
         table.free(slot, Outcome::Stopped);

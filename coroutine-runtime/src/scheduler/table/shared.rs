@@ -38,10 +38,23 @@ impl SharedTable {
         table
     }
 
-    /// [`Table::pending_cleanups`], which is asked often and needs no copy of the turn.
+    /// [`write`](Self::write), for a caller that has called that already in this turn.
     #[inline(always)]
-    pub fn pending_cleanups(&self) -> usize {
-        self.table.borrow().pending_cleanups()
+    pub fn write_again(&self) -> RefMut<'_, Table> {
+        debug_assert!(!self.is_turn_plain());
+        self.table.borrow_mut()
+    }
+
+    /// Whether the coroutine that is executing has been stopped. Every entry into a child asks.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.table.borrow().is_any_stopping() && self.is_executing_stopped()
+    }
+
+    #[cold]
+    fn is_executing_stopped(&self) -> bool {
+        let table = self.read();
+        table.executing().is_some_and(|slot| table.noted(slot).stop)
     }
 
     #[inline(always)]
@@ -63,8 +76,14 @@ impl SharedTable {
         self.table.borrow_mut().try_yield_turn(turn, request, last_interval)
     }
 
+    /// [`Table::try_sleep_turn`].
+    #[inline(never)]
+    pub fn try_sleep_turn(&self, turn: &mut Turn, secs: f32) -> bool {
+        self.table.borrow_mut().try_sleep_turn(turn, secs)
+    }
+
     /// [`Table::try_finish_turn`].
-    #[inline(always)]
+    #[inline(never)]
     pub fn try_finish_turn(&self, turn: &mut Turn) -> bool {
         self.table.borrow_mut().try_finish_turn(turn)
     }

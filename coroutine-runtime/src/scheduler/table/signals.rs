@@ -61,15 +61,13 @@ impl Signals {
         self.answered_blocks.clear();
     }
 
+    /// Whether anybody waits for the end of `target`.
     #[inline(always)]
-    pub fn answer_joins(&mut self, target: u32, outcome: Outcome) {
-        if self.joins.lists.first(target + 1).is_some() {
-            self.answer_each_join(target, outcome);
-        }
+    pub fn has_joins(&self, target: u32) -> bool {
+        self.joins.lists.first(target + 1).is_some()
     }
 
-    #[cold]
-    fn answer_each_join(&mut self, target: u32, outcome: Outcome) {
+    pub fn answer_joins(&mut self, target: u32, outcome: Outcome) {
         self.joins.lists.drain(target + 1, |joins, ticket| {
             joins[ticket].payload.answer = Answer::Early(outcome);
             joins.push(ANSWERED, ticket);

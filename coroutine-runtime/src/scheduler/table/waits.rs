@@ -106,11 +106,12 @@ impl Table {
         self.entries[slot as usize].set_place(Place::Nowhere);
     }
 
-    /// The short way to file a run whose first wait is the next frame. Refuses if more is to be done than that.
+    /// The short way to [`suspend`](Self::suspend) a run until the next frame. Refuses if more is to be done than that.
     #[inline(always)]
-    pub fn try_queue_newcomer(&mut self, slot: u32) -> bool {
+    pub fn try_queue_for_next_frame(&mut self, slot: u32) -> bool {
         let entry = &mut self.entries[slot as usize];
-        if entry.has(HELD_UP.union(Flags::LISTENING)) || self.updated_frame != self.clock.time.frame {
+        if entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() || self.updated_frame != self.clock.time.frame
+        {
             return false;
         }
         entry.set(Flags::EXECUTING, false);
@@ -138,30 +139,11 @@ impl Table {
 
     /// Ends a turn in the queue that has yielded. Refuses if the user's code has to run before the next turn, or the
     /// queue has changed.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn try_yield_turn(&mut self, turn: &mut Turn, request: &Request, last_interval: Option<Nanos>) -> bool {
         let slot = turn.slot();
-        let entry = &mut self.entries[slot as usize];
-        if entry.has(HELD_UP) || self.progress.interrupted {
-            return false;
-        }
-        // The most common wait after the next frame is spared the general way.
-        if let Request::Wait(Wait::Secs(secs)) = *request
-            && !(entry.has(Flags::LISTENING) || entry.is_mixed())
-            && let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, &self.clock.time)
-        {
-            entry.set_waiting(Waiting::For(alarm));
-            self.sleepers.insert(slot, entry, alarm, &self.clock.time);
-            self.bury(turn);
-            return true;
-        }
-        self.try_yield_turn_to_any(turn, request, last_interval)
-    }
-
-    #[inline(never)]
-    fn try_yield_turn_to_any(&mut self, turn: &mut Turn, request: &Request, last_interval: Option<Nanos>) -> bool {
-        let slot = turn.slot();
-        if self.begin_wait(slot, request, last_interval).is_err() {
+        let is_held_up = self.entries[slot as usize].has(HELD_UP) || self.progress.interrupted;
+        if is_held_up || self.begin_wait(slot, request, last_interval).is_err() {
             return false;
         }
         let (entry, next_frame) = (&mut self.entries[slot as usize], self.updated_frame.saturating_add(1));
@@ -176,20 +158,45 @@ impl Table {
         true
     }
 
+    /// The short way to [`try_yield_turn`](Self::try_yield_turn), for the most common wait after the next frame.
+    #[inline(always)]
+    pub(super) fn try_sleep_turn(&mut self, turn: &mut Turn, secs: f32) -> bool {
+        let slot = turn.slot();
+        let entry = &mut self.entries[slot as usize];
+        if !(entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() || self.progress.interrupted)
+            && let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, &self.clock.time)
+        {
+            entry.set_waiting(Waiting::For(alarm));
+            self.sleepers.insert(slot, entry, alarm, &self.clock.time);
+            self.bury(turn);
+            return true;
+        }
+        self.try_yield_turn(turn, &Request::Wait(Wait::Secs(secs)), None)
+    }
+
     /// Ends a turn in the queue whose run has returned. Refuses as [`try_yield_turn`](Self::try_yield_turn) does.
     #[inline(always)]
     pub(super) fn try_finish_turn(&mut self, turn: &mut Turn) -> bool {
         let slot = turn.slot();
         let entry = &mut self.entries[slot as usize];
+        let is_alone = !(self.signals.has_joins(slot) || self.groups.of(slot).is_some());
+        if entry.has(Flags::ALL) || entry.is_mixed() || self.progress.interrupted || !is_alone {
+            return self.try_finish_any_turn(turn);
+        }
+        entry.set_place(Place::Nowhere);
+        self.vacate(slot);
+        self.bury(turn);
+        true
+    }
+
+    #[inline(never)]
+    fn try_finish_any_turn(&mut self, turn: &mut Turn) -> bool {
+        let entry = &mut self.entries[turn.slot() as usize];
         if entry.has(Flags::STOP) || self.progress.interrupted {
             return false;
         }
         entry.set_place(Place::Nowhere);
-        if entry.has(Flags::REGISTERED.union(Flags::LISTENING)) || entry.is_mixed() {
-            self.end_run(slot, Outcome::Finished);
-        } else {
-            self.free(slot, Outcome::Finished);
-        }
+        self.end_run(turn.slot(), Outcome::Finished);
         self.bury(turn);
         true
     }

@@ -1,0 +1,90 @@
+//! What a resume is lent by the scheduler, and how it comes back.
+
+use crate::protocol::{Context, Host};
+use crate::scheduler::failure::Cause;
+use crate::time::{Nanos, Request, Time, Wait};
+
+/// How a resume of a scheduled coroutine returned. It fits in registers.
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    NextFrame,
+    Secs(f32),
+    /// It has suspended on what the [`Driver`] holds.
+    Waits,
+    /// Its cell is already free.
+    Finished,
+    /// The [`Driver`] holds the cause.
+    Failed,
+    /// The turn was a tombstone, so nothing ran.
+    Skipped,
+}
+
+/// What each resume makes its [`Context`] from, and where it leaves what does not fit in an [`Exit`].
+///
+/// A context of its own vanishes if the body is inlined. A shared one would be written and read in every turn.
+pub(crate) struct Driver<'a> {
+    now: &'a Time,
+    host: &'a dyn Host,
+    request: Request,
+    last_interval: Option<Nanos>,
+    cause: Option<Cause>,
+}
+
+impl<'a> Driver<'a> {
+    #[inline(always)]
+    pub(crate) fn new(now: &'a Time, host: &'a dyn Host) -> Self {
+        Self { now, host, request: Request::Wait(Wait::NextFrame), last_interval: None, cause: None }
+    }
+
+    #[inline(always)]
+    pub(super) fn context(&self) -> Context<'a> {
+        Context::new(self.now, Some(self.host))
+    }
+
+    /// A context for [`begin`](crate::Yieldable::begin). A run that has not begun has nothing to ask of its host.
+    #[inline(always)]
+    pub(super) fn context_to_begin(&self) -> Context<'a> {
+        Context::by_hand(self.now)
+    }
+
+    /// Inlined into each script's resume, where the compiler often knows which wait it yields.
+    #[inline]
+    pub(super) fn suspended(&mut self, cx: &Context<'_>) -> Exit {
+        match (cx.request, cx.fault) {
+            (_, Some(reason)) => self.broke_rule(reason),
+            (Request::Wait(Wait::NextFrame), None) => Exit::NextFrame,
+            (Request::Wait(Wait::Secs(secs)), None) => Exit::Secs(secs),
+            (request, None) => {
+                (self.request, self.last_interval) = (request, cx.interval_deadline);
+                Exit::Waits
+            }
+        }
+    }
+
+    #[cold]
+    pub(crate) fn broke_rule(&mut self, reason: &str) -> Exit {
+        self.failed(Cause::broke_rule(reason))
+    }
+
+    #[cold]
+    pub(crate) fn failed(&mut self, cause: Cause) -> Exit {
+        self.cause = Some(cause);
+        Exit::Failed
+    }
+
+    /// What `exit` waits for, if it does, and the deadline of the `Interval` that ended in that resume.
+    #[inline]
+    pub(crate) fn request(&self, exit: Exit) -> Option<(Request, Option<Nanos>)> {
+        match exit {
+            Exit::NextFrame => Some((Request::Wait(Wait::NextFrame), None)),
+            Exit::Secs(secs) => Some((Request::Wait(Wait::Secs(secs)), None)),
+            Exit::Waits => Some((self.request, self.last_interval)),
+            Exit::Finished | Exit::Failed | Exit::Skipped => None,
+        }
+    }
+
+    /// Why the last resume failed, if it did.
+    pub(crate) fn take_cause(&mut self) -> Option<Cause> {
+        self.cause.take()
+    }
+}
