@@ -7,7 +7,6 @@ use alloc::vec::Vec;
 use super::context::{FsmCore, FsmInfo, Lifecycle};
 use super::coroutines::{CoroutineState, StateGroup};
 use super::error::Errors;
-use super::machine::Stored;
 use super::manager::WeakManager;
 use super::{Blackboard, Context, Error, Fsm, State, StateId};
 use crate::scheduler::{Handle, Scheduler, Script};
@@ -103,9 +102,10 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
             seconds_in_state: 0.0,
             errors: Errors::default(),
             coroutines: scheduler.map(StateGroup::new),
-            info: Box::new(FsmInfo { name, ids: ids.into(), manager }),
+            ids: ids.into(),
+            info: Box::new(FsmInfo { name, manager }),
         };
-        let stored = Box::new(Stored { states: states.into_iter().map(Some).collect(), blackboard: Blackboard::new() });
-        Ok(Fsm { current: None, stored, owner, core })
+        let states = states.into_iter().map(Some).collect();
+        Ok(Fsm { current: None, states, owner, blackboard: Box::new(Blackboard::new()), core })
     }
 }

@@ -21,7 +21,7 @@ pub struct Context<'a, W: 'static, O = ()> {
     /// The values that the machine's states share.
     pub blackboard: &'a mut Blackboard,
     pub(super) core: &'a mut FsmCore<W>,
-    pub(super) delta: Elapsed,
+    pub(super) delta: &'a Elapsed,
     pub(super) request: StateRequest,
 }
 
@@ -29,7 +29,7 @@ pub struct Context<'a, W: 'static, O = ()> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum StateRequest {
     Stay,
-    Change(usize),
+    Change(u32),
     Destroy,
 }
 
@@ -56,26 +56,26 @@ pub(super) struct FsmCore<W: 'static> {
     pub(super) seconds_in_state: f64,
     pub(super) errors: Errors,
     pub(super) coroutines: Option<StateGroup<W>>,
+    pub(super) ids: Box<[StateId]>,
     pub(super) info: Box<FsmInfo<W>>,
 }
 
-/// What an update with no change of state does not read. It is out of line, so that more machines fit in the cache.
+/// What no update reads. It is out of line, so that more machines fit in the cache.
 pub(super) struct FsmInfo<W> {
     pub(super) name: String,
-    pub(super) ids: Box<[StateId]>,
     pub(super) manager: WeakManager<W>,
 }
 
 impl<W> FsmCore<W> {
     #[inline]
     pub(super) fn index_of(&self, state: StateId) -> Option<usize> {
-        self.info.ids.iter().position(|&id| id == state)
+        self.ids.iter().position(|&id| id == state)
     }
 
     #[inline]
     pub(super) fn current(&self) -> Option<StateId> {
         match self.lifecycle {
-            Lifecycle::In(index) => Some(self.info.ids[index]),
+            Lifecycle::In(index) => Some(self.ids[index]),
             Lifecycle::NotStarted | Lifecycle::Destroyed => None,
         }
     }
@@ -106,7 +106,7 @@ impl<W> FsmCore<W> {
         match self.index_of(state) {
             None => self.errors.push(self.unknown(state)),
             Some(_) if self.lifecycle == Lifecycle::NotStarted => self.errors.push(self.not_running()),
-            Some(index) => return Some(StateRequest::Change(index)),
+            Some(index) => return Some(StateRequest::Change(index as u32)),
         }
         None
     }
@@ -133,7 +133,8 @@ impl<W, O> Context<'_, W, O> {
     ///
     /// From `leave`, it redirects the change under way. It is ignored once the machine is being destroyed, and is an
     /// error from `init`.
-    #[inline]
+    // Out of line, or every `update` that may call it would set up a stack frame for it.
+    #[inline(never)]
     pub fn change_to<S: 'static>(&mut self) {
         self.change_to_id(StateId::of::<S>());
     }

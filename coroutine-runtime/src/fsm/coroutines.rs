@@ -53,6 +53,9 @@ impl<W> StateGroup<W> {
     /// Stops the coroutines and runs their cleanups, and leaves the group as new for the next state.
     pub(super) fn stop_members(&self, world: &mut W) {
         let Some(scheduler) = self.scheduler.upgrade() else { return };
+        if scheduler.is_at_rest(self.group) {
+            return;
+        }
         scheduler.stop_group(self.group);
         for _ in 0..MAX_CLEANUP_ROUNDS {
             scheduler.run_cleanups(world);

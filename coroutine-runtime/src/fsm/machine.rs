@@ -5,7 +5,7 @@ use alloc::string::String;
 use core::any::Any;
 use core::{fmt, mem};
 
-use super::context::{FsmCore, FsmInfo, Lifecycle, StateRequest};
+use super::context::{FsmCore, Lifecycle, StateRequest};
 use super::coroutines::StateGroup;
 use super::elapsed::Elapsed;
 use super::error::Errors;
@@ -22,19 +22,15 @@ pub const MAX_CHANGES: usize = 100;
 ///
 /// The [module docs](super) have an example.
 pub struct Fsm<W: 'static, O = ()> {
-    /// The current state, while the machine is running. It is taken out of `stored`, so an update need not look there.
+    /// The current state, while the machine is running. It is taken out of `states`, so an update need not look there.
     pub(super) current: Option<BoxedState<W, O>>,
-    pub(super) stored: Box<Stored<W, O>>,
+    pub(super) states: Box<[Option<BoxedState<W, O>>]>,
     pub(super) owner: O,
+    pub(super) blackboard: Box<Blackboard>,
     pub(super) core: FsmCore<W>,
 }
 
 type BoxedState<W, O> = Box<dyn State<W, O>>;
-
-pub(super) struct Stored<W: 'static, O> {
-    pub(super) states: Box<[Option<BoxedState<W, O>>]>,
-    pub(super) blackboard: Blackboard,
-}
 
 impl<W: 'static, O: 'static> Fsm<W, O> {
     /// Begins to describe a machine. Pass `()` if it needs no owner.
@@ -44,7 +40,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// Enters the first state. Fails if the machine has been started before.
     pub fn start(&mut self, world: &mut W) -> Result<(), Error> {
-        self.start_at_id(self.core.info.ids[0], world)
+        self.start_at_id(self.core.ids[0], world)
     }
 
     /// Enters the state `S`. Fails if there is none, or the machine has been started before.
@@ -60,7 +56,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
                 self.apply(first, request, world)
             }
             Lifecycle::In(current) => {
-                Err(Error::AlreadyRunning { machine: self.core.info.name.clone(), state: self.core.info.ids[current] })
+                Err(Error::AlreadyRunning { machine: self.core.info.name.clone(), state: self.core.ids[current] })
             }
             Lifecycle::Destroyed => Err(self.core.not_running()),
         }
@@ -77,7 +73,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     #[track_caller]
     pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
         let mut errors = Errors::default();
-        self.advance(Elapsed::new(elapsed, real_elapsed), world, &mut errors);
+        self.advance(&Elapsed::new(elapsed, real_elapsed), world, &mut errors);
         errors.report()
     }
 
@@ -90,7 +86,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     pub fn change_to_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
         let Lifecycle::In(current) = self.core.lifecycle else { return Err(self.core.not_running()) };
         let target = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
-        self.apply(current, StateRequest::Change(target), world)
+        self.apply(current, StateRequest::Change(target as u32), world)
     }
 
     /// Calls `leave` on the current state, then `destroy` on every state. A second call does nothing.
@@ -123,39 +119,39 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// The values that the states share.
     pub fn blackboard(&self) -> &Blackboard {
-        &self.stored.blackboard
+        &self.blackboard
     }
 
     /// The values that the states share, to change.
     pub fn blackboard_mut(&mut self) -> &mut Blackboard {
-        &mut self.stored.blackboard
+        &mut self.blackboard
     }
 
     /// How many states it has.
     pub fn state_count(&self) -> usize {
-        self.core.info.ids.len()
+        self.core.ids.len()
     }
 
     /// Its states, in the order they were added.
     pub fn states(&self) -> &[StateId] {
-        &self.core.info.ids
+        &self.core.ids
     }
 
     /// Whether `S` is one of its states.
     pub fn has<S: 'static>(&self) -> bool {
-        self.core.info.ids.contains(&StateId::of::<S>())
+        self.core.ids.contains(&StateId::of::<S>())
     }
 
     /// The state `S`, if it has one.
     pub fn get<S: State<W, O>>(&self) -> Option<&S> {
-        let stored = &self.stored.states[self.core.index_of(StateId::of::<S>())?];
+        let stored = &self.states[self.core.index_of(StateId::of::<S>())?];
         let state: &dyn Any = stored.as_deref().or(self.current.as_deref())?;
         state.downcast_ref()
     }
 
     /// The state `S`, to change, if it has one.
     pub fn get_mut<S: State<W, O>>(&mut self) -> Option<&mut S> {
-        let stored = &mut self.stored.states[self.core.index_of(StateId::of::<S>())?];
+        let stored = &mut self.states[self.core.index_of(StateId::of::<S>())?];
         let state: &mut dyn Any = stored.as_deref_mut().or(self.current.as_deref_mut())?;
         state.downcast_mut()
     }
@@ -201,19 +197,21 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// Updates it, and tells whether it has yet to be destroyed.
     #[inline(always)]
-    pub(super) fn advance(&mut self, delta: Elapsed, world: &mut W, errors: &mut Errors) -> bool {
-        let Self { current: Some(state), stored, owner, core } = self else { return !self.is_destroyed() };
+    pub(super) fn advance(&mut self, delta: &Elapsed, world: &mut W, errors: &mut Errors) -> bool {
+        let Self { current: Some(state), owner, blackboard, core, .. } = self else { return !self.is_destroyed() };
         core.seconds_in_state += f64::from(delta.scaled);
-        let mut request = core.take_goto();
-        if matches!(request, StateRequest::Stay) {
-            let mut cx = Context { world, owner, blackboard: &mut stored.blackboard, core, delta, request };
-            state.update(&mut cx);
-            request = cx.request;
-            if matches!(request, StateRequest::Stay) && core.errors.is_empty() && !core.may_have_goto() {
-                return true;
-            }
+        if let request @ (StateRequest::Change(_) | StateRequest::Destroy) = core.take_goto() {
+            return self.finish_update(request, world, errors);
         }
-        self.finish_update(request, world, errors)
+        let mut cx = Context { world, owner, blackboard, core, delta, request: StateRequest::Stay };
+        state.update(&mut cx);
+        if let request @ (StateRequest::Change(_) | StateRequest::Destroy) = cx.request {
+            return self.finish_update(request, world, errors);
+        }
+        if core.errors.is_empty() && !core.may_have_goto() {
+            return true;
+        }
+        self.finish_update(StateRequest::Stay, world, errors)
     }
 
     #[cold]
@@ -239,19 +237,16 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     fn change_states(&mut self, mut current: usize, mut request: StateRequest, world: &mut W) -> Result<(), Error> {
         let mut changes = 0;
         while let StateRequest::Change(target) = request {
+            let target = target as usize;
             if changes == MAX_CHANGES {
-                let FsmInfo { name, ids, .. } = &*self.core.info;
-                self.core.errors.push(Error::EndlessChanges {
-                    machine: name.clone(),
-                    from: ids[current],
-                    to: ids[target],
-                });
+                let FsmCore { info, ids, errors, .. } = &mut self.core;
+                errors.push(Error::EndlessChanges { machine: info.name.clone(), from: ids[current], to: ids[target] });
                 break;
             }
             changes += 1;
             current = match self.leave(current, false, world) {
                 StateRequest::Stay => target,
-                StateRequest::Change(redirected) => redirected,
+                StateRequest::Change(redirected) => redirected as usize,
                 StateRequest::Destroy => {
                     self.destroy_states(world);
                     break;
@@ -290,10 +285,10 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     fn set_lifecycle(&mut self, lifecycle: Lifecycle) {
         self.core.seconds_in_state = 0.0;
         if let Lifecycle::In(index) = mem::replace(&mut self.core.lifecycle, lifecycle) {
-            self.stored.states[index] = self.current.take();
+            self.states[index] = self.current.take();
         }
         if let Lifecycle::In(index) = lifecycle {
-            self.current = self.stored.states[index].take();
+            self.current = self.states[index].take();
         }
     }
 
@@ -304,10 +299,10 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         world: &mut W,
         hook: impl FnOnce(&mut dyn State<W, O>, &mut Context<'_, W, O>),
     ) -> StateRequest {
-        let Self { current, stored, owner, core } = self;
-        let Stored { states, blackboard } = &mut **stored;
+        let Self { current, states, owner, blackboard, core } = self;
         let state = states[index].as_mut().or(current.as_mut()).expect("a state that is not stored is the current one");
-        let mut cx = Context { world, owner, blackboard, core, delta: Elapsed::default(), request: StateRequest::Stay };
+        let mut cx =
+            Context { world, owner, blackboard, core, delta: &Elapsed::default(), request: StateRequest::Stay };
         hook(&mut **state, &mut cx);
         cx.request
     }
@@ -317,10 +312,10 @@ impl<W, O> fmt::Debug for Fsm<W, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fsm")
             .field("name", &self.core.info.name)
-            .field("states", &self.core.info.ids)
+            .field("states", &self.core.ids)
             .field("current", &self.core.current())
             .field("time_in_state", &self.core.seconds_in_state)
-            .field("blackboard", &self.stored.blackboard)
+            .field("blackboard", &self.blackboard)
             .finish_non_exhaustive()
     }
 }

@@ -10,7 +10,7 @@ use core::ops::Range;
 
 use super::machine_pool::{AnyMachinePool, MachinePool};
 use super::{Error, Fsm};
-use crate::scheduler::pool::address_after;
+use crate::generated::rarely;
 
 /// Hooks call back into the manager, so the list is never borrowed while one runs.
 pub(super) struct SharedList<W> {
@@ -113,7 +113,7 @@ impl<W> MachineList<W> {
     }
 
     fn push(&mut self, entry: Entry) {
-        let follows = |last: &Entry| last.pool == entry.pool && address_after(last.cell) == entry.cell;
+        let follows = |last: &Entry| last.pool == entry.pool && last.cell + 1 == entry.cell;
         let index = self.entries.len();
         match self.stretches.last_mut().filter(|_| self.entries.last().is_some_and(follows)) {
             Some(stretch) => stretch.entries.end += 1,
@@ -135,11 +135,15 @@ impl<W> SharedList<W> {
     }
 
     #[inline(always)]
-    pub(super) fn is_retired(&self, index: usize) -> bool {
-        self.retired.get() > 0 && self.life_at(index) == Life::Retired
+    pub(super) fn is_retired(&self, index: impl Fn() -> usize) -> bool {
+        if self.retired.get() == 0 {
+            return false;
+        }
+        rarely();
+        self.life_at(index()) == Life::Retired
     }
 
-    #[cold]
+    #[inline(never)]
     fn life_at(&self, index: usize) -> Life {
         self.read().entries[index].life
     }

@@ -17,7 +17,7 @@ pub(super) trait AnyMachinePool<W> {
     /// Not a supertrait, which would make `FsmManager<W>` ask for `W: 'static` wherever it is named.
     fn as_any(&self) -> &dyn Any;
 
-    fn update(&self, list: &SharedList<W>, stretch: Stretch, delta: Elapsed, world: &mut W, errors: &mut Errors);
+    fn update(&self, list: &SharedList<W>, stretch: Stretch, delta: &Elapsed, world: &mut W, errors: &mut Errors);
 
     /// Drops a retired machine, unless it is in use. Given a world, it destroys the machine first.
     fn dispose(&self, list: &SharedList<W>, entry: Entry, world: Option<&mut W>) -> Result<(), Error>;
@@ -50,17 +50,19 @@ impl<W: 'static, O: 'static> AnyMachinePool<W> for MachinePool<W, O> {
         self
     }
 
-    fn update(&self, list: &SharedList<W>, stretch: Stretch, delta: Elapsed, world: &mut W, errors: &mut Errors) {
-        for (index, cell) in stretch.entries.clone().zip(self.0.items_from(stretch.first_cell)) {
+    fn update(&self, list: &SharedList<W>, stretch: Stretch, delta: &Elapsed, world: &mut W, errors: &mut Errors) {
+        let mut cells = self.0.items_from(stretch.first_cell)[..stretch.entries.len()].iter();
+        while let Some(cell) = cells.next() {
+            let index = || stretch.entries.end - cells.len() - 1;
             let Ok(mut cell) = cell.try_borrow_mut() else {
-                errors.push(list.busy(index));
+                errors.push(list.busy(index()));
                 continue;
             };
             let Some(machine) = &mut *cell else { continue };
             // Its own hook may retire it too.
             if list.is_retired(index) || !machine.advance(delta, world, errors) || list.is_retired(index) {
                 drop(cell);
-                errors.push_if_err(list.dispose_at(index, Some(world)));
+                errors.push_if_err(list.dispose_at(index(), Some(world)));
             }
         }
     }

@@ -141,7 +141,7 @@ impl<W: 'static> FsmManager<W> {
         let (list, mut errors) = (&self.0.list, Errors::default());
         let end = list.read().end();
         for (stretch, pool) in (0..).map_while(|index| list.read().stretch(index, end)) {
-            pool.update(list, stretch, delta, world, &mut errors);
+            pool.update(list, stretch, &delta, world, &mut errors);
         }
         drop(updating);
         self.sweep();

@@ -9,6 +9,7 @@ use core::any::Any;
 use core::cell::{Cell, RefCell};
 
 use super::{Group, Scheduler, Shared};
+use crate::generated::rarely;
 use crate::protocol::{Context, WorldKind};
 
 pub(crate) type GroupResult = &'static (dyn Any + Send + Sync);
@@ -27,10 +28,14 @@ impl GroupResults {
     /// Whether `group`, or a later one with its index, has a result.
     #[inline(always)]
     pub(crate) fn may_have(&self, group: &Group) -> bool {
-        self.count.get() > 0 && self.has_at(*group)
+        if self.count.get() == 0 {
+            return false;
+        }
+        rarely();
+        self.has_at(*group)
     }
 
-    #[cold]
+    #[inline(never)]
     fn has_at(&self, group: Group) -> bool {
         self.by_group.borrow().get(group.0.slot() as usize).is_some_and(Option::is_some)
     }
@@ -68,6 +73,13 @@ impl Context<'_> {
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     pub(crate) fn has_group(&self, group: Group) -> bool {
         self.table().find_group(group).is_some()
+    }
+
+    /// Whether `group` has no member, pause or result, and no cleanup is pending.
+    #[inline]
+    pub(crate) fn is_at_rest(&self, group: Group) -> bool {
+        !(self.core.cleanups.may_have_more() || self.core.shared.results.may_have(&group))
+            && self.table().is_blank(group)
     }
 
     pub(crate) fn group_results(&self) -> Rc<GroupResults> {

@@ -154,6 +154,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Deals with a run that has just been resumed, and is in no queue.
     #[inline(never)]
     pub(super) fn handle_exit(&self, run: Run, exit: Exit, driver: &mut Driver<'_>, world: &mut K::World<'_>) {
+        if let Exit::Secs(secs) = exit
+            && self.table_mut().try_sleep(run.slot, secs)
+        {
+            return;
+        }
         let Some((request, last_interval)) = driver.request(exit) else {
             return self.end(run.slot, driver.take_cause().map_or(End::Returned, End::Failed), world);
         };

@@ -7,10 +7,10 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::Scheduler;
 use super::failure::catch;
-use super::pool::{Driver, Exit};
+use super::pool::{AnyPool, Driver, Exit};
 use super::table::{NextTurns, Run, SharedTable, Turn};
+use super::{Core, Scheduler};
 use crate::generated::rarely;
 use crate::protocol::WorldKind;
 
@@ -19,7 +19,7 @@ const STREAK: usize = 6;
 
 /// How many turns of mixed types are taken before looking for a streak again. Looking at every turn would be one more
 /// branch to mispredict.
-const MIXED_TURNS: usize = 64;
+const MIXED_TURNS: usize = 128;
 
 /// The turns of the running pass. They go back to the table however it ends.
 struct RunningPass<'a> {
@@ -79,19 +79,23 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
         while let Some(pool) = turns.first().map(Turn::pool) {
-            let taken = if turns.iter().take(STREAK).fold(true, |same, turn| same & (turn.pool() == pool)) {
-                self.core.pools.get(pool).take_turns(turns, &self.core.shared.table, world, driver)?
+            let (len, core) = (turns.len(), &*self.core);
+            let is_streak = |first: &[Turn; STREAK]| first.iter().fold(true, |same, turn| same & (turn.pool() == pool));
+            let taken = if turns.first_chunk().is_some_and(is_streak) {
+                len - core.pools.get(pool).take_turns(turns, &core.shared.table, world, driver)?
             } else {
-                let len = turns.len().min(MIXED_TURNS);
-                self.take_mixed_turns(&mut turns[..len], world, driver)?;
-                len - 1
+                let taken = len.min(MIXED_TURNS);
+                core.take_mixed_turns(&mut turns[..taken], world, driver)?;
+                taken
             };
             turns = &mut turns[taken..];
         }
         Ok(())
     }
+}
 
-    /// Takes all of `turns` but the last, with one indirect call each.
+impl<W, K: WorldKind<W>> Core<W, K> {
+    /// Takes turns of any types, with one indirect call each.
     #[inline(never)]
     fn take_mixed_turns(
         &self,
@@ -99,28 +103,30 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
         driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
-        let (pools, table) = (&self.core.pools, &self.core.shared.table);
-        let mut upcoming = pools.get(turns[0].pool());
-        macro_rules! take_turn {
-            () => {
-                let [turn, after, ..] = turns else { return Ok(()) };
-                // Found a turn early, so that a mispredicted call does not have to wait for those loads too.
-                let pool = mem::replace(&mut upcoming, pools.get(after.pool()));
-                table.begin_turn(turn);
-                let exit = pool.resume(turn.cell(), world, driver);
-                if !end_turn(table, turn, exit, driver) {
-                    return Err(exit);
-                }
-                turns = &mut turns[1..];
-            };
+        let mut upcoming = self.pools.get(turns[0].pool());
+        // Four at a time. With a single call site, the time swings by a third with where the linker puts the loop.
+        while let Some([a, b, c, d, after]) = turns.first_chunk_mut() {
+            // Each pool is found a turn early, so that a mispredicted call does not have to wait for those loads too.
+            self.take_turn(mem::replace(&mut upcoming, self.pools.get(b.pool())), a, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, self.pools.get(c.pool())), b, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, self.pools.get(d.pool())), c, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, self.pools.get(after.pool())), d, world, driver)?;
+            turns = &mut turns[4..];
         }
-        // With a single call site, the time swings by a third or more with where the linker puts this loop.
-        loop {
-            take_turn!();
-            take_turn!();
-            take_turn!();
-            take_turn!();
-        }
+        turns.iter_mut().try_for_each(|turn| self.take_turn(self.pools.get(turn.pool()), turn, world, driver))
+    }
+
+    #[inline(always)]
+    fn take_turn(
+        &self,
+        pool: &dyn AnyPool<W, K>,
+        turn: &mut Turn,
+        world: &mut K::World<'_>,
+        driver: &mut Driver<'_>,
+    ) -> Result<(), Exit> {
+        self.shared.table.begin_turn(turn);
+        let exit = pool.resume(turn.cell(), world, driver);
+        if end_turn(&self.shared.table, turn, exit, driver) { Ok(()) } else { Err(exit) }
     }
 }
 

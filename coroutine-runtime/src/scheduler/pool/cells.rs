@@ -28,7 +28,7 @@ impl<C, P> Default for CellState<C, P> {
 
 /// Cells that hold a call `C`, or the pending state `P` that it begins.
 pub(crate) struct Cells<C, P> {
-    items: StableVec<RefCell<CellState<C, P>>>,
+    pub(super) items: StableVec<RefCell<CellState<C, P>>>,
     first_free: Cell<u32>,
 }
 
@@ -42,15 +42,9 @@ impl<C, P> Cells<C, P> {
         Self { items: StableVec::new(), first_free: Cell::new(NONE) }
     }
 
-    /// `None` for the cell `NONE`.
-    #[inline(always)]
-    pub(super) fn get(&self, cell: u32) -> Option<&RefCell<CellState<C, P>>> {
-        self.items.get(cell)
-    }
-
     #[inline]
     pub(crate) fn cell(&self, cell: u32) -> &RefCell<CellState<C, P>> {
-        let Some(place) = self.get(cell) else { wrong_state() };
+        let Some(place) = self.items.get(cell) else { wrong_state() };
         place
     }
 
@@ -61,7 +55,7 @@ impl<C, P> Cells<C, P> {
     /// Returns the cell that it took, and where that lies.
     #[inline]
     pub(crate) fn insert(&self, state: CellState<C, P>) -> (u32, &RefCell<CellState<C, P>>) {
-        let place = match self.get(self.first_free.get()) {
+        let place = match self.items.get(self.first_free.get()) {
             Some(place) => place,
             None => self.add_cell(),
         };

@@ -18,14 +18,14 @@ pub(super) use copy::PoolCopy;
 pub(crate) use exit::{Driver, Exit};
 pub(crate) use set::Pools;
 #[cfg(feature = "fsm")]
-pub(crate) use stable_vec::{StableVec, address_after};
+pub(crate) use stable_vec::StableVec;
 
 use self::cells::{Cells, wrong_state};
+use self::stable_vec::LastChunk;
 use super::Script;
 use super::script::{Conclude, blocked_by};
 use super::table::{SharedTable, Turn};
 use super::turns::end_turn;
-use crate::generated::rarely;
 use crate::protocol::{Context, Next, Suspended, WorldKind, Yieldable, halt_on_unwind};
 
 /// Holds the runs of the script type `C`.
@@ -51,7 +51,7 @@ pub(crate) trait AnyPool<W, K: WorldKind<W>>: core::any::Any {
 
     /// Takes the first of `turns`, and those that follow while they are this pool's. It makes no indirect call.
     ///
-    /// Returns how many it took, or the exit of a turn that [`end_turn`] could not end.
+    /// Returns how many are left, or the exit of a turn that [`end_turn`] could not end.
     fn take_turns(
         &self,
         turns: &mut [Turn],
@@ -82,30 +82,34 @@ type State<W, C> = CellState<C, <C as Yieldable<W>>::Pending>;
 
 // Inlining is forced only in an optimized build. In any other it would compile each of these several times over.
 impl<W: 'static, C: Yieldable<W>> Pool<W, C> {
-    /// [`AnyPool::resume`].
+    /// [`AnyPool::resume`], for a cell that lies at `place`. A tombstone's lies nowhere.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step<K: WorldKind<W>>(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit
+    fn step<K: WorldKind<W>>(
+        &self,
+        cell: u32,
+        place: Option<&RefCell<State<W, C>>>,
+        world: &mut K::World<'_>,
+        driver: &mut Driver<'_>,
+    ) -> Exit
     where
         C: Script<W, K>,
     {
-        let Some(place) = self.cells.get(cell) else {
-            rarely();
-            return Exit::Skipped;
-        };
+        let Some(place) = place else { return self.step_unstarted::<K>(cell, world, driver) };
         if let state @ CellState::Started(_) = &mut *place.borrow_mut() {
             return self.resume_started::<K>(cell, state, world, driver);
         }
-        self.start_later::<K>(cell, world, driver)
+        self.step_unstarted::<K>(cell, world, driver)
     }
 
-    /// Looks the cell up again, so that [`step`](Self::step) can jump here and needs no stack frame.
+    /// The rest of [`step`](Self::step). It looks the cell up again, so that `step` can jump here with no stack frame.
     #[cold]
     #[inline(never)]
-    fn start_later<K: WorldKind<W>>(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit
+    fn step_unstarted<K: WorldKind<W>>(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit
     where
         C: Script<W, K>,
     {
-        self.start::<K>(cell, self.cells.cell(cell), world, driver)
+        let Some(place) = self.cells.items.get(cell) else { return Exit::Skipped };
+        self.start::<K>(cell, place, world, driver)
     }
 
     /// Begins the call in `cell`, which lies at `place`, and runs it to its first suspension.
@@ -185,26 +189,26 @@ impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> AnyPool<W, K> for Pool<W, C> 
     }
 
     fn resume(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit {
-        self.step::<K>(cell, world, driver)
+        self.step::<K>(cell, self.cells.items.get(cell), world, driver)
     }
 
     fn take_turns(
         &self,
-        turns: &mut [Turn],
+        mut turns: &mut [Turn],
         table: &SharedTable,
         world: &mut K::World<'_>,
         driver: &mut Driver<'_>,
     ) -> Result<usize, Exit> {
-        let pool = turns[0].pool();
-        for (taken, turn) in turns.iter_mut().enumerate() {
-            if turn.pool() != pool {
-                return Ok(taken);
-            }
+        let (pool, mut chunk) = (turns[0].pool(), LastChunk::NONE);
+        while let [turn, ..] = turns
+            && turn.pool() == pool
+        {
             table.begin_turn(turn);
-            let exit = self.step::<K>(turn.cell(), world, driver);
+            let exit = self.step::<K>(turn.cell(), self.cells.items.get_near(turn.cell(), &mut chunk), world, driver);
             if !end_turn(table, turn, exit, driver) {
                 return Err(exit);
             }
+            turns = &mut turns[1..];
         }
         Ok(turns.len())
     }

@@ -72,15 +72,21 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
 
     #[inline(always)]
     pub(crate) fn get(&self, pool: u16) -> &dyn AnyPool<W, K> {
+        match self.first_page.get(usize::from(pool)).and_then(OnceCell::get) {
+            Some(pool) => &**pool,
+            None => self.get_later(pool),
+        }
+    }
+
+    #[cold]
+    fn get_later(&self, pool: u16) -> &dyn AnyPool<W, K> {
         &**self.place(pool).get().expect("the pool was made")
     }
 
-    #[inline(always)]
     fn place(&self, pool: u16) -> &OnceCell<Box<dyn AnyPool<W, K>>> {
         self.first_page.get(usize::from(pool)).unwrap_or_else(|| self.later_place(pool.into()))
     }
 
-    #[cold]
     fn later_place(&self, pool: usize) -> &OnceCell<Box<dyn AnyPool<W, K>>> {
         let pages = self.later_pages.get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]));
         &pages[pool / PAGE].get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]))[pool % PAGE]

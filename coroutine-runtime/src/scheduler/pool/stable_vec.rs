@@ -6,8 +6,13 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::{Cell, OnceCell};
 
-/// An item's address is `offset * CHUNKS + chunk`. The last chunk is never made, so `u32::MAX` is no address.
+use crate::generated::rarely;
+
+/// The last chunk is never made, so `u32::MAX` is no address.
 const CHUNKS: usize = 256;
+
+/// An item's address is `chunk * STRIDE + offset`.
+const STRIDE: usize = 1 << 24;
 
 /// By chunk, how many items come before it. Each adds 64 and a 25th, so little is unused and there is room for 2^25.
 static ITEMS_BEFORE: [u32; CHUNKS] = {
@@ -33,13 +38,17 @@ fn chunk_of(nth: u32) -> usize {
 
 #[inline]
 pub(super) fn address(chunk: usize, offset: usize) -> u32 {
-    (offset * CHUNKS + chunk) as u32
+    (chunk * STRIDE + offset) as u32
 }
 
-/// The address of the item that lies right after this one in memory, if there is such an item.
-#[cfg(feature = "fsm")]
-pub(crate) fn address_after(address: u32) -> u32 {
-    address + CHUNKS as u32
+/// The chunk that was last used, which saves finding it again for a neighbour.
+pub(super) struct LastChunk<'a, T> {
+    items: &'a [T],
+    first_address: u32,
+}
+
+impl<T> LastChunk<'_, T> {
+    pub(super) const NONE: Self = Self { items: &[], first_address: 0 };
 }
 
 impl<T: Default> StableVec<T> {
@@ -50,17 +59,31 @@ impl<T: Default> StableVec<T> {
     /// The item at an address that [`push`](Self::push) gave.
     #[inline(always)]
     pub(crate) fn get(&self, address: u32) -> Option<&T> {
-        let offset = address as usize / CHUNKS;
-        match self.chunks[address as usize % CHUNKS].get() {
+        let offset = address as usize % STRIDE;
+        match self.chunks[address as usize / STRIDE].get() {
             Some(items) if offset < items.len() => Some(&items[offset]),
             _ => None,
         }
     }
 
+    /// As [`get`](Self::get), for one of many that tend to be near each other.
+    #[inline]
+    pub(super) fn get_near<'a>(&'a self, address: u32, last: &mut LastChunk<'a, T>) -> Option<&'a T> {
+        let offset = address.wrapping_sub(last.first_address) as usize;
+        if offset < last.items.len() {
+            return Some(&last.items[offset]);
+        }
+        rarely();
+        if let Some(items) = self.chunks[address as usize / STRIDE].get() {
+            *last = LastChunk { items, first_address: address - address % STRIDE as u32 };
+        }
+        self.get(address)
+    }
+
     /// The item at an address, and all that lie right after it in memory.
     #[cfg(feature = "fsm")]
     pub(crate) fn items_from(&self, address: u32) -> &[T] {
-        &self.chunk(address as usize % CHUNKS)[address as usize / CHUNKS..]
+        &self.chunk(address as usize / STRIDE)[address as usize % STRIDE..]
     }
 
     /// Adds an item, and returns its address. It is a default one, or one that [`set_len`](Self::set_len) left.

@@ -100,6 +100,14 @@ impl Table {
         self.groups.members.iter(group)
     }
 
+    /// Whether a group exists, and has no member and no pause.
+    #[cfg(feature = "fsm")]
+    #[inline]
+    pub fn is_blank(&self, group: Group) -> bool {
+        self.find_group(group)
+            .is_some_and(|group| !self.groups.is_paused(group) && self.groups.members.first(group).is_none())
+    }
+
     /// Sets the pause that new members get, and tells whether it changed. The caller goes on to the present members.
     pub fn set_group_pause(&mut self, group: u32, on: bool) -> bool {
         mem::replace(&mut self.groups.records[group as usize].paused, on) != on

@@ -11,11 +11,8 @@ const SERIAL_BITS: u32 = 48;
 const UNRANKED: u16 = u16::MAX;
 
 /// A coroutine's pool, and the serial number of its latest start. No two runs have the same number.
-///
-/// It is one word, kept as bytes so that the pool can be read by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(8))]
-pub struct Start([u8; 8]);
+pub struct Start(u64);
 
 impl Start {
     /// Serial numbers are below this.
@@ -23,7 +20,7 @@ impl Start {
 
     #[inline]
     pub fn new(pool: u16, serial: u64) -> Self {
-        Self((u64::from(pool) << SERIAL_BITS | serial).to_le_bytes())
+        Self(serial << u16::BITS | u64::from(pool))
     }
 
     /// For a coroutine that has never been started.
@@ -33,13 +30,13 @@ impl Start {
     }
 
     #[inline]
-    pub fn pool(&self) -> u16 {
-        u16::from_le_bytes([self.0[6], self.0[7]])
+    pub fn pool(self) -> u16 {
+        self.0 as u16
     }
 
     #[inline]
     pub fn serial(self) -> u64 {
-        u64::from_le_bytes(self.0) % Self::SERIALS
+        self.0 >> u16::BITS
     }
 
     pub fn renumbered(self, new_index: &[u16]) -> Self {

@@ -120,6 +120,20 @@ impl Table {
         true
     }
 
+    /// The same for `Wait::Secs`.
+    #[inline(always)]
+    pub fn try_sleep(&mut self, slot: u32, secs: f32) -> bool {
+        let (entry, now) = (&mut self.entries[slot as usize], &self.clock.time);
+        let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, now) else { return false };
+        if entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() {
+            return false;
+        }
+        entry.set(Flags::EXECUTING, false);
+        entry.set_waiting(Waiting::For(alarm));
+        self.sleepers.insert(slot, entry, alarm, now);
+        true
+    }
+
     /// Files a run that has been executing outside the queues under what it has just yielded.
     pub fn suspend(&mut self, slot: u32, request: &Request, last_interval: Option<Nanos>) -> Suspension {
         if self.entries[slot as usize].has(Flags::STOP) {
@@ -161,13 +175,7 @@ impl Table {
     /// The short way to [`try_yield_turn`](Self::try_yield_turn), for the most common wait after the next frame.
     #[inline(always)]
     pub(super) fn try_sleep_turn(&mut self, turn: &mut Turn, secs: f32) -> bool {
-        let slot = turn.slot();
-        let entry = &mut self.entries[slot as usize];
-        if !(entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() || self.progress.interrupted)
-            && let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, &self.clock.time)
-        {
-            entry.set_waiting(Waiting::For(alarm));
-            self.sleepers.insert(slot, entry, alarm, &self.clock.time);
+        if !self.progress.interrupted && self.try_sleep(turn.slot(), secs) {
             self.bury(turn);
             return true;
         }
