@@ -10,6 +10,7 @@ use super::coroutines::StateGroup;
 use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
+use crate::generated::rarely;
 
 /// The most changes of state that one call makes before it fails with [`Error::EndlessChanges`].
 pub const MAX_CHANGES: usize = 100;
@@ -199,6 +200,8 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     #[inline(always)]
     pub(super) fn advance(&mut self, delta: &Elapsed, world: &mut W, errors: &mut Errors) -> bool {
         let Self { current: Some(state), owner, blackboard, core, .. } = self else { return !self.is_destroyed() };
+        // Read first, so that a mispredicted call does not have to wait for it.
+        let state = &mut **state;
         core.seconds_in_state += f64::from(delta.scaled);
         if let request @ (StateRequest::Change(_) | StateRequest::Destroy) = core.take_goto() {
             return self.finish_update(request, world, errors);
@@ -208,10 +211,11 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         if let request @ (StateRequest::Change(_) | StateRequest::Destroy) = cx.request {
             return self.finish_update(request, world, errors);
         }
-        if core.errors.is_empty() && !core.may_have_goto() {
-            return true;
+        if !core.errors.is_empty() || core.may_have_goto() {
+            rarely();
+            return self.finish_update(StateRequest::Stay, world, errors);
         }
-        self.finish_update(StateRequest::Stay, world, errors)
+        true
     }
 
     #[cold]

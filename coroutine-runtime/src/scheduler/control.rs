@@ -78,10 +78,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
     ) -> CoroutineId {
         self.enter(|| {
-            let Some((mut table, slot)) = self.admit(pool, group) else {
+            let Some((mut table, group)) = self.accept(pool, group) else {
                 self.release_call(pool, call);
                 return CoroutineId::NONE;
             };
+            let slot = table.admit(pool, group);
             table.register(slot, call);
             let id = table.id(slot);
             drop(table);
@@ -105,12 +106,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
                 self.run_pending_cleanups(world);
-                let Some((table, slot)) = self.admit(pool, group) else {
+                let Some((mut table, group)) = self.accept(pool, group) else {
                     self.discard(pool, cell);
                     return CoroutineId::NONE;
                 };
-                let id = table.id(slot);
-                self.launch(table, slot, cell, world, first_step);
+                let (run, id) = table.admit_run(pool, group, cell);
+                self.launch(table, run, world, first_step);
                 id
             },
         )
@@ -118,12 +119,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     fn spawn_cell(&self, group: Option<Group>, pool: u16, cell: u32) -> CoroutineId {
         self.enter(|| {
-            let Some((mut table, slot)) = self.admit(pool, group) else {
+            let Some((mut table, group)) = self.accept(pool, group) else {
                 self.discard(pool, cell);
                 return CoroutineId::NONE;
             };
-            table.spawn(slot, cell);
-            table.id(slot)
+            table.spawn(pool, group, cell)
         })
     }
 
@@ -191,9 +191,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     pub(super) fn set_pause(&self, slot: u32, pause: Pause, on: bool) {
-        let mut table = self.table_mut();
-        if let Some((shift, run)) = table.set_pause(slot, pause, on).zip(table.run_of(slot)) {
-            self.shift(run, &shift);
+        let shift = self.table_mut().set_pause(slot, pause, on);
+        if let Some(shift) = shift {
+            self.shift(slot, &shift);
         }
     }
 

@@ -3,11 +3,11 @@
 use core::cell::RefMut;
 
 use super::failure::{Cause, catch};
-use super::pool::{Driver, Exit};
+use super::pool::{Driver, Exit, Report};
 use super::table::{EndedRun, Innermost, Pause, Run, Suspension, Table};
 use super::{CoroutineId, Failure, Group, Nesting, Outcome, Scheduler};
 use crate::protocol::{Context, Info, Inspector, WaitOp, WorldKind};
-use crate::time::{Shift, Time};
+use crate::time::{Request, Shift, Time, Wait};
 
 /// How many coroutines may be starting one another at once.
 pub(super) const MAX_NESTED_STARTS: u32 = 64;
@@ -28,19 +28,19 @@ enum End {
 pub(super) type Step<'s, W, K> = dyn Fn(&mut <K as WorldKind<W>>::World<'_>, &mut Driver<'_>) -> Exit + 's;
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
-    /// Takes a slot for a coroutine of `pool`, unless its script is refused or its group has been removed.
+    /// Lends the table and finds the group for a new coroutine of `pool`, unless its script is refused or its group has
+    /// been removed.
     #[inline(always)]
-    pub(super) fn admit(&self, pool: u16, group: Option<Group>) -> Option<(RefMut<'_, Table>, u32)> {
+    pub(super) fn accept(&self, pool: u16, group: Option<Group>) -> Option<(RefMut<'_, Table>, Option<u32>)> {
         if self.core.require_clone && self.refuses(pool) {
             return None;
         }
-        let mut table = self.table_mut();
+        let table = self.table_mut();
         let group = match group {
             Some(group) => Some(table.find_group(group)?),
             None => None,
         };
-        let slot = table.admit(pool, group);
-        Some((table, slot))
+        Some((table, group))
     }
 
     /// Reports a script that lacks the `clone` option, and tells whether this one does.
@@ -57,19 +57,17 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.failures.catch_panic("drop", || self.core.pools.get(pool).cells().release(cell));
     }
 
-    /// Begins a run of the coroutine in `slot` from the call in `cell`, and has `first_step` take it to its first yield.
+    /// Has `first_step` take a run that has just begun to its first yield.
     #[inline(always)]
     pub(super) fn launch(
         &self,
-        mut table: RefMut<'_, Table>,
-        slot: u32,
-        cell: u32,
+        table: RefMut<'_, Table>,
+        run: Run,
         world: &mut K::World<'_>,
         first_step: &Step<'_, W, K>,
     ) {
-        let run = table.begin_run(slot, cell);
         if self.is_runaway() {
-            return self.refuse_runaway(table, slot);
+            return self.refuse_runaway(table, run.slot);
         }
         let _nesting = Nesting::new(&self.core.starts);
         self.resume_outside_queue(table, run, world, first_step);
@@ -97,7 +95,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         table.set_innermost(outer);
         if !(matches!(exit, Exit::NextFrame) && table.try_queue_for_next_frame(run.slot)) {
             drop(table);
-            self.handle_exit(run, exit, &mut driver, world);
+            self.handle_exit(run.slot, driver.into_report(exit), world);
         }
     }
 
@@ -142,9 +140,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let mut table = self.table_mut();
         if table.find(id).is_some() && table.run_of(slot).is_none() {
             table.set_pause(slot, Pause::Own, paused);
-            self.launch(table, slot, cell, world, &|world, driver| {
-                self.core.pools.get(pool).resume(cell, world, driver)
-            });
+            let run = table.begin_run(slot, cell);
+            self.launch(table, run, world, &|world, driver| self.core.pools.get(pool).resume(cell, world, driver));
         } else {
             drop(table);
             self.discard(pool, cell);
@@ -153,26 +150,25 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Deals with a run that has just been resumed, and is in no queue.
     #[inline(never)]
-    pub(super) fn handle_exit(&self, run: Run, exit: Exit, driver: &mut Driver<'_>, world: &mut K::World<'_>) {
-        if let Exit::Secs(secs) = exit
-            && self.table_mut().try_sleep(run.slot, secs)
-        {
-            return;
-        }
-        let Some((request, last_interval)) = driver.request(exit) else {
-            return self.end(run.slot, driver.take_cause().map_or(End::Returned, End::Failed), world);
+    pub(super) fn handle_exit(&self, slot: u32, report: Report, world: &mut K::World<'_>) {
+        let (request, last_interval) = match report {
+            Report::Returned => return self.end(slot, End::Returned, world),
+            Report::Failed(cause) => return self.end(slot, End::Failed(cause), world),
+            Report::Yielded(Request::Wait(Wait::Secs(secs)), _) if self.table_mut().try_sleep(slot, secs) => return,
+            Report::Yielded(request, last_interval) => (request, last_interval),
         };
-        let suspension = self.table_mut().suspend(run.slot, &request, last_interval);
+        let suspension = self.table_mut().suspend(slot, &request, last_interval);
         match suspension {
             Suspension::Filed => {}
-            Suspension::Frozen(shift) => self.shift(run, &shift),
-            Suspension::Stopped => self.end(run.slot, End::Stopped, world),
-            Suspension::Failed(reason) => self.end(run.slot, End::Failed(Cause::broke_rule(reason)), world),
+            Suspension::Frozen(shift) => self.shift(slot, &shift),
+            Suspension::Stopped => self.end(slot, End::Stopped, world),
+            Suspension::Failed(reason) => self.end(slot, End::Failed(Cause::broke_rule(reason)), world),
         }
     }
 
     /// Moves the deadlines inside the state of a run. That runs none of the user's code.
-    pub(super) fn shift(&self, run: Run, shift: &Shift) {
+    pub(super) fn shift(&self, slot: u32, shift: &Shift) {
+        let run = self.table().run_of(slot).expect("it has a run");
         self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(WaitOp::Shift(shift)));
     }
 

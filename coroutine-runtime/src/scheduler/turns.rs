@@ -54,7 +54,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                     };
                     let run;
                     (run, next) = table.leave_turn(turns);
-                    self.handle_exit(run, exit, &mut driver, world);
+                    self.handle_exit(run.slot, driver.into_report(exit), world);
                 }
                 NextTurns::Rejoined(run) => self.take_rejoined_turn(run, world),
                 NextTurns::Done => break,

@@ -25,15 +25,21 @@ pub(crate) enum Exit {
 pub(crate) struct Driver<'a> {
     now: &'a Time,
     host: &'a dyn Host,
-    request: Request,
-    last_interval: Option<Nanos>,
-    cause: Option<Cause>,
+    report: Report,
+}
+
+/// How a resume came back, in full.
+pub(crate) enum Report {
+    Returned,
+    /// What it waits for, and the deadline of the `Interval` that ended in that resume.
+    Yielded(Request, Option<Nanos>),
+    Failed(Cause),
 }
 
 impl<'a> Driver<'a> {
     #[inline(always)]
     pub(crate) fn new(now: &'a Time, host: &'a dyn Host) -> Self {
-        Self { now, host, request: Request::Wait(Wait::NextFrame), last_interval: None, cause: None }
+        Self { now, host, report: Report::Returned }
     }
 
     #[inline(always)]
@@ -55,36 +61,40 @@ impl<'a> Driver<'a> {
             (Request::Wait(Wait::NextFrame), None) => Exit::NextFrame,
             (Request::Wait(Wait::Secs(secs)), None) => Exit::Secs(secs),
             (request, None) => {
-                (self.request, self.last_interval) = (request, cx.interval_deadline);
+                self.report = Report::Yielded(request, cx.interval_deadline);
                 Exit::Waits
             }
         }
     }
 
-    #[cold]
+    #[inline]
     pub(crate) fn broke_rule(&mut self, reason: &str) -> Exit {
         self.failed(Cause::broke_rule(reason))
     }
 
-    #[cold]
+    #[inline]
     pub(crate) fn failed(&mut self, cause: Cause) -> Exit {
-        self.cause = Some(cause);
+        self.report = Report::Failed(cause);
         Exit::Failed
     }
 
-    /// What `exit` waits for, if it does, and the deadline of the `Interval` that ended in that resume.
+    /// What the last resume waits for, if it does, as in [`Report::Yielded`].
     #[inline]
     pub(crate) fn request(&self, exit: Exit) -> Option<(Request, Option<Nanos>)> {
-        match exit {
-            Exit::NextFrame => Some((Request::Wait(Wait::NextFrame), None)),
-            Exit::Secs(secs) => Some((Request::Wait(Wait::Secs(secs)), None)),
-            Exit::Waits => Some((self.request, self.last_interval)),
-            Exit::Finished | Exit::Failed | Exit::Skipped => None,
+        match (exit, &self.report) {
+            (Exit::NextFrame, _) => Some((Request::Wait(Wait::NextFrame), None)),
+            (Exit::Secs(secs), _) => Some((Request::Wait(Wait::Secs(secs)), None)),
+            (Exit::Waits, &Report::Yielded(request, last_interval)) => Some((request, last_interval)),
+            _ => None,
         }
     }
 
-    /// Why the last resume failed, if it did.
-    pub(crate) fn take_cause(&mut self) -> Option<Cause> {
-        self.cause.take()
+    #[inline]
+    pub(crate) fn into_report(self, exit: Exit) -> Report {
+        match self.request(exit) {
+            Some((request, last_interval)) => Report::Yielded(request, last_interval),
+            None if matches!(exit, Exit::Failed) => self.report,
+            None => Report::Returned,
+        }
     }
 }

@@ -15,7 +15,7 @@ use core::task::Poll;
 
 pub(crate) use cells::{AnyCells, CellState};
 pub(super) use copy::PoolCopy;
-pub(crate) use exit::{Driver, Exit};
+pub(crate) use exit::{Driver, Exit, Report};
 pub(crate) use set::Pools;
 #[cfg(feature = "fsm")]
 pub(crate) use stable_vec::StableVec;

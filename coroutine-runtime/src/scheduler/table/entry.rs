@@ -93,7 +93,7 @@ enum PlaceKind {
 pub struct Flags(u8);
 
 impl Flags {
-    const EMPTY: Self = Self(0);
+    pub const EMPTY: Self = Self(0);
     pub const REGISTERED: Self = Self(1);
     pub const OWN_PAUSE: Self = Self(1 << 1);
     pub const GROUP_PAUSE: Self = Self(1 << 2);
@@ -144,9 +144,10 @@ impl Entry {
 
     /// Idle or ended, to live.
     #[inline]
-    pub fn begin_run(&mut self, start: Start, cell: u32) {
+    pub fn begin_run(&mut self, start: Start, cell: u32, flags: Flags) {
         debug_assert!(matches!(self.life, Life::Idle | Life::Ended(_)));
         (self.start, self.cell, self.life, self.waiting) = (start, cell, Life::Live, WaitingKind::Always);
+        self.set(flags, true);
     }
 
     /// Live to ended, for a registered coroutine.
@@ -158,9 +159,10 @@ impl Entry {
 
     /// Any life to free. Ids of the old generation name nothing from now on.
     #[inline]
-    pub fn vacate(&mut self) {
+    pub fn vacate(&mut self, slot: u32, first_free: &mut u32) {
         debug_assert_eq!(self.place(), Place::Nowhere);
         (self.generation, self.life, self.flags) = (self.generation + 1, Life::Free, Flags::EMPTY);
+        self.recycle(slot, first_free);
     }
 
     /// Puts a free slot on the free list. One that has used up its generations is retired, or an old id would reach a

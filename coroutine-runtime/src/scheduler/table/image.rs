@@ -144,7 +144,7 @@ impl Importer {
         let mut entry = Entry::vacant(image.id.0.generation());
         entry.occupy(start);
         if image.wait.is_some() {
-            entry.begin_run(start, location.cell.unwrap_or(NONE));
+            entry.begin_run(start, location.cell.unwrap_or(NONE), Flags::EMPTY);
         } else if let Some(outcome) = image.ended {
             entry.end_run(outcome);
         }

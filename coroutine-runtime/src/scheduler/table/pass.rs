@@ -11,7 +11,7 @@ use core::cmp::Reverse;
 use core::mem;
 
 use super::entry::{Entry, Flags, Place};
-use super::queue::{Turn, TurnOwner, index_of, make_room};
+use super::queue::{Queue, Turn, TurnOwner, index_of, make_room};
 use super::{Innermost, Run, Table, clone_in_place, reserve_total};
 use crate::time::Pass;
 
@@ -33,13 +33,25 @@ pub(super) struct Progress {
     first_new_serial: u64,
     /// How many turns there has to be room for, once the pass has given its buffer back.
     pub reserved: usize,
+    /// How many of its turns have become tombstones.
+    buried: usize,
     /// The keys of turns that have yet to be made tombstones.
     pub removed: Vec<u64>,
     /// The key and the slot of each who is [`Place::Rejoining`], and of some who no longer are.
     pub rejoining: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
-clone_in_place!(Progress { pass, has_events, interrupted, reached, first_new_serial, reserved, removed, rejoining });
+clone_in_place!(Progress {
+    pass,
+    has_events,
+    interrupted,
+    reached,
+    first_new_serial,
+    reserved,
+    buried,
+    removed,
+    rejoining
+});
 
 /// What a pass does next.
 pub enum NextTurns {
@@ -171,7 +183,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn bury(&mut self, turn: &mut Turn) {
         turn.bury();
-        self.queue.tombstones += usize::from(self.progress.pass == Pass::Update);
+        self.progress.buried += 1;
     }
 
     /// Takes back the turns of the pass that has run.
@@ -179,8 +191,9 @@ impl Table {
     pub(super) fn end_pass(&mut self, mut turns: Vec<Turn>) {
         self.signals.end_pass();
         self.progress.has_events = false;
+        let tombstones = mem::take(&mut self.progress.buried);
         if mem::take(&mut self.progress.pass) == Pass::Update {
-            self.queue.turns = turns;
+            self.queue = Queue { turns, tombstones };
             if self.queue.tombstones == self.queue.turns.len() {
                 self.queue.compact();
             }

@@ -92,7 +92,7 @@ impl Turn {
         self.cell == NONE
     }
 
-    /// The caller adds one to [`Queue::tombstones`].
+    /// The caller counts it.
     #[inline(always)]
     pub(super) fn bury(&mut self) {
         debug_assert!(!self.is_tombstone());

@@ -161,8 +161,13 @@ impl Table {
     }
 
     /// Takes a slot for an idle coroutine of `pool`.
-    #[inline(always)]
     pub fn admit(&mut self, pool: u16, group: Option<u32>) -> u32 {
+        self.admit_with(pool, group, |_| {}).0.slot()
+    }
+
+    /// The same, and lets `prepare` go on with the entry while that is at hand.
+    #[inline(always)]
+    fn admit_with(&mut self, pool: u16, group: Option<u32>, prepare: impl FnOnce(&mut Entry)) -> CoroutineId {
         if self.first_free == NONE {
             self.add_slot();
         }
@@ -170,11 +175,11 @@ impl Table {
         let entry = &mut self.entries[slot as usize];
         let Place::FreeList(next) = entry.place() else { unreachable!("the free list holds only free slots") };
         entry.occupy(Start::never(pool));
+        prepare(entry);
+        let id = CoroutineId(Key::new(self.tag, entry.generation(), slot));
         (self.first_free, self.len) = (next, self.len + 1);
-        if let Some(group) = group {
-            self.enrol(slot, group);
-        }
-        slot
+        group.inspect(|&group| self.enrol(slot, group));
+        id
     }
 
     pub(super) fn enrol(&mut self, slot: u32, group: u32) {
@@ -208,25 +213,37 @@ impl Table {
     }
 
     /// Begins a run whose state is in `cell`. It is last in start order, marked as executing, and not filed.
-    #[inline(always)]
     pub fn begin_run(&mut self, slot: u32, cell: u32) -> Run {
-        let entry = &mut self.entries[slot as usize];
-        let pool = entry.start().pool();
-        entry.begin_run(Start::new(pool, self.next_serial), cell);
-        entry.set(Flags::EXECUTING, true);
-        self.next_serial += 1;
-        self.order.rank(pool);
+        let pool = self.start_of(slot).pool();
+        let start = self.next_start(pool);
+        self.entries[slot as usize].begin_run(start, cell, Flags::EXECUTING);
         Run { slot, pool, cell }
     }
 
-    /// Begins a run that takes its first step in the next update pass.
-    pub fn spawn(&mut self, slot: u32, cell: u32) {
-        self.begin_run(slot, cell);
+    #[inline(always)]
+    fn next_start(&mut self, pool: u16) -> Start {
+        self.order.rank(pool);
+        self.next_serial += 1;
+        Start::new(pool, self.next_serial - 1)
+    }
+
+    /// [`admit`](Self::admit), and then [`begin_run`](Self::begin_run).
+    #[inline(always)]
+    pub fn admit_run(&mut self, pool: u16, group: Option<u32>, cell: u32) -> (Run, CoroutineId) {
+        let start = self.next_start(pool);
+        let id = self.admit_with(pool, group, |entry| entry.begin_run(start, cell, Flags::EXECUTING));
+        (Run { slot: id.0.slot(), pool, cell }, id)
+    }
+
+    /// The same, for a run that takes its first step in the next update pass.
+    pub fn spawn(&mut self, pool: u16, group: Option<u32>, cell: u32) -> CoroutineId {
+        let (Run { slot, .. }, id) = self.admit_run(pool, group, cell);
         let entry = &mut self.entries[slot as usize];
         entry.set(Flags::EXECUTING, false);
         if !entry.has(Flags::PAUSED) {
             self.file(slot);
         }
+        id
     }
 
     /// Ends a run. If it is executing, this only notes that it ends at its next yield.
@@ -268,18 +285,10 @@ impl Table {
 
     /// Frees a slot that is in no list, and tells those who waited for it.
     fn free(&mut self, slot: u32, outcome: Outcome) {
-        self.vacate(slot);
+        self.entries[slot as usize].vacate(slot, &mut self.first_free);
+        self.len -= 1;
         self.signals.answer_joins(slot, outcome);
         self.groups.withdraw(slot);
-    }
-
-    /// Frees a slot that is in no list or group, and that nobody waits for.
-    #[inline(always)]
-    pub(super) fn vacate(&mut self, slot: u32) {
-        let entry = &mut self.entries[slot as usize];
-        entry.vacate();
-        entry.recycle(slot, &mut self.first_free);
-        self.len -= 1;
     }
 
     /// The free list, in the order that it is used.

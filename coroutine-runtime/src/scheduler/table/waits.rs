@@ -107,7 +107,7 @@ impl Table {
     }
 
     /// The short way to [`suspend`](Self::suspend) a run until the next frame. Refuses if more is to be done than that.
-    #[inline(always)]
+    #[inline]
     pub fn try_queue_for_next_frame(&mut self, slot: u32) -> bool {
         let entry = &mut self.entries[slot as usize];
         if entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() || self.updated_frame != self.clock.time.frame
@@ -192,7 +192,8 @@ impl Table {
             return self.try_finish_any_turn(turn);
         }
         entry.set_place(Place::Nowhere);
-        self.vacate(slot);
+        entry.vacate(slot, &mut self.first_free);
+        self.len -= 1;
         self.bury(turn);
         true
     }
