@@ -1,4 +1,4 @@
-//! What coroutines cost to compile: many beside the same code as `async fn`, a long one, and deep ones.
+//! What coroutines cost to compile: many beside the same code as `async fn`, a long one, deep ones, and spawned ones.
 //!
 //! It writes a scratch crate under the target directory, and times cargo on it with its dependencies already built.
 
@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs, io};
+
+use coroutine_benchmarks::wanted;
 
 const ROUNDS: usize = 3;
 const COROUTINE: &str = "#[coroutine_runtime::coroutine] pub fn";
@@ -18,13 +20,30 @@ fn main() -> io::Result<()> {
     let expand = "rustc lib.rs --emit dep-info --edition 2024 --crate-type lib -L target/debug/deps \
                   --extern coroutine_runtime=target/debug/libcoroutine_runtime.rlib";
 
-    println!("cargo build, 32 deep: {:.2} s", scratch.time(build, &tower(32, 1))?);
-    println!("cargo build, 12 deep with 4 children a level: {:.2} s", scratch.time(build, &tower(12, 4))?);
-    let (ours, futures) = (scratch.time(check, &many(false))?, scratch.time(check, &many(true))?);
-    println!("cargo check, 200 scripts: {ours:.2} s, as `async fn` {futures:.2} s, {:.1}x", ours / futures);
-    for yields in [50, 200, 500] {
-        let (expanded, checked) = (scratch.time(expand, &long(yields))?, scratch.time(check, &long(yields))?);
-        println!("one function of {yields} yields: {expanded:.2} s to expand, {checked:.2} s to check");
+    if wanted("deep") {
+        println!("cargo build, 32 deep: {:.2} s", scratch.time(build, &tower(32, 1))?);
+        println!("cargo build, 12 deep with 4 children a level: {:.2} s", scratch.time(build, &tower(12, 4))?);
+    }
+    if wanted("many") {
+        let (ours, futures) = (scratch.time(check, &many(false))?, scratch.time(check, &many(true))?);
+        println!("cargo check, 200 scripts: {ours:.2} s, as `async fn` {futures:.2} s, {:.1}x", ours / futures);
+    }
+    if wanted("spawned") {
+        let (ours, futures) = (scratch.time(build, &spawned(100))?, scratch.time(build, &boxed(100))?);
+        println!("cargo build, 100 spawned scripts: {ours:.2} s, as boxed `async fn` {futures:.2} s");
+        for option in ["", "(clone)"] {
+            let lines =
+                |source: String| scratch.lines_of_ir(&source.replace("coroutine]", &format!("coroutine{option}]")));
+            let each = |source: fn(usize) -> String| Ok::<_, io::Error>((lines(source(11))? - lines(source(1))?) / 10);
+            let (spawned, by_hand) = (each(spawned)?, each(by_hand)?);
+            println!("lines of IR a script with `#[coroutine{option}]`: {spawned} spawned, {by_hand} driven by hand");
+        }
+    }
+    if wanted("long") {
+        for yields in [50, 200, 500] {
+            let (expanded, checked) = (scratch.time(expand, &long(yields))?, scratch.time(check, &long(yields))?);
+            println!("one function of {yields} yields: {expanded:.2} s to expand, {checked:.2} s to check");
+        }
     }
     Ok(())
 }
@@ -47,6 +66,26 @@ fn many(as_async: bool) -> String {
         )
     };
     format!("{function} child(n: u32) -> u32 {{ {frame}; n }}\n") + &(1..200).map(script).collect::<String>()
+}
+
+/// Small scripts, and a function that hands each to `start`. That has `CALL` in the place of the call.
+fn started(count: usize, function: &str, frame: &str, start: &str) -> String {
+    let script = |index| format!("{function} script{index}(steps: u32) {{ for _ in {index}..steps {{ {frame}; }} }}\n");
+    let starts: String = (0..count).map(|index| start.replace("CALL", &format!("script{index}(9)"))).collect();
+    (0..count).map(script).collect::<String>() + &format!("pub fn run() {{ {starts} }}")
+}
+
+fn spawned(count: usize) -> String {
+    started(count, COROUTINE, "yield_!()", "coroutine_runtime::CoroutineMgr::spawn(CALL);")
+}
+
+fn by_hand(count: usize) -> String {
+    started(count, COROUTINE, "yield_!()", "_ = CALL.start().resume(&mut (), &coroutine_runtime::Time::new());")
+}
+
+fn boxed(count: usize) -> String {
+    let start = "std::hint::black_box::<std::pin::Pin<Box<dyn Future<Output = ()>>>>(Box::pin(CALL));";
+    started(count, "pub async fn", "std::future::ready(()).await", start)
 }
 
 fn long(yields: usize) -> String {
@@ -83,19 +122,27 @@ impl Scratch {
         Ok(Self(folder))
     }
 
+    /// The lines inside functions, in the LLVM IR of a debug build with no debug info. The dependencies have been built.
+    fn lines_of_ir(&self, source: &str) -> io::Result<usize> {
+        let command = "rustc lib.rs --emit llvm-ir --edition 2024 --crate-type lib -C no-prepopulate-passes \
+                       -L target/debug/deps --extern coroutine_runtime=target/debug/libcoroutine_runtime.rlib";
+        self.run(command, source)?;
+        Ok(fs::read_to_string(self.0.join("lib.ll"))?.lines().filter(|line| line.starts_with("  ")).count())
+    }
+
     /// The best time of `command`, in seconds. The first round may build the dependencies.
     fn time(&self, command: &str, source: &str) -> io::Result<f64> {
+        (0..ROUNDS).try_fold(f64::INFINITY, |best, _| Ok(best.min(self.run(command, source)?)))
+    }
+
+    /// Runs `command` on `source`, and returns the seconds that it took.
+    fn run(&self, command: &str, source: &str) -> io::Result<f64> {
         let words: Vec<_> = command.split_whitespace().collect();
-        let mut command = Command::new(words[0]);
-        command.args(&words[1..]).env("CARGO_INCREMENTAL", "0").current_dir(&self.0);
-        let mut best = f64::INFINITY;
-        for _ in 0..ROUNDS {
-            fs::write(self.0.join("lib.rs"), source)?;
-            let began = Instant::now();
-            let output = command.output()?;
-            best = best.min(began.elapsed().as_secs_f64());
-            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        }
-        Ok(best)
+        fs::write(self.0.join("lib.rs"), source)?;
+        let began = Instant::now();
+        let output =
+            Command::new(words[0]).args(&words[1..]).env("CARGO_INCREMENTAL", "0").current_dir(&self.0).output()?;
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        Ok(began.elapsed().as_secs_f64())
     }
 }

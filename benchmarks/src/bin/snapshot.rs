@@ -44,7 +44,6 @@ fn main() {
                 }
                 copied.len() as u64
             })
-            .run(101, "one frame")
-            .target("snapshot and restore", "one frame", 5.0);
+            .run(101, "one frame");
     }
 }

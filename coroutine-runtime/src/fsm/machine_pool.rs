@@ -51,7 +51,7 @@ impl<W: 'static, O: 'static> AnyMachinePool<W> for MachinePool<W, O> {
     }
 
     fn update(&self, list: &SharedList<W>, stretch: Stretch, delta: &Elapsed, world: &mut W, errors: &mut Errors) {
-        let mut cells = self.0.items_from(stretch.first_cell)[..stretch.entries.len()].iter();
+        let mut cells = self.0.items_from(stretch.first_cell, stretch.entries.len()).iter();
         while let Some(cell) = cells.next() {
             let index = || stretch.entries.end - cells.len() - 1;
             let Ok(mut cell) = cell.try_borrow_mut() else {

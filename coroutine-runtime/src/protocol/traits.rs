@@ -80,6 +80,8 @@ pub trait Suspended {
     fn inspect(&self, _inspector: &mut dyn Inspector) {}
 }
 
+impl Suspended for core::convert::Infallible {}
+
 /// Something to do to the waits inside a pending value. Each wait ignores an operation that is not meant for it.
 #[derive(Clone, Copy)]
 pub enum WaitOp<'a> {

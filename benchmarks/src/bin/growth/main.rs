@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use coroutine_benchmarks::{report_target, wanted};
 
-const SMALL: usize = 3_000;
-const ROUNDS: usize = 9;
+/// Small enough that both sizes fit in the cache, so that the ratio shows the work and not the memory.
+const SMALL: usize = 1_000;
+const ROUNDS: usize = 25;
 
 /// A name, and a function that sets up that much work and [times](time) it.
 type Scene = (&'static str, fn(usize) -> Duration);

@@ -1,15 +1,16 @@
 //! Numbered places for the runs or the calls of one script type.
 //!
-//! All of this is compiled once for each type, so it keeps to plain loops and leaves the rest to code that is not generic.
+//! All of this is compiled once for each type, so it walks slices with no iterator, and leaves the rest to code that is not generic.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::cell::{Cell, RefCell};
 use core::mem;
+use core::ops::Range;
 
-use super::stable_vec::{StableVec, address};
-use crate::protocol::Rollback;
+use super::stable_vec::{StableVec, address_of};
+use crate::protocol::{Rollback, Suspended};
 use crate::scheduler::table::NONE;
 
 /// The contents of one cell.
@@ -89,11 +90,15 @@ pub(crate) trait AnyCells: Any {
     /// Frees a cell, and then drops what it held.
     fn release(&self, cell: u32);
 
-    /// Hands `each` every cell that is not free.
-    fn for_each_used(&self, each: &mut dyn FnMut(u32));
+    /// How many there are, free or not.
+    fn len(&self) -> u32;
 
-    /// Whether what they hold has a destructor.
-    fn needs_drop(&self) -> bool;
+    fn are_all_free(&self) -> bool;
+
+    /// Halts and drops what the cells in `range` hold, counting them in order. A [`reset`](Self::reset) has to follow.
+    ///
+    /// After a panic, the range starts after the cell that caused it.
+    fn drop_contents(&self, range: &mut Range<u32>);
 
     /// Forgets what they hold. Keeps the memory.
     fn reset(&self);
@@ -144,26 +149,35 @@ impl CellsCopy {
 
 type Copies<C, P> = Vec<CellState<<C as Rollback>::Copy, <P as Rollback>::Copy>>;
 
-impl<C: Rollback + 'static, P: Rollback + 'static> AnyCells for Cells<C, P> {
+impl<C: Rollback + 'static, P: Rollback + Suspended + 'static> AnyCells for Cells<C, P> {
     fn release(&self, cell: u32) {
         self.cell(cell).replace(CellState::Free(self.first_free.replace(cell)));
     }
 
-    #[expect(clippy::needless_range_loop, reason = "an iterator would be compiled for each type")]
-    fn for_each_used(&self, each: &mut dyn FnMut(u32)) {
-        let mut chunk = 0;
-        while let items @ [_, ..] = self.items.chunk(chunk) {
-            for offset in 0..items.len() {
-                if !matches!(*items[offset].borrow_mut(), CellState::Free(_)) {
-                    each(address(chunk, offset));
-                }
-            }
-            chunk += 1;
-        }
+    fn len(&self) -> u32 {
+        self.items.len()
     }
 
-    fn needs_drop(&self) -> bool {
-        const { mem::needs_drop::<CellState<C, P>>() }
+    fn are_all_free(&self) -> bool {
+        let (mut cell, mut free) = (self.first_free.get(), 0);
+        while let Some(place) = self.items.get(cell) {
+            let CellState::Free(next) = *place.borrow_mut() else { wrong_state() };
+            (cell, free) = (next, free + 1);
+        }
+        free == self.items.len()
+    }
+
+    fn drop_contents(&self, range: &mut Range<u32>) {
+        while const { mem::needs_drop::<CellState<C, P>>() } && range.start < range.end {
+            let mut places = self.items.items_from(address_of(range.start), range.len());
+            while let [place, rest @ ..] = places {
+                (places, range.start) = (rest, range.start + 1);
+                if let CellState::Started(pending) = &mut *place.borrow_mut() {
+                    pending.halt();
+                }
+                place.replace(CellState::Free(NONE));
+            }
+        }
     }
 
     fn reset(&self) {
@@ -176,40 +190,40 @@ impl<C: Rollback + 'static, P: Rollback + 'static> AnyCells for Cells<C, P> {
         if const { C::BLOCKED_BY.is_none() && P::BLOCKED_BY.is_none() } {
             let buffer = copy.buffer(<dyn Any>::is::<Copies<C, P>>, || Box::new(Copies::<C, P>::new()));
             let Some(copies) = buffer.downcast_mut::<Copies<C, P>>() else { wrong_state() };
-            let mut chunk = 0;
-            while let items @ [_, ..] = self.items.chunk(chunk) {
-                for item in items {
-                    let state = match &*item.borrow_mut() {
+            let len = self.items.len() as usize;
+            while copies.len() < len {
+                let mut places = self.items.items_from(address_of(copies.len() as u32), len - copies.len());
+                while let [place, rest @ ..] = places {
+                    copies.push(match &*place.borrow_mut() {
                         CellState::Free(next) => CellState::Free(*next),
                         CellState::Unstarted(call) => CellState::Unstarted(copy_of(call)),
                         CellState::Started(pending) => CellState::Started(copy_of(pending)),
-                    };
-                    copies.push(state);
+                    });
+                    places = rest;
                 }
-                chunk += 1;
             }
             copy.first_free = Some(self.first_free.get());
         }
     }
 
-    #[expect(clippy::needless_range_loop, reason = "an iterator would be compiled for each type")]
     fn restore(&self, copy: &CellsCopy) {
         if const { C::BLOCKED_BY.is_none() && P::BLOCKED_BY.is_none() } {
             let Some((copies, first_free)) = copy.contents() else { return };
             let Some(copies) = copies.downcast_ref::<Copies<C, P>>() else { wrong_state() };
-            let (copies, mut chunk, mut done): (&[_], _, _) = (copies, 0, 0);
-            self.items.reserve(copies.len() as u32);
-            self.items.set_len(copies.len() as u32);
-            while let items @ [_, ..] = self.items.chunk(chunk) {
-                for offset in 0..items.len() {
-                    *items[offset].borrow_mut() = match &copies[done + offset] {
+            let (len, mut copies): (_, &[_]) = (copies.len() as u32, copies);
+            self.items.reserve(len);
+            while !copies.is_empty() {
+                let mut places = self.items.items_from(address_of(len - copies.len() as u32), copies.len());
+                while let ([place, rest @ ..], [copy, later @ ..]) = (places, copies) {
+                    *place.borrow_mut() = match copy {
                         CellState::Free(next) => CellState::Free(*next),
                         CellState::Unstarted(call) => CellState::Unstarted(C::rebuild(call)),
                         CellState::Started(pending) => CellState::Started(P::rebuild(pending)),
                     };
+                    (places, copies) = (rest, later);
                 }
-                (chunk, done) = (chunk + 1, done + items.len());
             }
+            self.items.set_len(len);
             self.first_free.set(first_free);
         }
     }

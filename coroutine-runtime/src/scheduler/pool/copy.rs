@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::Pools;
 use super::cells::{AnyCells, CellsCopy};
 use super::set::{CallsType, PoolType};
+use super::stable_vec::address_of;
 use crate::protocol::WorldKind;
 use crate::scheduler::failure::Failures;
 
@@ -48,7 +49,7 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
     pub(crate) fn blocked_by(&self) -> Option<&'static str> {
         (0..self.len()).find_map(|pool| {
             let (name, mut is_used) = (self.get(pool).blocked_by()?, false);
-            self.for_runs_and_calls(pool, |cells| cells.for_each_used(&mut |_| is_used = true));
+            self.for_runs_and_calls(pool, |cells| is_used |= !cells.are_all_free());
             is_used.then_some(name)
         })
     }
@@ -74,17 +75,19 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
 
     /// Releases every run and call that has a destructor, which may add more.
     pub(crate) fn drop_contents(&self, failures: &Failures) {
-        for index in 0..self.len() {
-            let (pool, runs) = (self.get(index), self.get(index).cells());
-            if runs.needs_drop() {
-                runs.for_each_used(&mut |cell| {
-                    failures.catch_panic("drop", || _ = pool.halt(cell));
-                    failures.catch_panic("drop", || runs.release(cell));
-                });
-            }
-            if let Some(calls) = self.calls(index).filter(|calls| calls.needs_drop()) {
-                calls.for_each_used(&mut |call| failures.catch_panic("drop", || calls.release(call)));
-            }
+        for pool in 0..self.len() {
+            self.for_runs_and_calls(pool, |cells| {
+                let (mut left, mut is_done) = (0..cells.len(), false);
+                while !is_done {
+                    failures.catch_panic("drop", || {
+                        cells.drop_contents(&mut left);
+                        is_done = true;
+                    });
+                    if !is_done {
+                        failures.catch_panic("drop", || cells.release(address_of(left.start - 1)));
+                    }
+                }
+            });
         }
     }
 

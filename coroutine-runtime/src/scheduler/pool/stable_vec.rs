@@ -36,9 +36,10 @@ fn chunk_of(nth: u32) -> usize {
     ITEMS_BEFORE.partition_point(|&before| before <= nth) - 1
 }
 
-#[inline]
-pub(super) fn address(chunk: usize, offset: usize) -> u32 {
-    (chunk * STRIDE + offset) as u32
+/// The address of the item that has `nth` before it.
+pub(super) fn address_of(nth: u32) -> u32 {
+    let chunk = chunk_of(nth);
+    (chunk * STRIDE) as u32 + (nth - ITEMS_BEFORE[chunk])
 }
 
 /// The chunk that was last used, which saves finding it again for a neighbour.
@@ -80,19 +81,22 @@ impl<T: Default> StableVec<T> {
         self.get(address)
     }
 
-    /// The item at an address, and all that lie right after it in memory.
-    #[cfg(feature = "fsm")]
-    pub(crate) fn items_from(&self, address: u32) -> &[T] {
-        &self.chunk(address as usize / STRIDE)[address as usize % STRIDE..]
+    /// The item at an address, and those that lie right after it in memory. `count` is the most that are wanted.
+    pub(crate) fn items_from(&self, address: u32, count: usize) -> &[T] {
+        let Some(items) = self.chunks[address as usize / STRIDE].get() else { return &[] };
+        let items = items.split_at(address as usize % STRIDE).1;
+        items.split_at(count.min(items.len())).0
+    }
+
+    pub(super) fn len(&self) -> u32 {
+        self.len.get()
     }
 
     /// Adds an item, and returns its address. It is a default one, or one that [`set_len`](Self::set_len) left.
     pub(crate) fn push(&self) -> u32 {
-        let nth = self.len.get();
-        let chunk = chunk_of(nth);
-        self.make(chunk);
-        self.len.set(nth + 1);
-        address(chunk, (nth - ITEMS_BEFORE[chunk]) as usize)
+        let address = address_of(self.len.replace(self.len.get() + 1));
+        self.make(address as usize / STRIDE);
+        address
     }
 
     /// Makes room for `more` items.
@@ -107,12 +111,6 @@ impl<T: Default> StableVec<T> {
     /// Drops nothing. There has to be room for that many.
     pub(crate) fn set_len(&self, len: u32) {
         self.len.set(len);
-    }
-
-    /// The items in a chunk. It is empty after the last.
-    pub(super) fn chunk(&self, chunk: usize) -> &[T] {
-        let Some(items) = self.chunks[chunk].get() else { return &[] };
-        items.split_at(items.len().min(self.len.get().saturating_sub(ITEMS_BEFORE[chunk]) as usize)).0
     }
 
     fn make(&self, chunk: usize) {
@@ -132,12 +130,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_address_has_an_item_of_its_own_and_chunks_list_them_in_order() {
+    fn every_address_has_an_item_of_its_own_and_its_neighbours_follow_in_order() {
         let table = StableVec::<Cell<u32>>::new();
         table.reserve(1000);
         let addresses = Vec::from_iter((0..50_000).map(|_| table.push()));
         (0..).zip(&addresses).for_each(|(nth, &address)| table.get(address).unwrap().set(nth));
-        assert!((0..CHUNKS).flat_map(|chunk| table.chunk(chunk)).map(Cell::get).eq(0..50_000));
+        for (nth, &address) in (0..).zip(&addresses[..49_000]) {
+            let next = table.items_from(address, 3);
+            assert!(!next.is_empty() && next.iter().map(Cell::get).eq(nth..nth + next.len() as u32));
+        }
         assert!(table.get(u32::MAX).is_none());
     }
 }
