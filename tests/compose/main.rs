@@ -14,6 +14,7 @@ mod events;
 mod finally;
 mod intervals;
 mod layout;
+mod long_lists;
 mod map_world;
 mod model;
 mod race;

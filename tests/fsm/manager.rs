@@ -187,3 +187,43 @@ fn the_owner_drops_with_its_machine_or_the_manager() {
     drop(machines);
     assert_eq!((Rc::strong_count(&owner), world.take().as_str()), (1, ""));
 }
+
+#[test]
+fn machines_of_several_owners_keep_their_order_and_ids_as_others_come_and_go() {
+    struct Counts;
+
+    impl<O: Copy + Into<u64>> State<Vec<u64>, O> for Counts {
+        fn update(&mut self, cx: &mut Context<Vec<u64>, O>) {
+            cx.world.push((*cx.owner).into());
+        }
+    }
+
+    fn add<O: Copy + Into<u64> + 'static>(machines: &FsmManager<Vec<u64>>, number: O) {
+        let builder = Fsm::builder(number.into().to_string(), number).state(Counts);
+        machines.start(machines.create(builder, &mut Vec::new()).unwrap(), &mut Vec::new()).unwrap();
+    }
+
+    fn remove<O: Copy + Into<u64> + 'static>(machines: &FsmManager<Vec<u64>>, number: u64) -> Option<()> {
+        let id = machines.find::<O>(&number.to_string())?;
+        assert_eq!(machines.with(id, |machine| (*machine.owner()).into()), Ok(number));
+        machines.destroy(id, &mut Vec::new()).ok()
+    }
+
+    let (machines, mut rng, mut expected) = (FsmManager::new(), fastrand::Rng::with_seed(1), Vec::new());
+    for round in 0..20_u16 {
+        for number in round * 200..(round + 1) * 200 {
+            if rng.u32(..40) == 0 {
+                add(&machines, number)
+            } else {
+                add(&machines, u32::from(number))
+            }
+            expected.push(number.into());
+        }
+        for number in expected.extract_if(.., |_| rng.u32(..4) == 0) {
+            remove::<u16>(&machines, number).or_else(|| remove::<u32>(&machines, number)).unwrap();
+        }
+        let mut updated = Vec::new();
+        machines.update(1.0, 1.0, &mut updated).unwrap();
+        assert_eq!((&updated, machines.len()), (&expected, expected.len()));
+    }
+}

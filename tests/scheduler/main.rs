@@ -4,8 +4,10 @@
 mod common;
 
 mod borrowing;
+mod cleanups;
 mod clocks;
 mod control;
+mod crowds;
 mod events;
 mod failures;
 mod groups;

@@ -97,6 +97,51 @@ fn bookkeeping_is_at_most_96_bytes_a_coroutine() {
 }
 
 #[test]
+fn bookkeeping_is_at_most_96_bytes_even_if_all_pass_through_every_list() {
+    #[co::coroutine]
+    fn tour(mut rng: fastrand::Rng) {
+        yield_!(Wait::Secs(0.02 + rng.f32() * 0.01));
+        for nth in 0..WAITS.len() {
+            yield_!(WAITS[nth]);
+        }
+    }
+
+    let (sched, before) = (Scheduler::new(), live_bytes());
+    let script = |seed| tour(fastrand::Rng::with_seed(seed));
+    (0..70_000).for_each(|seed| _ = sched.execute_once(script(seed), &mut ()));
+    run(&sched, 20, &mut ());
+    let bytes = (live_bytes() - before) as f64 / 70_000.0 - size_of_val(&script(0).start()) as f64;
+    println!("70000 on every wait in turn: {bytes:.1} bytes each");
+    assert!(sched.is_empty() && bytes <= 96.0, "they take {bytes} bytes each");
+}
+
+#[test]
+fn memory_is_flat_while_nothing_ticks() {
+    let sched = Scheduler::new();
+    let id = sched.register(count(Wait::NextFrame, 1), true, &mut 0);
+    let churn = || {
+        for _ in 0..10_000 {
+            sched.restart(id, &mut 0).unwrap();
+            _ = (sched.pause(id), sched.continue_(id));
+        }
+    };
+    churn();
+    assert_eq!(allocations(churn), 0);
+}
+
+#[test]
+fn a_script_may_reserve_too() {
+    let (sched, mut log) = setup();
+    sched.execute_once(meddle(Wait::NextFrame, |sched, _| sched.reserve(&Wait::NextFrame, 5000)), &mut log);
+    run(&sched, 3, &mut log);
+    let made = allocations(|| {
+        WAITS.iter().cycle().take(5000).for_each(|&wait| _ = sched.execute_once(wait, &mut log));
+        run(&sched, 5, &mut log);
+    });
+    assert_eq!((made, sched.len()), (0, 0));
+}
+
+#[test]
 fn once_warm_snapshots_and_restores_allocate_nothing() {
     let (sched, mut total, mut snapshot) = (Scheduler::new(), 0, Snapshot::default());
     for wait in WAITS.into_iter().cycle().take(700) {

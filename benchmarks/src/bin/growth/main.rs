@@ -23,6 +23,9 @@ fn time<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 fn main() {
+    // Once glibc has seen a block this large freed, it stops giving memory back. Otherwise only the larger size would
+    // pay for page faults.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     println!("{SMALL} and {} of each", 10 * SMALL);
     let scenes = [calls::SCENES, chains::SCENES, events::SCENES, machines::SCENES].concat();
     for (name, scene) in scenes.into_iter().filter(|(name, _)| wanted(name)) {

@@ -139,8 +139,9 @@ impl Bags {
 
     /// Hands `each` the bag, the position and the number of every member.
     pub fn for_each(&self, mut each: impl FnMut(u32, u32, u32)) {
-        for (bag, &last_end) in (0..).zip(&self.ends) {
-            let mut end = last_end;
+        // There are far fewer blocks than bags, so each chain is found from its newest block.
+        for (newest, &Block { bag, .. }) in (0..).zip(&self.blocks) {
+            let mut end = Some(self.ends[bag as usize]).filter(|end| end / STRIDE == newest).unwrap_or(EMPTY);
             while let Some(block) = self.blocks.get((end / STRIDE) as usize) {
                 assert_eq!(block.bag, bag, "a block names its bag");
                 let first = end / STRIDE * STRIDE;
