@@ -136,3 +136,27 @@ fn a_part_of_the_world_that_is_gone_fails_once_and_spares_the_other_cleanups() {
     sched.run_cleanups(&mut parts);
     assert_eq!((parts, failures.borrow().len()), (vec![7], 1));
 }
+
+#[test]
+fn a_run_that_is_stopped_while_it_is_inspected_is_cleaned_up_later() {
+    struct StopsAll(co::Handle<u32>);
+
+    impl std::fmt::Debug for StopsAll {
+        fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            self.0.stop_all();
+            Ok(())
+        }
+    }
+
+    #[co::coroutine(debug)]
+    fn keep(_value: StopsAll) {
+        yield_!();
+    }
+
+    let (sched, mut ran) = (Scheduler::new(), 0);
+    let failures = collect_failures(&sched);
+    sched.execute_once(keep(StopsAll(sched.handle())).finally(count()), &mut ran);
+    sched.inspect();
+    sched.run_cleanups(&mut ran);
+    assert_eq!((ran, failures.borrow().len()), (1, 1));
+}

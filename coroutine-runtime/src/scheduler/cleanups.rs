@@ -64,19 +64,22 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn halt(&self, ended: EndedRun) -> bool {
-        self.retry(ended, &mut |pool| Ok(pool.halt(ended.cell)))
+        self.retry(ended, |pool| Ok(pool.halt(ended.cell)))
     }
 
     /// Repeats a halt or a cleanup until it succeeds, and reports each failure on the way. Each try gets further.
-    fn retry(&self, ended: EndedRun, work: &mut dyn FnMut(&dyn AnyPool<W, K>) -> Result<bool, Cause>) -> bool {
+    fn retry(&self, ended: EndedRun, mut work: impl FnMut(&dyn AnyPool<W, K>) -> Result<bool, Cause>) -> bool {
         let (pool, mut name) = (self.core.pools.get(ended.start.pool()), None);
         loop {
-            match catch(|| work(pool)).and_then(|result| result) {
-                Ok(result) => return result,
-                Err(cause) => {
-                    let name = name.get_or_insert_with(|| self.name_of_ended(ended));
-                    self.core.failures.report(Failure::new(ended.id, name, cause));
-                }
+            let cause = match catch(|| work(pool)).and_then(|result| result) {
+                Ok(needs_cleanup) => return needs_cleanup,
+                Err(cause) => cause,
+            };
+            let name = name.get_or_insert_with(|| self.name_of_ended(ended));
+            self.core.failures.report(Failure::new(ended.id, name, cause));
+            // No try can get anywhere if a `Clone` or a `Debug` of this very run has stopped it, so it is left for later.
+            if pool.is_borrowed(ended.cell) {
+                return true;
             }
         }
     }
@@ -131,7 +134,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         drop(table);
         let starts = self.core.starts.replace(depth.max(self.core.starts.get() + nesting));
         if self.halt(ended) {
-            self.retry(ended, &mut |pool| {
+            self.retry(ended, |pool| {
                 let mut cx = Context::new(&now, Some(self));
                 pool.clean_up(ended.cell, world, &mut cx);
                 cx.fault.map_or(Ok(false), |reason| Err(Cause::broke_rule(reason)))

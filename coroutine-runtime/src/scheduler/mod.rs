@@ -5,7 +5,8 @@
 //! control, group, frame    its calls: start and stop, groups, passes
 //! snapshot, image          copy it, or turn it into plain data for a save
 //! turns, run, cleanups     resume a coroutine, and deal with what comes of that
-//!   ├─ pool                the states, by type; the only part that runs a script's code
+//!   ├─ channels            the events, by type
+//!   ├─ pool                the states, by type; the only part that is compiled for each script
 //!   └─ table               ids, order, waits and waiters, as plain data
 //! ```
 

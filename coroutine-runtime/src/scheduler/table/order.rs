@@ -16,6 +16,7 @@ pub struct Start(u64);
 
 impl Start {
     /// Serial numbers are below this.
+    #[cfg(feature = "serde")]
     pub const SERIALS: u64 = 1 << SERIAL_BITS;
 
     #[inline]

@@ -156,9 +156,10 @@ impl Queue {
         let live = self.turns.len() - self.tombstones;
         if mem::take(&mut self.tombstones) > 0 && live > 0 {
             let turns = self.turns.as_mut_slice();
-            let mut kept = turns.iter().take_while(|turn| !turn.is_tombstone()).count();
+            let first = turns.iter().take_while(|turn| !turn.is_tombstone()).count();
+            let mut kept = first;
             // With no branch, since tombstones lie at random.
-            for index in kept..turns.len() {
+            for index in first..turns.len() {
                 let turn = turns[index];
                 turns[kept] = turn;
                 kept += usize::from(!turn.is_tombstone());
