@@ -25,7 +25,7 @@ fn branch(#[world] scene: &mut Scene, #[time] time: Time, number: usize, mut rng
             4 => format!("{:?}", yield_!(co::next_event::<u8>())),
             5 => format!("{:?}", yield_!(co::timeout(secs, co::next_event::<u16>()))),
             6 => format!("{:?}", yield_!(co::race((target, Wait::Secs(secs))))),
-            7 => format!("{:?}", yield_!(co::all(vec![target; 20])).pop()),
+            7 => format!("{:?}", yield_!(co::all(scene.targets[..rng.usize(10..30)].to_vec()))),
             8..11 => format!("{:?}", yield_!(target)),
             _ => format!("{:?}", yield_!(Wait::Secs(secs))),
         };
@@ -101,4 +101,47 @@ fn waits_that_lose_beside_a_long_list_do_not_pile_up() {
     let warm = live_bytes();
     (0..3000).for_each(|_| sched.tick(DT, &mut ()));
     assert_eq!(live_bytes(), warm);
+}
+
+#[test]
+fn the_losers_of_a_long_race_wake_nobody() {
+    #[co::coroutine]
+    fn watch(#[world] _: &mut u8, ids: Vec<CoroutineId>) {
+        yield_!(co::race(ids));
+        yield_!(co::race((Wait::Secs(5.0), Wait::RealSecs(5.0))));
+    }
+
+    let (sched, mut parts) = (Scheduler::new(), vec![0]);
+    let ids = Vec::from_iter((0..BRANCHES).map(|_| sched.spawn(FOREVER)));
+    // The closure runs at every resume, and panics once the part is gone.
+    let id = sched.execute_once(watch(ids.clone()).map_world(|parts: &mut Vec<u8>| &mut parts[0]), &mut parts);
+    for loser in ids {
+        sched.stop(loser);
+        sched.tick(0.001, &mut parts);
+        parts.clear();
+    }
+    assert_eq!(sched.status(id), Some(co::Status::Running));
+}
+
+#[test]
+fn an_answer_reaches_a_wait_inside_any_number_of_long_lists() {
+    /// Waits for `id` from the last branch of the innermost of `depth` lists.
+    #[co::coroutine]
+    fn nest(id: Option<CoroutineId>, depth: u32) {
+        match (id, depth) {
+            (None, _) => {}
+            (Some(id), 0) => _ = yield_!(id),
+            _ => {
+                let branch = |nth| nest(id.filter(|_| nth == 24), depth - 1).boxed();
+                yield_!(co::all(Vec::from_iter((0..25).map(branch))));
+            }
+        }
+    }
+
+    for depth in 1..6 {
+        let sched = Scheduler::new();
+        sched.execute_once(nest(Some(sched.spawn(Wait::Frames(2))), depth), &mut ());
+        (0..4).for_each(|_| sched.tick(DT, &mut ()));
+        assert!(sched.is_empty(), "{depth} deep");
+    }
 }

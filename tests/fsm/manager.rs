@@ -227,3 +227,23 @@ fn machines_of_several_owners_keep_their_order_and_ids_as_others_come_and_go() {
         assert_eq!((&updated, machines.len()), (&expected, expected.len()));
     }
 }
+
+#[test]
+fn a_running_machine_drops_its_states_in_the_order_they_were_added() {
+    struct Noisy<const NUMBER: u8>(std::sync::mpsc::Sender<u8>);
+
+    impl<const NUMBER: u8> State<()> for Noisy<NUMBER> {}
+
+    impl<const NUMBER: u8> Drop for Noisy<NUMBER> {
+        fn drop(&mut self) {
+            self.0.send(NUMBER).unwrap();
+        }
+    }
+
+    let ((sender, dropped), machines) = (std::sync::mpsc::channel(), FsmManager::new());
+    let builder = Fsm::builder("a", ()).state(Noisy::<0>(sender.clone())).state(Noisy::<1>(sender));
+    let id = machines.create(builder, &mut ()).unwrap();
+    machines.with(id, |machine| machine.start_at::<Noisy<1>>(&mut ())).unwrap().unwrap();
+    drop(machines);
+    assert_eq!(Vec::from_iter(dropped), [0, 1]);
+}

@@ -122,7 +122,8 @@ impl Scratch {
         Ok(Self(folder))
     }
 
-    /// The lines inside functions, in the LLVM IR of a debug build with no debug info. The dependencies have been built.
+    /// The lines inside functions, in the LLVM IR of a debug build with no debug info. The dependencies have been
+    /// built.
     fn lines_of_ir(&self, source: &str) -> io::Result<usize> {
         let command = "rustc lib.rs --emit llvm-ir --edition 2024 --crate-type lib -C no-prepopulate-passes \
                        -L target/debug/deps --extern coroutine_runtime=target/debug/libcoroutine_runtime.rlib";

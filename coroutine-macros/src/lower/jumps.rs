@@ -26,7 +26,15 @@ pub fn return_label() -> Lifetime {
 
 pub(super) fn jump(mut label: Lifetime, value: Option<Box<Expr>>, span: Span) -> Expr {
     label.set_span(generated_at(span));
-    Expr::Break(syn::ExprBreak { attrs: Vec::new(), break_token: Token![break](span), label: Some(label), expr: value })
+    let expr = value.map(|value| match &*value {
+        // rustc does not parse `break 'label _ = ..`.
+        Expr::Assign(assign) if matches!(*assign.left, Expr::Infer(_)) => {
+            let paren_token = syn::token::Paren(generated_at(span));
+            Box::new(Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: value }))
+        }
+        _ => value,
+    });
+    Expr::Break(syn::ExprBreak { attrs: Vec::new(), break_token: Token![break](span), label: Some(label), expr })
 }
 
 impl Lowerer {

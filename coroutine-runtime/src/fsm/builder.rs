@@ -8,6 +8,7 @@ use super::context::{FsmCore, FsmInfo, Lifecycle};
 use super::coroutines::{CoroutineState, StateGroup};
 use super::error::Errors;
 use super::manager::WeakManager;
+use super::states::States;
 use super::{Blackboard, Context, Error, Fsm, State, StateId};
 use crate::scheduler::{Handle, Scheduler, Script};
 
@@ -105,7 +106,6 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
             ids: ids.into(),
             info: Box::new(FsmInfo { name, manager }),
         };
-        let states = states.into_iter().map(Some).collect();
-        Ok(Fsm { current: None, states, owner, blackboard: Box::new(Blackboard::new()), core })
+        Ok(Fsm { states: States::new(states), owner, blackboard: Box::new(Blackboard::new()), core })
     }
 }

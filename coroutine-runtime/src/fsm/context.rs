@@ -49,6 +49,14 @@ pub(super) enum Lifecycle {
     Destroyed,
 }
 
+impl Lifecycle {
+    /// That of the current state.
+    #[inline]
+    pub(super) fn index(self) -> Option<usize> {
+        if let Self::In(index) = self { Some(index) } else { None }
+    }
+}
+
 /// The part of a machine that a hook can reach while its own state is borrowed.
 pub(super) struct FsmCore<W: 'static> {
     pub(super) lifecycle: Lifecycle,
@@ -74,10 +82,7 @@ impl<W> FsmCore<W> {
 
     #[inline]
     pub(super) fn current(&self) -> Option<StateId> {
-        match self.lifecycle {
-            Lifecycle::In(index) => Some(self.ids[index]),
-            Lifecycle::NotStarted | Lifecycle::Destroyed => None,
-        }
+        self.lifecycle.index().map(|index| self.ids[index])
     }
 
     /// What the result of one of the state's coroutines asks for, if one has come since the last call.

@@ -9,6 +9,7 @@ use super::context::{FsmCore, Lifecycle, StateRequest};
 use super::coroutines::StateGroup;
 use super::elapsed::Elapsed;
 use super::error::Errors;
+use super::states::States;
 use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
 use crate::generated::rarely;
 
@@ -23,15 +24,11 @@ pub const MAX_CHANGES: usize = 100;
 ///
 /// The [module docs](super) have an example.
 pub struct Fsm<W: 'static, O = ()> {
-    /// The current state, while the machine is running. It is taken out of `states`, so an update need not look there.
-    pub(super) current: Option<BoxedState<W, O>>,
-    pub(super) states: Box<[Option<BoxedState<W, O>>]>,
+    pub(super) states: States<W, O>,
     pub(super) owner: O,
     pub(super) blackboard: Box<Blackboard>,
     pub(super) core: FsmCore<W>,
 }
-
-type BoxedState<W, O> = Box<dyn State<W, O>>;
 
 impl<W: 'static, O: 'static> Fsm<W, O> {
     /// Begins to describe a machine. Pass `()` if it needs no owner.
@@ -145,15 +142,13 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// The state `S`, if it has one.
     pub fn get<S: State<W, O>>(&self) -> Option<&S> {
-        let stored = &self.states[self.core.index_of(StateId::of::<S>())?];
-        let state: &dyn Any = stored.as_deref().or(self.current.as_deref())?;
+        let state: &dyn Any = self.states.get(self.core.index_of(StateId::of::<S>())?);
         state.downcast_ref()
     }
 
     /// The state `S`, to change, if it has one.
     pub fn get_mut<S: State<W, O>>(&mut self) -> Option<&mut S> {
-        let stored = &mut self.states[self.core.index_of(StateId::of::<S>())?];
-        let state: &mut dyn Any = stored.as_deref_mut().or(self.current.as_deref_mut())?;
+        let state: &mut dyn Any = self.states.get_mut(self.core.index_of(StateId::of::<S>())?);
         state.downcast_mut()
     }
 
@@ -199,7 +194,9 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     /// Updates it, and tells whether it has yet to be destroyed.
     #[inline(always)]
     pub(super) fn advance(&mut self, delta: &Elapsed, world: &mut W, errors: &mut Errors) -> bool {
-        let Self { current: Some(state), owner, blackboard, core, .. } = self else { return !self.is_destroyed() };
+        let Self { states: States { current: Some(state), .. }, owner, blackboard, core } = self else {
+            return !self.is_destroyed();
+        };
         // Read first, so that a mispredicted call does not have to wait for it.
         let state = &mut **state;
         core.seconds_in_state += f64::from(delta.scaled);
@@ -288,12 +285,8 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     fn set_lifecycle(&mut self, lifecycle: Lifecycle) {
         self.core.seconds_in_state = 0.0;
-        if let Lifecycle::In(index) = mem::replace(&mut self.core.lifecycle, lifecycle) {
-            self.states[index] = self.current.take();
-        }
-        if let Lifecycle::In(index) = lifecycle {
-            self.current = self.states[index].take();
-        }
+        let old = mem::replace(&mut self.core.lifecycle, lifecycle);
+        self.states.switch(old.index(), lifecycle.index());
     }
 
     #[inline]
@@ -303,11 +296,10 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         world: &mut W,
         hook: impl FnOnce(&mut dyn State<W, O>, &mut Context<'_, W, O>),
     ) -> StateRequest {
-        let Self { current, states, owner, blackboard, core } = self;
-        let state = states[index].as_mut().or(current.as_mut()).expect("a state that is not stored is the current one");
+        let Self { states, owner, blackboard, core } = self;
         let mut cx =
             Context { world, owner, blackboard, core, delta: &Elapsed::default(), request: StateRequest::Stay };
-        hook(&mut **state, &mut cx);
+        hook(states.get_mut(index), &mut cx);
         cx.request
     }
 }

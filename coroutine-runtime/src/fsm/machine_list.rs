@@ -5,7 +5,6 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::cell::{Cell, Ref, RefCell};
-use core::mem;
 use core::ops::Range;
 
 use super::machine_pool::{AnyMachinePool, MachinePool};
@@ -112,14 +111,14 @@ impl<W> MachineList<W> {
         Some((stretch, self.pool(&self.entries[entries.start])))
     }
 
-    fn push(&mut self, entry: Entry) {
+    /// Adds the entry at `index` to the stretches, which hold all those before it.
+    fn extend_stretches(&mut self, index: usize) {
+        let entry = &self.entries[index];
         let follows = |last: &Entry| last.pool == entry.pool && last.cell + 1 == entry.cell;
-        let index = self.entries.len();
-        match self.stretches.last_mut().filter(|_| self.entries.last().is_some_and(follows)) {
+        match self.stretches.last_mut().filter(|_| self.entries[..index].last().is_some_and(follows)) {
             Some(stretch) => stretch.entries.end += 1,
             None => self.stretches.push(Stretch { entries: index..index + 1, first_cell: entry.cell }),
         }
-        self.entries.push(entry);
     }
 }
 
@@ -195,8 +194,11 @@ impl<W> SharedList<W> {
             list.owners.iter().for_each(|owner| owner.pool.rewind());
             list.stretches.clear();
             list.disposed = 0;
-            for entry in mem::take(&mut list.entries).into_iter().filter(|entry| entry.life != Life::Disposed) {
-                list.push(Entry { cell: list.owners[entry.pool].pool.keep(entry.cell), ..entry });
+            list.entries.retain(|entry| entry.life != Life::Disposed);
+            for index in 0..list.entries.len() {
+                let entry = &mut list.entries[index];
+                entry.cell = list.owners[entry.pool].pool.keep(entry.cell);
+                list.extend_stretches(index);
             }
         }
     }
@@ -214,7 +216,8 @@ impl<W: 'static> SharedList<W> {
         owner.by_name.insert(name.clone(), serial);
         let cell = downcast(&*owner.pool).insert(machine);
         list.next_serial += 1;
-        list.push(Entry { serial, name, cell, pool, life: Life::Live });
+        list.entries.push(Entry { serial, name, cell, pool, life: Life::Live });
+        list.extend_stretches(list.entries.len() - 1);
         serial
     }
 }

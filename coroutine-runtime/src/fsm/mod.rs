@@ -48,6 +48,7 @@ mod manager;
 mod modules;
 mod procedures;
 mod state;
+mod states;
 
 pub use blackboard::Blackboard;
 pub use builder::FsmBuilder;

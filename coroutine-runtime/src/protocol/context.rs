@@ -18,12 +18,12 @@ pub struct Context<'a> {
     /// may still know of one.
     pub(crate) interval_deadline: Option<Nanos>,
     in_cleanup: bool,
-    /// The block that the running code lies in, of the outermost long list of branches around it.
+    /// Where the running code lies in the long lists of branches around it, or zero. See `combinators/due_tree.rs`.
     #[cfg(feature = "alloc")]
-    pub(crate) block: Option<u32>,
-    /// Set by a wait for an event that suspends, for such a list to see.
+    pub(crate) path: u64,
+    /// A wait for an event sets the bit of its type here as it suspends, for such a list to see. Types may share a bit.
     #[cfg(feature = "alloc")]
-    pub(crate) listens: bool,
+    pub(crate) listens: u64,
 }
 
 /// The scheduler that runs a resume, as the layers below the scheduler see it.
@@ -41,10 +41,10 @@ pub(crate) trait Host: Any {
     /// received, or else from where a branch that lost had got to. `visit_losers` applies an operation to those.
     fn join_branches(&self, depth: u32, visit_losers: &mut dyn FnMut(WaitOp<'_>));
 
-    /// Asks whether a long list may skip the branches that are not due. If so, `answered` is handed each
-    /// [block](Context::block) in which a wait on an id has its answer, and the result tells whether there are events.
+    /// Asks whether a long list may skip the branches that are not due. If so, `answered` is handed each of `paths` at
+    /// which a wait on an id has its answer. The result has the [bits](Context::listens) of this pass's events.
     #[cfg(feature = "alloc")]
-    fn skip_branches(&self, answered: &mut dyn FnMut(u32)) -> Option<bool>;
+    fn skip_branches(&self, paths: core::ops::Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64>;
 
     /// The part of the scheduler that does not depend on its world, for waits on ids and events.
     #[cfg(feature = "alloc")]
@@ -63,9 +63,9 @@ impl<'a> Context<'a> {
             interval_deadline: None,
             in_cleanup: false,
             #[cfg(feature = "alloc")]
-            block: None,
+            path: 0,
             #[cfg(feature = "alloc")]
-            listens: false,
+            listens: 0,
         }
     }
 

@@ -89,6 +89,8 @@ pub enum WaitOp<'a> {
     Shift(&'a Shift),
     /// Report each wait for an event: the event's type, and the number of the first event that the wait may receive.
     ListEvents(&'a dyn Fn(TypeId, u64)),
+    /// Report the ticket of each wait on an id.
+    ListJoins(&'a dyn Fn(u32)),
 }
 
 /// The methods of [`Suspended`], for a wrapper whose `$field` does all the work.

@@ -1,4 +1,5 @@
-//! The saved form of an operand that borrows. Loans and closures are made from the parent's locals, so they add nothing.
+//! The saved form of an operand that borrows. Loans and closures are made from the parent's locals, so they add
+//! nothing.
 
 use alloc::string::String;
 use core::any::Any;

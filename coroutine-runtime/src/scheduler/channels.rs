@@ -84,7 +84,7 @@ impl<E: Clone + Send + Sync + 'static> ChannelCopy for Vec<(u64, E)> {
 pub(crate) struct Channels {
     /// Sorted by type.
     all: RefCell<Vec<(TypeId, Rc<dyn AnyChannel>)>>,
-    /// Those that have pending events.
+    /// Those that have pending events, in the order of their first.
     pending: RefCell<Vec<Rc<dyn AnyChannel>>>,
     /// Those that have published events, and their types.
     published: RefCell<Vec<Rc<dyn AnyChannel>>>,
@@ -102,8 +102,15 @@ impl Channels {
         });
         channel.pending.borrow_mut().push((number, event));
         if channel.pending.borrow().len() == 1 {
-            self.pending.borrow_mut().push(channel);
+            self.note_pending(channel, number);
         }
+    }
+
+    /// Events are dropped in the order of this list, so a restore or a load has to bring that back.
+    fn note_pending(&self, channel: Rc<dyn AnyChannel>, first: u64) {
+        let mut pending = self.pending.borrow_mut();
+        let index = pending.partition_point(|other| other.first_pending() < Some(first));
+        pending.insert(index, channel);
     }
 
     #[cold]
@@ -126,12 +133,7 @@ impl Channels {
     /// Publishes every pending event.
     pub(super) fn publish(&self) {
         self.published.swap(&self.pending);
-        let mut published = self.published.borrow_mut();
-        // They are dropped in this order, which a restore or a load must not change.
-        if !published.is_sorted_by_key(|channel| channel.first_pending()) {
-            published.sort_unstable_by_key(|channel| channel.first_pending());
-        }
-        self.published_types.borrow_mut().extend(published.iter().map(|channel| channel.publish()));
+        self.published_types.borrow_mut().extend(self.published.borrow().iter().map(|channel| channel.publish()));
     }
 
     pub(super) fn published_types(&self) -> Ref<'_, [TypeId]> {
@@ -144,6 +146,11 @@ impl Channels {
         for channel in self.published.borrow_mut().drain(..) {
             failures.catch_panic("drop", || channel.drop_published());
         }
+    }
+
+    pub(super) fn drop_pending(&self, failures: &Failures) {
+        self.publish();
+        self.drop_published(failures);
     }
 
     /// Copies the pending events, into the buffers of `copies`.

@@ -1,8 +1,8 @@
 //! What follows the end of a run: its locals are dropped at once, and its `finally` cleanups run once there is a world.
 //!
 //! Cleanups may stop more coroutines, whose cleanups then join the list. That ends by itself for runs that began before
-//! the list was taken up, however long the chain. A run that a cleanup both started and stopped could go on for ever, so
-//! its cleanups count as nested in that start.
+//! the list was taken up, however long the chain. A run that a cleanup both started and stopped could go on for ever,
+//! so its cleanups count as nested in that start.
 
 use core::cell::Cell;
 
@@ -10,7 +10,7 @@ use super::failure::{Cause, catch};
 use super::pool::AnyPool;
 use super::run::MAX_NESTED_STARTS;
 use super::table::{EndedRun, Innermost};
-use super::{CoroutineId, Failure, Scheduler};
+use super::{CoroutineId, Failure, OnExit, Scheduler};
 use crate::protocol::{Context, WorldKind};
 
 /// How many scheduler calls may be on the stack before destructors and cleanups are left to a call further out.
@@ -77,7 +77,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             };
             let name = name.get_or_insert_with(|| self.name_of_ended(ended));
             self.core.failures.report(Failure::new(ended.id, name, cause));
-            // No try can get anywhere if a `Clone` or a `Debug` of this very run has stopped it, so it is left for later.
+            // No try can get anywhere if a `Clone` or a `Debug` of this very run has stopped it, so it is left for
+            // later.
             if pool.is_borrowed(ended.cell) {
                 return true;
             }
@@ -108,11 +109,14 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         } else if self.is_too_deep() {
             return;
         }
+        let _unclaim = OnExit(|| {
+            progress.claimed.set(first);
+            progress.may_have_more.set(table.read().pending_cleanups() > first);
+        });
         while progress.may_have_more.take() {
             let end = table.read().pending_cleanups();
             (progress.claimed.replace(end)..end).for_each(|index| self.clean_up(index, 0, world));
         }
-        progress.claimed.set(first);
         table.write().end_cleanups(first);
     }
 
@@ -133,6 +137,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (outer, now) = (table.set_innermost(Innermost::CLEANUP), table.now());
         drop(table);
         let starts = self.core.starts.replace(depth.max(self.core.starts.get() + nesting));
+        let _restore = OnExit(|| {
+            self.core.starts.set(starts);
+            self.table_mut().set_innermost(outer);
+        });
         if self.halt(ended) {
             self.retry(ended, |pool| {
                 let mut cx = Context::new(&now, Some(self));
@@ -141,7 +149,5 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             });
         }
         self.release(ended);
-        self.core.starts.set(starts);
-        self.table_mut().set_innermost(outer);
     }
 }

@@ -2,10 +2,10 @@
 
 use alloc::boxed::Box;
 
-use super::id::LIMIT;
+use super::id::{Key, LIMIT};
 use super::pool::CellState;
 use super::run::Step;
-use super::table::Pause;
+use super::table::{Pause, sort_pairs};
 use super::{CoroutineId, Error, Failure, Group, Scheduler, Script, Status};
 use crate::protocol::WorldKind;
 
@@ -270,17 +270,17 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             return false;
         }
         let mut listed = self.core.scratch_lists.borrow_mut().pop().unwrap_or_default();
-        let run = |slot| (table.start_of(slot), table.id(slot));
+        let run = |slot| (table.start_of(slot).serial(), table.id(slot).0.0);
         match group {
             Some(group) => listed.extend(table.members(group).map(run)),
             None => listed.extend(table.used_slots().map(run)),
         }
         drop(table);
-        listed.sort_unstable_by_key(|&(start, id)| (start.serial(), id));
+        sort_pairs(&mut listed);
         self.enter(|| {
             let mut changed = false;
-            for (start, id) in listed.drain(..) {
-                let same_run = self.table().start_of(id.0.slot()) == start;
+            for (serial, id) in listed.drain(..).map(|(serial, id)| (serial, CoroutineId(Key(id)))) {
+                let same_run = self.table().start_of(id.0.slot()).serial() == serial;
                 changed |= same_run && action(self, id);
             }
             self.core.scratch_lists.borrow_mut().push(listed);

@@ -99,8 +99,7 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
             drop(table);
             return Poll::Ready(event.clone());
         }
-        table.listen(owner, event_type);
-        cx.listens = true;
+        cx.listens |= table.listen(owner, event_type);
         Poll::Pending
     }
 }

@@ -1,7 +1,7 @@
 //! The clocks, and the parts of a frame.
 
 use super::table::Turn;
-use super::{Error, Scheduler};
+use super::{Error, OnExit, Scheduler};
 use crate::protocol::WorldKind;
 use crate::time::{Pass, Seconds, Time};
 
@@ -129,10 +129,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         };
         let turns = table.begin_pass(pass, &channels.published_types(), &prefetch);
         drop(table);
+        let _drop_events = has_events.then(|| OnExit(|| channels.drop_published(&self.core.failures)));
         self.run_turns(turns, world);
-        if has_events {
-            channels.drop_published(&self.core.failures);
-        }
     }
 
     /// The clocks, as a coroutine would see them now.

@@ -1,6 +1,7 @@
 //! The scheduler as a running coroutine reaches it, through its context.
 
 use core::any::{Any, type_name};
+use core::ops::Range;
 
 use super::Scheduler;
 use crate::generated::Schedules;
@@ -29,11 +30,15 @@ impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
                 self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.set(owner, depth, event, since));
             }));
             self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.join_branches(owner, depth));
+            // No sweep follows a resume that has skipped branches, and a lost wait must wake nobody.
+            if self.table().has_skipped_branches() {
+                visit_losers(WaitOp::ListJoins(&|ticket| self.table_mut().cancel_join(ticket)));
+            }
         }
     }
 
-    fn skip_branches(&self, answered: &mut dyn FnMut(u32)) -> Option<bool> {
-        self.table_mut().skip_branches(answered)
+    fn skip_branches(&self, paths: Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64> {
+        self.table_mut().skip_branches(paths, answered)
     }
 
     fn shared(&self) -> &dyn Any {

@@ -4,7 +4,7 @@ use core::task::Poll;
 
 use super::{CoroutineId, Outcome, Shared};
 use crate::protocol::rollback::rollback_by_clone;
-use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
+use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable};
 use crate::time::AlarmSet;
 
 /// A wait on an id, in progress.
@@ -32,6 +32,12 @@ impl<W> Yieldable<W> for CoroutineId {
 impl ShowsLocals for Join {}
 
 impl Suspended for Join {
+    fn visit_waits(&mut self, op: WaitOp<'_>) {
+        if let (WaitOp::ListJoins(report), Some(ticket)) = (op, self.ticket) {
+            report(ticket);
+        }
+    }
+
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter("join");
         inspector.local("id", &self.target);
@@ -54,6 +60,6 @@ impl<W> Resume<W> for Join {
 impl Join {
     fn poll(&mut self, cx: &Context<'_>) -> Result<Poll<Outcome>, &'static str> {
         let shared = Shared::of(cx).ok_or("it waited on an id, which needs a scheduler to run it")?;
-        shared.table.write().poll_join(self.target, &mut self.ticket, cx.block)
+        shared.table.write().poll_join(self.target, &mut self.ticket, cx.path)
     }
 }

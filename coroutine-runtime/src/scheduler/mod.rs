@@ -63,7 +63,7 @@ use self::cleanups::CleanupProgress;
 use self::failure::Failures;
 use self::guard::Claims;
 use self::pool::Pools;
-use self::table::{SharedTable, Start, Table};
+use self::table::{SharedTable, Table};
 use crate::protocol::{Borrowing, Context, Owned, WorldKind};
 
 /// Runs coroutines, and lends them the world `W`.
@@ -109,8 +109,9 @@ struct Core<W: 'static, K: WorldKind<W>> {
     /// `starts` has reached its limit, and has not been back to zero since.
     runaway: Cell<bool>,
     cleanups: CleanupProgress,
-    /// Spare buffers, for calls that work through a list of coroutines and may nest.
-    scratch_lists: RefCell<Vec<Vec<(Start, CoroutineId)>>>,
+    /// Spare buffers, for calls that work through a list of coroutines and may nest. Each item is a serial number and
+    /// an id.
+    scratch_lists: RefCell<Vec<Vec<(u64, u64)>>>,
 }
 
 /// What waits on ids and events can reach without knowing the world.
@@ -206,6 +207,16 @@ impl Drop for Nesting<'_> {
     #[inline]
     fn drop(&mut self) {
         self.0.set(self.0.get() - 1);
+    }
+}
+
+/// Runs a closure when it is dropped. Without `std`, a panic in the user's code passes through the scheduler.
+struct OnExit<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for OnExit<F> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0();
     }
 }
 

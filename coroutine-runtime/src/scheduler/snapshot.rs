@@ -101,6 +101,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 copy.restore(pools, index);
                 renumbered |= index != old_index;
             }
+            // A `Clone` may have emitted one.
+            shared.channels.drop_pending(&self.core.failures);
             snapshot.channels.iter().flatten().for_each(|copy| copy.restore(&shared.channels));
             #[cfg(feature = "fsm")]
             shared.results.restore(&snapshot.results);
@@ -123,8 +125,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             for _ in 0..MAX_DROP_ROUNDS {
                 self.table_mut().clear();
                 core.pools.drop_contents(&core.failures);
-                core.shared.channels.publish();
-                core.shared.channels.drop_published(&core.failures);
+                core.shared.channels.drop_pending(&core.failures);
                 let table = self.table();
                 if !table.has_slots() && !table.has_pending_events() {
                     break;

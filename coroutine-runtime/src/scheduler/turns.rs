@@ -1,8 +1,8 @@
 //! The loop of a pass.
 //!
 //! Most turns end in a wait or a return, which only the table has to know of. Those follow one another in a fast loop,
-//! under one `catch_unwind`. A turn after which the user's code has to run, or which changed the queue, leaves that loop
-//! for [`Scheduler::handle_exit`].
+//! under one `catch_unwind`. A turn after which the user's code has to run, or which changed the queue, leaves that
+//! loop for [`Scheduler::handle_exit`].
 
 use alloc::vec::Vec;
 use core::mem;

@@ -126,6 +126,15 @@ pub const SCENES: &[Scene] = &[
     ("all of timers, one by one", |n| {
         one_by_one(n, |_| co::all(Vec::from_iter((0..n).map(|nth| Wait::Secs(nth as f32 * DT)))))
     }),
+    ("all of ids, in a long all", |n| {
+        one_by_one(n, |ids| co::all(Vec::from_iter([ids].into_iter().chain(vec![Vec::new(); 40]).map(join_all))))
+    }),
+    ("all of timeouts, among events", |n| {
+        let sched = Scheduler::new();
+        let branch = |frames| co::race((Wait::Frames(frames), listen()));
+        sched.execute_once(co::all(Vec::from_iter((0..n as u32).map(branch))), &mut ());
+        time(|| (0..n).for_each(|_| _ = (sched.emit('x'), sched.tick(DT, &mut ()))))
+    }),
     ("race beside a busy branch", |n| {
         let sched = Scheduler::new();
         let sleepers = co::race(Vec::from_iter((0..n).map(|_| listen())));

@@ -53,7 +53,8 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Starts a future that does not end, in place of the one at `index`. That is the cheapest way for a scan to stop one.
+    /// Starts a future that does not end, in place of the one at `index`. That is the cheapest way for a scan to stop
+    /// one.
     pub fn put(&mut self, index: usize, future: impl Future<Output = ()> + 'static) {
         self.start(future);
         if index < self.futures.len() - 1 {

@@ -1,6 +1,7 @@
 //! Numbered places for the runs or the calls of one script type.
 //!
-//! All of this is compiled once for each type, so it walks slices with no iterator, and leaves the rest to code that is not generic.
+//! All of this is compiled once for each type, so it walks slices with no iterator, and leaves the rest to code that is
+//! not generic.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

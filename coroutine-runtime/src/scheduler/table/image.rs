@@ -8,8 +8,9 @@ use core::any::TypeId;
 
 use super::entry::{Entry, Flags, Life};
 use super::groups::GroupRecord;
+use super::order::Start;
 use super::signals::{ANSWERED, Answer, Join};
-use super::{NONE, Start, Table};
+use super::{NONE, Table};
 use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::{CoroutineId, Group, Order, Outcome};
 use crate::time::{Alarm, Clock, Wakeup};
@@ -178,7 +179,7 @@ impl Importer {
             Some(outcome) => (ANSWERED, Answer::Early(outcome)),
             None => (target.0.slot() + 1, Answer::Unknown),
         };
-        self.0.join(waiter.0.slot(), list, Join { answer, block: None });
+        self.0.join(waiter.0.slot(), list, Join { answer, path: 0 });
     }
 
     pub(crate) fn add_listener(&mut self, listener: CoroutineId, event: TypeId) {

@@ -3,9 +3,10 @@
 //! 1. A free slot is on the free list, unless it is retired. `len` counts the others.
 //! 2. No two runs have the same serial number, and each is below the next.
 //! 3. Only a run is in a bag or a queue, has a mixed record or a subscription, or has a stop or its own pause noted.
-//! 4. A run that is paused or executing is in no list. The turn that is under way is the exception: it stays in its queue.
-//! 5. Every other run will be woken in time: it is in the bag for its alarm, in a queue or rejoining, or all of its mixed
-//!    alarms are filed. One that waits for no alarm may be in no list.
+//! 4. A run that is paused or executing is in no list. The turn that is under way is the exception: it stays in its
+//!    queue.
+//! 5. Every other run will be woken in time: it is in the bag for its alarm, in a queue or rejoining, or all of its
+//!    mixed alarms are filed. One that waits for no alarm may be in no list.
 //! 6. A bag and its members agree on their positions.
 //! 7. The update queue is sorted, and has one turn for each entry that says it is there, and counted tombstones.
 //! 8. A turn that needs no check belongs to a run that waits for the next update and has no subscription.

@@ -35,7 +35,6 @@ mod wheel;
 
 use alloc::vec::Vec;
 
-pub use order::Start;
 pub use pass::NextTurns;
 pub use queue::Turn;
 pub use runs::{EndedRun, Innermost, Run};
@@ -207,6 +206,11 @@ fn reserve_total<T>(table: &mut Vec<T>, total: usize) {
     if table.capacity() < total {
         table.reserve_exact(total.max(table.capacity() + table.capacity() / 16) - table.len());
     }
+}
+
+/// The scheduler's only use of std's sort, which adds 4 KB to a program for each type of item.
+pub fn sort_pairs(pairs: &mut [(u64, u64)]) {
+    pairs.sort_unstable();
 }
 
 /// A slot's place in a side table, which grows only once some coroutine needs it.

@@ -1,8 +1,8 @@
 //! Who runs in a pass, and how far it has come.
 //!
-//! The update queue lasts from frame to frame, and a coroutine that asks for the next frame stays where it is. The queue
-//! of any other pass is made when that begins. A running pass holds its turns itself, so that it can walk them with no
-//! borrow of the table. What a call changes in that queue is noted here, and applied after the turn.
+//! The update queue lasts from frame to frame, and a coroutine that asks for the next frame stays where it is. The
+//! queue of any other pass is made when that begins. A running pass holds its turns itself, so that it can walk them
+//! with no borrow of the table. What a call changes in that queue is noted here, and applied after the turn.
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;

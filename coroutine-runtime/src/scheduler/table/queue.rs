@@ -9,8 +9,8 @@ use core::mem;
 use super::order::{RunOrder, Start};
 use super::{NONE, clone_in_place, grow};
 
-/// Fewer turns than this are sorted by comparison.
-const RADIX_SORT_FROM: usize = 96;
+/// Fewer turns than this are sorted by insertion. std's sort would add 10 KB to every program.
+const RADIX_SORT_FROM: usize = 48;
 const RADIX_BITS: u32 = 9;
 
 /// All that it takes to resume a coroutine, so that a pass need not look it up in the table.
@@ -175,7 +175,9 @@ impl Queue {
         if others.is_sorted_by(|a, b| key(a) > key(b)) {
             others.reverse();
         } else if others.len() < RADIX_SORT_FROM {
-            others.sort_unstable_by_key(key);
+            // Most are in reverse order, as above.
+            others.reverse();
+            insertion_sort(others, order);
         } else {
             self.compact();
             let len = self.turns.len();
@@ -203,6 +205,17 @@ impl Queue {
             }
             turns[old + earlier] = *arrival;
         }
+    }
+}
+
+fn insertion_sort(turns: &mut [Turn], order: &RunOrder) {
+    for next in 1..turns.len() {
+        let (turn, mut index) = (turns[next], next);
+        while index > 0 && order.key(turns[index - 1].start) > order.key(turn.start) {
+            turns[index] = turns[index - 1];
+            index -= 1;
+        }
+        turns[index] = turn;
     }
 }
 

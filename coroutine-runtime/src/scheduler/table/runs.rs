@@ -13,7 +13,7 @@ use core::mem;
 
 use super::entry::{Entry, Flags, Life, Place};
 use super::order::Start;
-use super::{NONE, Table, grow, slot_in};
+use super::{NONE, Table, grow, slot_in, sort_pairs};
 use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::{CoroutineId, Outcome, Status};
 
@@ -97,9 +97,9 @@ impl Table {
 
     /// Those slots in start order, after any that were never started.
     pub fn in_start_order(&self) -> Vec<u32> {
-        let mut slots: Vec<_> = self.used_slots().collect();
-        slots.sort_unstable_by_key(|&slot| (self.start_of(slot).serial(), slot));
-        slots
+        let mut slots: Vec<_> = self.used_slots().map(|slot| (self.start_of(slot).serial(), slot.into())).collect();
+        sort_pairs(&mut slots);
+        slots.into_iter().map(|(_, slot)| slot as u32).collect()
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The table as a pass and the calls inside it share it.
 //!
-//! A turn that only asks for the next frame never borrows the table. It writes whose turn it is to a cell beside it, and
-//! every borrow copies that in. A borrow for writing also marks the turn, so that its end is shown to the table.
+//! A turn that only asks for the next frame never borrows the table. It writes whose turn it is to a cell beside it,
+//! and every borrow copies that in. A borrow for writing also marks the turn, so that its end is shown to the table.
 
 use alloc::vec::Vec;
 use core::cell::{Cell, Ref, RefCell, RefMut};

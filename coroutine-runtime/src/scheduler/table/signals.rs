@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::ops::Range;
 use core::task::Poll;
 
 use super::bookmarks::Bookmarks;
 use super::entry::{Flags, Life};
 use super::subscriptions::Subscriptions;
-use super::{Table, clone_in_place};
+use super::{Table, clone_in_place, sort_pairs};
 use crate::scheduler::{CoroutineId, Outcome};
 use crate::time::Pass;
 
@@ -17,27 +18,38 @@ pub(super) const ANSWERED: u32 = 0;
 #[derive(Default)]
 pub(super) struct Signals {
     pub joins: Subscriptions<Join>,
-    /// Each holds the type of its event.
-    pub listeners: Subscriptions<TypeId>,
+    /// Each holds the type of its event, and the list for that.
+    pub listeners: Subscriptions<(TypeId, u32)>,
     /// Sorted. For each type of event, its list of listeners.
     listener_lists: Vec<(TypeId, u32)>,
     pub bookmarks: Bookmarks,
-    /// Sorted. The owner and the [`Join::block`] of each answer that this update pass delivers.
-    answered_blocks: Vec<(u32, u32)>,
+    /// Sorted. The owner and the [`Join::path`] of each answer that this update pass delivers in a long list.
+    answered_paths: Vec<(u64, u64)>,
+    /// The bits of the types of event that this update pass delivers.
+    published_bits: u64,
     /// How many events have been emitted, which numbers the next.
     pub emitted: u64,
     /// Whether there are events for the next update pass.
     pub has_events: bool,
 }
 
-clone_in_place!(Signals { joins, listeners, listener_lists, bookmarks, answered_blocks, emitted, has_events });
+clone_in_place!(Signals {
+    joins,
+    listeners,
+    listener_lists,
+    bookmarks,
+    answered_paths,
+    published_bits,
+    emitted,
+    has_events
+});
 
 /// One wait on an id.
 #[derive(Clone, Copy)]
 pub(super) struct Join {
     pub answer: Answer,
-    /// The block that the wait lies in, if it is in a long list of branches.
-    pub block: Option<u32>,
+    /// The [`Context::path`](crate::protocol::Context::path) of the wait.
+    pub path: u64,
 }
 
 /// What a wait on an id has learnt.
@@ -49,6 +61,11 @@ pub(super) enum Answer {
     Ready(Outcome),
 }
 
+/// The bit that stands for a type of event, by its list of listeners.
+fn bit_of(list: u32) -> u64 {
+    1 << (list % u64::BITS)
+}
+
 impl Signals {
     /// Whether the next update pass has anybody to wake.
     #[inline]
@@ -58,7 +75,8 @@ impl Signals {
 
     #[inline]
     pub fn end_pass(&mut self) {
-        self.answered_blocks.clear();
+        self.answered_paths.clear();
+        self.published_bits = 0;
     }
 
     /// Whether anybody waits for the end of `target`.
@@ -96,11 +114,11 @@ impl Table {
         &mut self,
         target: CoroutineId,
         ticket: &mut Option<u32>,
-        block: Option<u32>,
+        path: u64,
     ) -> Result<Poll<Outcome>, &'static str> {
         let owner = self.executing();
         if let Some(join) = owner.zip(*ticket).and_then(|(owner, ticket)| self.signals.joins.renew(owner, ticket)) {
-            join.block = block;
+            join.path = path;
             return Ok(match join.answer {
                 Answer::Ready(outcome) if self.progress.pass == Pass::Update => Poll::Ready(outcome),
                 _ => Poll::Pending,
@@ -113,7 +131,7 @@ impl Table {
         if let Life::Ended(outcome) = self.entries[target as usize].life() {
             return Ok(Poll::Ready(outcome));
         }
-        *ticket = owner.map(|owner| self.join(owner, target + 1, Join { answer: Answer::Unknown, block }));
+        *ticket = owner.map(|owner| self.join(owner, target + 1, Join { answer: Answer::Unknown, path }));
         Ok(Poll::Pending)
     }
 
@@ -147,20 +165,21 @@ impl Table {
         self.progress.has_events && !self.entries[owner as usize].has(Flags::PAUSED)
     }
 
-    /// Keeps `owner` subscribed to a type of event, once, however many of its branches wait for it.
-    pub fn listen(&mut self, owner: u32, event: TypeId) {
+    /// Keeps `owner` subscribed to a type of event, once, however many of its branches wait for it. Returns its bit.
+    pub fn listen(&mut self, owner: u32, event: TypeId) -> u64 {
         self.entries[owner as usize].set(Flags::LISTENING, true);
         let signals = &mut self.signals;
-        let ticket = signals.listeners.tickets(owner).find(|&ticket| signals.listeners.lists[ticket].payload == event);
-        if let Some(ticket) = ticket {
-            signals.listeners.renew(owner, ticket);
-            return;
+        let ticket =
+            signals.listeners.tickets(owner).find(|&ticket| signals.listeners.lists[ticket].payload.0 == event);
+        if let Some(&mut (_, list)) = ticket.and_then(|ticket| signals.listeners.renew(owner, ticket)) {
+            return bit_of(list);
         }
         let list = signals.find_listeners(event).unwrap_or_else(|index| {
             signals.listener_lists.insert(index, (event, signals.listener_lists.len() as u32));
             signals.listener_lists[index].1
         });
-        signals.listeners.add(owner, list, event);
+        signals.listeners.add(owner, list, (event, list));
+        bit_of(list)
     }
 
     /// Whether the executing coroutine has subscriptions or bookmarks.
@@ -177,14 +196,23 @@ impl Table {
     }
 
     /// As [`Host::skip_branches`](crate::protocol::Host::skip_branches).
-    pub fn skip_branches(&mut self, answered: &mut dyn FnMut(u32)) -> Option<bool> {
+    pub fn skip_branches(&mut self, paths: Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64> {
         let owner = self.executing().filter(|&owner| !self.signals.joins.is_due_a_sweep(owner))?;
-        let entry = &mut self.entries[owner as usize];
-        entry.set(Flags::SKIPPED_BRANCHES.union(Flags::LISTENING), true);
-        let blocks = &self.signals.answered_blocks;
-        let own = blocks[blocks.partition_point(|&(slot, _)| slot < owner)..].iter();
-        own.take_while(|&&(slot, _)| slot == owner).for_each(|&(_, block)| answered(block));
-        Some(self.progress.has_events)
+        self.entries[owner as usize].set(Flags::SKIPPED_BRANCHES.union(Flags::LISTENING), true);
+        let answers = &self.signals.answered_paths;
+        let index_of = |path| answers.partition_point(|&answer| answer < (owner.into(), path));
+        answers[index_of(paths.start)..index_of(paths.end)].iter().for_each(|&(_, path)| answered(path));
+        Some(self.signals.published_bits)
+    }
+
+    pub fn has_skipped_branches(&self) -> bool {
+        self.executing().is_some_and(|owner| self.entries[owner as usize].has(Flags::SKIPPED_BRANCHES))
+    }
+
+    /// Makes sure that a join wakes nobody. The next sweep frees it.
+    pub fn cancel_join(&mut self, ticket: u32) {
+        self.signals.joins.lists[ticket].payload.answer = Answer::Unknown;
+        self.signals.joins.lists.unlink(ticket);
     }
 
     /// Adds the waiters for `events`, and those whose joins are answered, to the update pass that is about to begin.
@@ -192,6 +220,7 @@ impl Table {
         self.signals.has_events = false;
         for &event in events {
             let list = self.signals.find_listeners(event).ok();
+            self.signals.published_bits |= list.map_or(0, bit_of);
             let mut next = list.and_then(|list| self.signals.listeners.lists.first(list));
             while let Some(ticket) = next {
                 self.wake(self.signals.listeners.lists[ticket].owner);
@@ -205,10 +234,10 @@ impl Table {
             if let Answer::Early(outcome) = join.answer {
                 join.answer = Answer::Ready(outcome);
             }
-            self.signals.answered_blocks.extend(join.block.map(|block| (owner, block)));
+            self.signals.answered_paths.extend((join.path > 0).then_some((owner.into(), join.path)));
             self.wake(owner);
         }
-        self.signals.answered_blocks.sort_unstable();
+        sort_pairs(&mut self.signals.answered_paths);
     }
 
     /// Frees the subscriptions of a run that has yielded or ended. If it `may_wait` for them, only those that it has
