@@ -124,6 +124,16 @@ impl Bags {
         Taken(self.ends.get_mut(bag as usize).map_or(EMPTY, |end| mem::replace(end, EMPTY)))
     }
 
+    /// The members of each block that is left.
+    #[inline]
+    pub fn peek(&self, taken: &Taken) -> impl Iterator<Item = &[u32]> {
+        let mut end = taken.0;
+        core::iter::from_fn(move || {
+            let block = self.blocks.get((end / STRIDE) as usize)?;
+            Some(&block.members[..(mem::replace(&mut end, block.link) % STRIDE) as usize])
+        })
+    }
+
     /// The newest block of those that are left. In a block, the oldest member is first.
     #[inline(always)]
     pub fn next_block(&mut self, taken: &mut Taken) -> Option<Members> {

@@ -11,6 +11,7 @@ use crate::scheduler::{Outcome, Status};
 use crate::time::Alarm;
 
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub struct Entry {
     start: Start,
     /// The payload of [`Waiting`].

@@ -86,8 +86,8 @@ impl Wheel {
             let first = first + i64::from(level > 0);
             for passed in 0..(last - first).min((BUCKETS - 1).into()) + 1 {
                 let mut bucket = bags.take(self.bucket(level, first + passed));
+                prefetch(timers, bags.peek(&bucket));
                 while let Some(block) = bags.next_block(&mut bucket) {
-                    prefetch(timers, block.as_slice());
                     for &number in block.as_slice() {
                         let timer = &mut timers[number as usize];
                         match timer.deadline() {
@@ -127,8 +127,8 @@ fn coarsen(tick: i64, level: u32) -> i64 {
 
 /// Reads some timers in a loop with no branch on what it reads, so that their cache misses overlap.
 #[inline(always)]
-fn prefetch<T: Sleeper>(timers: &[T], numbers: &[u32]) {
-    core::hint::black_box(numbers.iter().fold(0, |bits, &number| bits | timers[number as usize].deadline()));
+fn prefetch<'a, T: Sleeper>(timers: &[T], blocks: impl Iterator<Item = &'a [u32]>) {
+    core::hint::black_box(blocks.flatten().fold(0, |bits, &number| bits | timers[number as usize].deadline()));
 }
 
 #[cfg(test)]
