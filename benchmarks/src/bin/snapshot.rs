@@ -44,6 +44,7 @@ fn main() {
                 }
                 copied.len() as u64
             })
-            .run(101, "one frame");
+            .run(101, "one frame")
+            .target("snapshot and restore", "one frame", 5.0);
     }
 }

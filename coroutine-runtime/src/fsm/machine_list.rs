@@ -36,7 +36,6 @@ struct Owner<W> {
     by_name: BTreeMap<Rc<str>, u64>,
 }
 
-#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) serial: u64,
     pub(super) name: Rc<str>,
@@ -55,7 +54,6 @@ enum Life {
 }
 
 /// Entries whose machines lie next to each other in memory.
-#[derive(Clone)]
 pub(super) struct Stretch {
     pub(super) entries: Range<usize>,
     pub(super) first_cell: u32,
@@ -162,25 +160,26 @@ impl<W> SharedList<W> {
     #[inline(never)]
     pub(super) fn dispose_at(&self, index: usize, world: Option<&mut W>) -> Result<(), Error> {
         let mut list = self.list.borrow_mut();
-        let entry = list.entries[index].clone();
+        let MachineList { entries, owners, .. } = &mut *list;
+        let entry = &mut entries[index];
+        let owner = &mut owners[entry.pool];
         match entry.life {
             Life::Disposed => return Ok(()),
             Life::Retired => {}
             Life::Live => {
-                list.entries[index].life = Life::Retired;
-                list.owners[entry.pool].by_name.remove(&entry.name);
+                entry.life = Life::Retired;
+                owner.by_name.remove(&entry.name);
                 self.retired.set(self.retired.get() + 1);
             }
         }
-        let pool = list.pool(&entry);
+        let (pool, cell) = (owner.pool.clone(), entry.cell);
         drop(list);
-        pool.dispose(self, entry, world)
+        pool.dispose(self, index, cell, world)
     }
 
     /// For a retired machine that has left its cell.
-    pub(super) fn mark_disposed(&self, serial: u64) {
+    pub(super) fn mark_disposed(&self, index: usize) {
         let mut list = self.list.borrow_mut();
-        let index = list.index_of(serial).expect("only disposed entries are swept");
         list.entries[index].life = Life::Disposed;
         list.disposed += 1;
         self.retired.set(self.retired.get() - 1);

@@ -5,7 +5,7 @@ use core::cell::RefCell;
 
 use super::elapsed::Elapsed;
 use super::error::Errors;
-use super::machine_list::{Entry, SharedList, Stretch};
+use super::machine_list::{SharedList, Stretch};
 use super::{Error, Fsm};
 use crate::scheduler::pool::StableVec;
 
@@ -19,8 +19,8 @@ pub(super) trait AnyMachinePool<W> {
 
     fn update(&self, list: &SharedList<W>, stretch: Stretch, delta: &Elapsed, world: &mut W, errors: &mut Errors);
 
-    /// Drops a retired machine, unless it is in use. Given a world, it destroys the machine first.
-    fn dispose(&self, list: &SharedList<W>, entry: Entry, world: Option<&mut W>) -> Result<(), Error>;
+    /// Drops the retired machine at `index` of the list, unless it is in use. Given a world, it destroys it first.
+    fn dispose(&self, list: &SharedList<W>, index: usize, cell: u32, world: Option<&mut W>) -> Result<(), Error>;
 
     /// Begins a sweep, in which each machine is then [kept](Self::keep) in order.
     fn rewind(&self);
@@ -67,10 +67,10 @@ impl<W: 'static, O: 'static> AnyMachinePool<W> for MachinePool<W, O> {
         }
     }
 
-    fn dispose(&self, list: &SharedList<W>, entry: Entry, world: Option<&mut W>) -> Result<(), Error> {
-        let taken = self.cell(entry.cell).try_borrow_mut().ok().and_then(|mut cell| cell.take());
+    fn dispose(&self, list: &SharedList<W>, index: usize, cell: u32, world: Option<&mut W>) -> Result<(), Error> {
+        let taken = self.cell(cell).try_borrow_mut().ok().and_then(|mut cell| cell.take());
         let Some(mut machine) = taken else { return Ok(()) };
-        list.mark_disposed(entry.serial);
+        list.mark_disposed(index);
         world.map_or(Ok(()), |world| machine.destroy(world))
     }
 

@@ -18,7 +18,8 @@ const MAX_NESTED_CALLS: u32 = 256;
 
 /// Cleanups run breadth first, so ones that fork would fill the memory before they were 64 deep. From this depth and
 /// this length of the list on, they are a runaway.
-const FORKING: (u32, usize) = (12, 1 << 16);
+const FORKING_DEPTH: u32 = 12;
+const FORKING_BACKLOG: usize = 1 << 16;
 
 /// How far the calls on the stack have come with the list of pending cleanups.
 #[derive(Default)]
@@ -51,7 +52,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             let (progress, mut table) = (&self.core.cleanups, self.table_mut());
             let is_new = progress.claimed.get() > 0 && ended.start.serial() >= progress.first_new_serial.get();
             let depth = if is_new { self.core.starts.get() + 1 } else { 0 };
-            let is_forking = depth >= FORKING.0 && table.pending_cleanups() - progress.claimed.get() >= FORKING.1;
+            let is_forking =
+                depth >= FORKING_DEPTH && table.pending_cleanups() - progress.claimed.get() >= FORKING_BACKLOG;
             table.queue_cleanup(ended, if is_forking { MAX_NESTED_STARTS } else { depth });
             progress.note_pending();
         } else {

@@ -67,7 +67,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.spawn_cell(group, index, pool.cells.insert(CellState::Unstarted(call)).0)
     }
 
-    // The three above put the call in its pool. These do the rest, and are compiled once for all script types.
+    // The three above put the call in its pool. These do the rest, and are not generic over the script.
+    // An optimized build still inlines `execute_cell`, so that a first step is a direct call.
 
     fn register_call(
         &self,

@@ -72,7 +72,7 @@ impl Context<'_> {
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     pub(crate) fn has_group(&self, group: Group) -> bool {
-        self.table().find_group(group).is_some()
+        self.find_group(group).is_some()
     }
 
     /// Whether `group` has no member, pause or result, and no cleanup is pending.

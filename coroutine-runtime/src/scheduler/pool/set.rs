@@ -84,10 +84,10 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
     }
 
     fn place(&self, pool: u16) -> &OnceCell<Box<dyn AnyPool<W, K>>> {
-        self.first_page.get(usize::from(pool)).unwrap_or_else(|| self.later_place(pool.into()))
-    }
-
-    fn later_place(&self, pool: usize) -> &OnceCell<Box<dyn AnyPool<W, K>>> {
+        let pool = usize::from(pool);
+        if pool < PAGE {
+            return &self.first_page[pool];
+        }
         let pages = self.later_pages.get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]));
         &pages[pool / PAGE].get_or_init(|| Box::new([const { OnceCell::new() }; PAGE]))[pool % PAGE]
     }

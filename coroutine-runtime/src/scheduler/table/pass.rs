@@ -147,16 +147,18 @@ impl Table {
         }
         // One who rejoins is never inserted. The queue runs up to its place, and then it has its turn.
         while let Some(&Reverse((key, slot))) = self.progress.rejoining.peek() {
-            let entry = &mut self.entries[slot as usize];
-            let is_stale = entry.place() != Place::Rejoining || self.order.key(entry.start()) != key;
+            let entry = &self.entries[slot as usize];
+            if entry.place() != Place::Rejoining || self.order.key(entry.start()) != key {
+                // It has been stopped, paused or restarted since it rejoined.
+                self.progress.rejoining.pop();
+                continue;
+            }
             let end = index_of(turns, key, &self.order);
-            if !is_stale && next < end {
+            if next < end {
                 return NextTurns::Until(end);
             }
             self.progress.rejoining.pop();
-            if !is_stale {
-                return NextTurns::Rejoined(self.execute_outside_queue(slot));
-            }
+            return NextTurns::Rejoined(self.execute_outside_queue(slot));
         }
         if next < turns.len() { NextTurns::Until(turns.len()) } else { NextTurns::Done }
     }
@@ -223,6 +225,7 @@ impl Table {
             let entry = &mut self.entries[slot as usize];
             if matches!(entry.place(), Place::PassQueue | Place::Rejoining) {
                 entry.set_place(Place::Nowhere);
+                // A mixed wait may still have alarms filed, and `file` expects none.
                 self.set_wakeup(slot, self.wakeup(slot));
                 self.file(slot);
             }

@@ -184,7 +184,11 @@ impl Table {
 
     /// Whether the executing coroutine has subscriptions or bookmarks.
     pub fn is_listening(&self) -> bool {
-        self.executing().is_some_and(|owner| self.entries[owner as usize].has(Flags::LISTENING))
+        self.executing_has(Flags::LISTENING)
+    }
+
+    fn executing_has(&self, flags: Flags) -> bool {
+        self.executing().is_some_and(|owner| self.entries[owner as usize].has(flags))
     }
 
     /// Lends the bookmarks, with the slot of the executing coroutine.
@@ -206,7 +210,7 @@ impl Table {
     }
 
     pub fn has_skipped_branches(&self) -> bool {
-        self.executing().is_some_and(|owner| self.entries[owner as usize].has(Flags::SKIPPED_BRANCHES))
+        self.executing_has(Flags::SKIPPED_BRANCHES)
     }
 
     /// Makes sure that a join wakes nobody. The next sweep frees it.

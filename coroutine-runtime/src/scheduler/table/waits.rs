@@ -1,7 +1,7 @@
 //! Filing a coroutine under what it waits for, and freezing that wait for a pause.
 
 use super::Table;
-use super::entry::{Flags, Life, Place, Waiting};
+use super::entry::{Entry, Flags, Life, Place, Waiting};
 use super::queue::{Turn, TurnOwner};
 use crate::scheduler::Outcome;
 use crate::time::{Alarm, AlarmSet, Nanos, Pass, Request, Shift, Wait, Wakeup};
@@ -110,8 +110,7 @@ impl Table {
     #[inline]
     pub fn try_queue_for_next_frame(&mut self, slot: u32) -> bool {
         let entry = &mut self.entries[slot as usize];
-        if entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() || self.updated_frame != self.clock.time.frame
-        {
+        if needs_full_suspend(entry) || self.updated_frame != self.clock.time.frame {
             return false;
         }
         entry.set(Flags::EXECUTING, false);
@@ -125,7 +124,7 @@ impl Table {
     pub fn try_sleep(&mut self, slot: u32, secs: f32) -> bool {
         let (entry, now) = (&mut self.entries[slot as usize], &self.clock.time);
         let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, now) else { return false };
-        if entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed() {
+        if needs_full_suspend(entry) {
             return false;
         }
         entry.set(Flags::EXECUTING, false);
@@ -294,4 +293,10 @@ impl Pause {
             Self::Group => Flags::GROUP_PAUSE,
         }
     }
+}
+
+/// Whether suspending a run takes more than filing it under its new wait.
+#[inline(always)]
+fn needs_full_suspend(entry: &Entry) -> bool {
+    entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed()
 }
