@@ -124,3 +124,39 @@ fn debug_and_save_add_nothing_to_the_state_or_to_a_resume() {
     }
     assert_eq!(measure!(debug, save), (0, measure!().1));
 }
+
+#[test]
+fn each_kind_of_condition_is_named() {
+    struct HpBelow(u32);
+
+    impl co::Condition<u32> for HpBelow {
+        fn holds(&self, hp: &u32) -> bool {
+            *hp < self.0
+        }
+    }
+
+    fn is_dead(hp: &u32) -> bool {
+        *hp == 0
+    }
+
+    #[co::coroutine]
+    fn watch(#[world] _hp: &mut u32, floor: u32) {
+        yield_!(co::race((
+            co::wait_while(|hp: &u32| {
+                // Line breaks and comments do not spread it over the tree.
+                *hp > floor
+            }),
+            co::wait_for(HpBelow(10))
+        )));
+    }
+
+    let (sched, mut hp) = (Scheduler::new(), 100);
+    sched.execute_once(watch(5), &mut hp);
+    sched.execute_once(co::wait_until(is_dead), &mut hp);
+    let text = sched.inspect().to_string();
+    let lines: Vec<_> =
+        text.lines().map(|line| line.replace("inspect::each_kind_of_condition_is_named::", "")).collect();
+    assert!(lines[1].ends_with(" on `wait_while(|hp: &u32| { *hp > floor }), wait_for(HpBelow(10))`"), "{text}");
+    assert_eq!(lines[3..5], ["      ├─ wait_while", "      └─ wait_for with condition = HpBelow"]);
+    assert_eq!(lines[6], "└─ wait_until with condition = is_dead");
+}

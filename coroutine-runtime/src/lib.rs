@@ -121,10 +121,11 @@ mod waits {
 }
 
 #[cfg(feature = "alloc")]
-pub use call::{Boxed, Local, StackFrame, YieldSite};
+pub use call::{Boxed, Local, StackFrame};
 pub use call::{Call, Running, Step};
 pub use combinators::all_race::{All, Race, all, race};
 pub use combinators::branches::Branches;
+pub use combinators::chain::ScriptExt;
 #[cfg(feature = "alloc")]
 pub use combinators::erased::Erased;
 pub use combinators::finally::Finally;
@@ -212,13 +213,14 @@ pub use coroutine_macros::coroutine;
 /// ```
 ///
 pub use coroutine_macros::coroutines;
-pub use protocol::{Borrowing, CloneScript, Owned, RunsIn, WorldKind, Yieldable};
+pub use protocol::{Borrowing, CloneScript, Owned, RunsIn, TraceFrame, WorldKind, YieldSite, Yieldable};
 #[cfg(feature = "std")]
 pub use scheduler::CoroutineMgr;
 #[cfg(feature = "alloc")]
 pub use scheduler::{
-    CoroutineId, CoroutineReport, Error, Failure, Group, GroupGuard, Handle, Inspection, NextEvent, Order, Outcome,
-    Scheduler, SchedulerBuilder, Script, ScriptOutput, Snapshot, Status, next_event,
+    CoroutineId, CoroutineReport, Error, Failure, FastForward, Group, GroupGuard, Handle, Inspection, NextEvent, Order,
+    Outcome, Receive, Recipient, Scheduler, SchedulerBuilder, Script, ScriptOutput, Snapshot, Status, next_event,
+    receive,
 };
 pub use task::Task;
 pub use time::{ClockError, Seconds, Time, Wait};

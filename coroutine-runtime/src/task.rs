@@ -1,15 +1,16 @@
 //! One coroutine with no scheduler.
 
 use core::marker::PhantomData;
+use core::num::NonZeroU32;
 use core::task::Poll;
 use core::{fmt, mem};
 
 use crate::protocol::{Borrowing, Context, Next, Owned, RunsIn, WorldKind, Yieldable, halt_on_unwind};
-use crate::time::{Alarm, AlarmSet, Clock, ClockError, Pass, Seconds, Time};
+use crate::time::{Alarm, AlarmSet, Clock, ClockError, Pass, Seconds, Time, passes};
 
 /// One coroutine with its own wait and clocks, ticked by its owner. It needs no scheduler and no allocator.
 ///
-/// It honours every wait but those on an id or an event. To pause it, do not tick it. It is `Clone` when the
+/// It honours every wait but those on an id, an event or mail. To pause it, do not tick it. It is `Clone` when the
 /// coroutine has the `clone` option. Dropping it stops the coroutine, and runs no `finally` cleanup.
 ///
 /// ```
@@ -33,6 +34,9 @@ pub struct Task<C: Yieldable<W>, W = (), K: WorldKind<W> = Owned> {
     /// What it last yielded, for an `Interval` to count from.
     pub(crate) alarm: Alarm,
     pub(crate) alarms: AlarmSet,
+    /// A frame has begun, and its update pass has not.
+    pub(crate) is_before_update: bool,
+    pub(crate) max_instant_yields: Option<NonZeroU32>,
     /// A panic cut a resume or a stop short. It is never resumed again, but may still have cleanups to run.
     pub(crate) poisoned: bool,
     pub(crate) kind: PhantomData<fn() -> K>,
@@ -70,6 +74,8 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
             clock: Clock::new(),
             alarm: Alarm::Always,
             alarms,
+            is_before_update: false,
+            max_instant_yields: None,
             poisoned: false,
             kind: PhantomData,
         }
@@ -89,17 +95,65 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     /// [`stop`](Self::stop) then runs its cleanups.
     #[track_caller]
     pub fn tick<'w: 'w>(&mut self, dt: impl Seconds, world: &mut K::World<'w>) -> Option<C::Output> {
-        let fixed_passes = (0..self.clock.advance(dt, dt)).map(|_| Pass::Fixed);
-        fixed_passes.chain([Pass::Update, Pass::EndOfFrame]).find_map(|pass| {
-            let now = self.clock.view(pass);
-            if self.alarms.iter().any(|alarm| alarm.is_due(&now)) { self.resume(pass, world) } else { None }
-        })
+        self.tick_apart(dt, dt, world)
+    }
+
+    /// Like [`tick`](Self::tick), for an engine that scales time itself: `real_dt` advances the real clock.
+    #[track_caller]
+    pub fn tick_apart<'w: 'w>(
+        &mut self,
+        dt: impl Seconds,
+        real_dt: impl Seconds,
+        world: &mut K::World<'w>,
+    ) -> Option<C::Output> {
+        passes(self.begin_frame_apart(dt, real_dt)).find_map(|pass| self.run_pass(pass, world))
+    }
+
+    /// The first part of a frame, for an engine with its own loop: advances the clocks. The other parts are
+    /// [`fixed_update`](Self::fixed_update), [`update`](Self::update) and [`end_of_frame`](Self::end_of_frame).
+    ///
+    /// Returns how many fixed passes [`tick`](Self::tick) would run.
+    ///
+    /// # Panics
+    ///
+    /// If `dt` is NaN or infinite.
+    #[track_caller]
+    pub fn begin_frame(&mut self, dt: impl Seconds) -> u32 {
+        self.begin_frame_apart(dt, dt)
+    }
+
+    /// Like [`begin_frame`](Self::begin_frame), with a separate step for the real clock.
+    #[track_caller]
+    pub fn begin_frame_apart(&mut self, dt: impl Seconds, real_dt: impl Seconds) -> u32 {
+        let fixed_passes = self.clock.advance(dt, real_dt);
+        self.is_before_update = true;
+        fixed_passes
+    }
+
+    /// Runs one fixed pass. Returns the result if the coroutine ends in it.
+    pub fn fixed_update<'w: 'w>(&mut self, world: &mut K::World<'w>) -> Option<C::Output> {
+        self.run_pass(Pass::Fixed, world)
+    }
+
+    /// Runs the frame's update pass. A frame has only one, so calling this again resumes nothing.
+    pub fn update<'w: 'w>(&mut self, world: &mut K::World<'w>) -> Option<C::Output> {
+        self.run_pass(Pass::Update, world)
+    }
+
+    /// Runs an end-of-frame pass. Returns the result if the coroutine ends in it.
+    pub fn end_of_frame<'w: 'w>(&mut self, world: &mut K::World<'w>) -> Option<C::Output> {
+        self.run_pass(Pass::EndOfFrame, world)
+    }
+
+    fn run_pass(&mut self, pass: Pass, world: &mut K::World<'_>) -> Option<C::Output> {
+        let (now, is_repeat) = (self.clock.view(pass), pass == Pass::Update && !mem::take(&mut self.is_before_update));
+        if !is_repeat && self.alarms.iter().any(|alarm| alarm.is_due(&now)) { self.resume(pass, world) } else { None }
     }
 
     fn resume(&mut self, pass: Pass, world: &mut K::World<'_>) -> Option<C::Output> {
         let now = self.clock.view(pass);
-        let mut cx = Context::new(&now, None);
-        cx.interval_deadline = self.alarm.interval_deadline();
+        let mut cx = Context::by_hand(&now).limited_to(self.max_instant_yields);
+        cx.last.interval = self.alarm.interval_deadline();
         let next = self.begin(&mut cx);
         let Stage::Running(pending) = &mut self.stage else { return None };
         // Cleared first, so that a coroutine which panics is never due again.
@@ -111,7 +165,7 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
             if poll.is_pending() {
                 self.alarm = cx.alarm_for_request(&mut alarms);
             }
-            cx.raise_fault();
+            cx.raise_fault(pending);
             poll
         });
         self.poisoned = false;
@@ -146,7 +200,11 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     pub fn stop<'w: 'w>(&mut self, world: &mut K::World<'w>) {
         (self.alarms, self.poisoned) = (AlarmSet::NEVER, true);
         if let Stage::Running(pending) = &mut self.stage {
-            C::stop_pending(pending, world, &self.clock.time);
+            C::stop_pending(
+                pending,
+                world,
+                &mut Context::by_hand(&self.clock.time).limited_to(self.max_instant_yields),
+            );
         }
         self.stage = Stage::Ended;
     }
@@ -159,6 +217,11 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     /// Its clocks.
     pub fn time(&self) -> Time {
         self.clock.time
+    }
+
+    /// The time scale, which is 1 at first.
+    pub fn time_scale(&self) -> f32 {
+        self.clock.scale
     }
 
     /// Scales `Secs`, `Interval`, `dt()` and the fixed passes.
@@ -182,6 +245,11 @@ impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
     /// Sets the most fixed passes that one frame has, which is 16 at first.
     pub fn set_max_fixed_steps(&mut self, steps: u32) {
         self.clock.max_fixed_steps = steps;
+    }
+
+    /// Fails the coroutine after `limit` yields in one turn that all end at once. At first there is no limit.
+    pub fn set_max_instant_yields(&mut self, limit: Option<u32>) {
+        self.max_instant_yields = limit.and_then(|limit| NonZeroU32::new(limit.max(1)));
     }
 }
 

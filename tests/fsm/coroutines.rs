@@ -389,3 +389,41 @@ fn a_rebuilt_machine_adopts_its_saved_group() {
     assert!(new.machine.adopt_group(group));
     assert_eq!(new.frame(), "C.enter");
 }
+
+#[test]
+fn a_goto_in_a_group_of_no_machine_is_a_failure() {
+    let mut rig = Rig::plain();
+    let (failures, stray, former) = (rig.collect_failures(), rig.sched.new_group(), rig.machine.group().unwrap());
+    rig.sched.execute_once_in(stray, at_once(Goto::state::<B>()), &mut rig.world);
+    assert!(failures.take().contains("belongs to no state"));
+
+    rig.machine.adopt_group(stray);
+    rig.sched.execute_once_in(former, at_once(Goto::state::<B>()), &mut rig.world);
+    assert!(failures.take().contains("belongs to no state"));
+    rig.sched.execute_once_in(stray, at_once(Goto::state::<C>()), &mut rig.world);
+    assert_eq!((rig.frame(), failures.take()), ("A.leave, C.enter".into(), String::new()));
+}
+
+#[test]
+fn a_group_inside_the_machine_s_own_belongs_to_the_state() {
+    let mut rig = Rig::plain();
+    let inner = rig.sched.new_group_in(rig.machine.group().unwrap());
+    rig.sched.spawn_in(inner, repeat("inner"));
+    assert_eq!([rig.frame(), rig.change_to::<B>(), rig.frame()], ["inner, A.update", "A.leave, B.enter", "B.update"]);
+    rig.sched.spawn_in(inner, at_once(Goto::state::<C>()));
+    assert_eq!(rig.frame(), "B.leave, C.enter");
+}
+
+#[test]
+fn a_stun_of_the_actor_outlasts_a_change_of_state() {
+    let (sched, mut world) = (Scheduler::new(), World::default());
+    let actor = sched.new_group();
+    let builder = abc().scheduler(&sched).inside(actor).coroutine(Scripted, |_| repeat("acts"));
+    let mut rig = Rig { machine: builder.build(&mut world).unwrap(), sched, world };
+    rig.machine.start(&mut rig.world).unwrap();
+    rig.sched.hold_group(actor);
+    rig.change_to::<Scripted>();
+    assert_eq!(rig.frame(), "");
+    rig.sched.release_group(actor);
+    assert_eq!(rig.frame(), "acts");
+}

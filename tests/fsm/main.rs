@@ -8,6 +8,7 @@ mod blackboard;
 mod coroutines;
 mod errors;
 mod hooks;
+mod lookups;
 mod manager;
 mod modules;
 mod probe;

@@ -1,4 +1,4 @@
-//! Seeded random scenarios: the scheduler against a naive model, and against itself after a restore.
+//! Seeded random scenarios: the scheduler against a naive model, and against itself after a restore or a load.
 //!
 //! Set `MODEL_SEEDS` to run more of them.
 
@@ -40,17 +40,35 @@ fn the_scheduler_does_what_a_list_scan_does() {
         let real = play(Rc::new(Real::new(order)), Stage::new(seed), FRAMES);
         let naive = play(Rc::new(Naive::new(order)), Stage::new(seed), FRAMES);
         assert_same_trace(&real.trace, &naive.trace, &format!("seed {seed}, {order:?}"));
-        if seed < 50 {
+        if seed < 200 {
             seen.extend(real.trace);
         }
     }
-    for sign in ["Ended(Finished)", "Ended(Failed)", "Ended(Gone)", "Event(", "Both(", "Won(1", "cleans up", "Paused"] {
+    let waits = ["Ended(Finished)", "Ended(Failed)", "Ended(Gone)", "Event(", "One(Mail(1", "Both(", "Won(1"];
+    let forwards = ["Some(Ended(Finished))", "Some(Ended(Stopped))", "Some(OutOfTime)", "Some(Blocked)"];
+    for sign in waits.into_iter().chain(forwards).chain(["cleans up", "(Some(Paused), 3)", "dt 0.25,"]) {
         assert!(seen.contains(sign), "no scenario led to `{sign}`");
     }
 }
 
 #[test]
-fn a_snapshot_at_any_frame_replays_the_same_trace_and_ids() {
+fn so_does_one_that_is_restored_or_loaded_after_every_frame() {
+    for (seed, order) in scenarios(30) {
+        let mut stage = Stage::new(seed);
+        let mut real = Rc::new(Real::new(order));
+        for frame in 0..FRAMES {
+            stage = play(real.clone(), stage, 1);
+            let moment = real.snapshot();
+            real = Rc::new(Real::new(Order::ByStart));
+            real.restore(&moment, (frame as u64 + seed).is_multiple_of(2));
+        }
+        let naive = play(Rc::new(Naive::new(order)), Stage::new(seed), FRAMES);
+        assert_same_trace(&stage.trace, &naive.trace, &format!("seed {seed}, {order:?}"));
+    }
+}
+
+#[test]
+fn a_snapshot_or_a_save_at_any_frame_replays_the_same_trace_and_ids() {
     for (seed, order) in scenarios(6) {
         let original = Rc::new(Real::new(order));
         let mut stage = Stage::new(seed);
@@ -66,7 +84,7 @@ fn a_snapshot_at_any_frame_replays_the_same_trace_and_ids() {
         play(stranger.clone(), Stage::new(!seed), 5);
         for (frame, (snapshot, then)) in moments.into_iter().enumerate() {
             let engine = if frame % 2 == 0 { &original } else { &stranger };
-            engine.restore(&snapshot);
+            engine.restore(&snapshot, frame % 4 >= 2);
             let replay = play(engine.clone(), then, FRAMES - frame);
             assert_same_trace(&replay.trace, &stage.trace, &format!("seed {seed}, {order:?}, from frame {frame}"));
             assert_eq!(engine.ids(), ids);

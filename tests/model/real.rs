@@ -4,11 +4,16 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use coroutine_runtime::save::{Registry, Save};
 use coroutine_runtime::{
-    self as co, CoroutineId, Group, Order, Scheduler, Script, Snapshot, Status, Time, Wait, Winner,
+    self as co, CoroutineId, Group, Order, Recipient, Scheduler, Script, Snapshot, Status, Time, Wait, Winner,
 };
+use serde::{Deserialize, Serialize};
 
-use crate::stage::{self, Action, Cue, Engine, FIXED_STEP, GROUPS, Heard, Leaf, Plan, Role, TICK, Who};
+use crate::stage::{
+    self, Action, Answer, Cue, Engine, FIXED_STEP, GROUPS, Heard, Leaf, MAILBOX_LIMIT, Mail, PARENTS, Plan, Reading,
+    Role, TICK, Who,
+};
 
 type Ids = BTreeMap<Who, CoroutineId>;
 
@@ -16,7 +21,7 @@ type Ids = BTreeMap<Who, CoroutineId>;
 #[derive(Clone, Default)]
 struct Cast(Rc<RefCell<Ids>>);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Guard(Who);
 
 impl Drop for Guard {
@@ -25,7 +30,7 @@ impl Drop for Guard {
     }
 }
 
-#[co::coroutine(clone)]
+#[co::coroutine(clone, save)]
 fn wait_on(#[world] cast: &mut Cast, leaf: Leaf) -> Heard {
     let wait = match leaf {
         Leaf::NextFrame => Wait::NextFrame,
@@ -36,6 +41,8 @@ fn wait_on(#[world] cast: &mut Cast, leaf: Leaf) -> Heard {
         Leaf::Fixed => Wait::FixedUpdate,
         Leaf::EndOfFrame => Wait::EndOfFrame,
         Leaf::Event => return Heard::Event(yield_!(co::next_event::<u32>())),
+        Leaf::Mail(false) => return Heard::Mail(yield_!(co::receive())),
+        Leaf::Mail(true) => return Heard::Mail(yield_!(co::receive::<i16>()).cast_unsigned()),
         Leaf::Join(who) => {
             let id = cast.0.borrow()[&who];
             return Heard::Ended(yield_!(id));
@@ -45,7 +52,7 @@ fn wait_on(#[world] cast: &mut Cast, leaf: Leaf) -> Heard {
     Heard::Nothing
 }
 
-#[co::coroutine(clone)]
+#[co::coroutine(clone, save)]
 fn actor<const KIND: u8>(
     #[world] cast: &mut Cast,
     #[scheduler] sched: &Scheduler<Cast>,
@@ -57,7 +64,7 @@ fn actor<const KIND: u8>(
     let mut cue = Cue::Top;
     loop {
         sched.__check_invariants();
-        cue = match stage::step(who, time.frame(), time.dt(), cue) {
+        cue = match stage::step(who, read(time), cue) {
             Plan::Finish => return Ok(()),
             Plan::ReturnErr => return Err(()),
             // Unlike `panic!`, this prints nothing.
@@ -65,6 +72,11 @@ fn actor<const KIND: u8>(
             // As the most common wait, this takes the scheduler's short way.
             Plan::One(Leaf::NextFrame) => {
                 yield_!();
+                Cue::One(Heard::Nothing)
+            }
+            // So does this.
+            Plan::One(Leaf::Secs(ticks)) => {
+                yield_!(Wait::Secs(ticks as f32 * TICK));
                 Cue::One(Heard::Nothing)
             }
             Plan::One(leaf) => Cue::One(yield_!(wait_on(leaf))),
@@ -88,9 +100,19 @@ fn actor<const KIND: u8>(
     }
 }
 
-#[co::coroutine(clone)]
+#[co::coroutine(clone, save)]
 fn cleanup(who: Who) {
     stage::clean_up(who);
+}
+
+fn read(time: Time) -> Reading {
+    // Four halvings leave a sixteenth of a tick, which is not a whole number of nanoseconds.
+    let elapsed = (time.elapsed().as_secs_f64() / f64::from(TICK) * 16.0).round() / 16.0;
+    Reading { frame: time.frame(), dt: f64::from(time.dt() / TICK), elapsed }
+}
+
+fn registry() -> Registry<Cast> {
+    Registry::new().with(actor::<0>).with_name("second", actor::<1>).with(|| actor::<2>(0).finally(cleanup(0)))
 }
 
 pub struct Real {
@@ -99,11 +121,12 @@ pub struct Real {
     groups: RefCell<[Group; GROUPS]>,
 }
 
-pub struct Moment(Snapshot<Cast>, Ids, [Group; GROUPS]);
+/// A scheduler as a snapshot and as JSON, and what the scenario knows of it.
+pub struct Moment(Snapshot<Cast>, String, Ids, [Group; GROUPS]);
 
 impl Real {
     pub fn new(order: Order) -> Self {
-        let (sched, cast) = (Scheduler::builder().order(order).build(), Cast::default());
+        let (sched, cast) = (Scheduler::builder().order(order).mailbox_limit(MAILBOX_LIMIT).build(), Cast::default());
         sched.set_fixed_step(FIXED_STEP as f32 * TICK).unwrap();
         let ids = cast.0.clone();
         sched.on_failure(move |failure| {
@@ -111,8 +134,15 @@ impl Real {
             assert!(!failure.is_panic() || failure.downcast_ref::<()>().is_some(), "{failure}");
             stage::report_failure(*ids.borrow().iter().find(|&(_, &id)| id == failure.id()).unwrap().0);
         });
-        let groups = RefCell::new(std::array::from_fn(|_| sched.new_group()));
-        Self { sched, cast, groups }
+        let real = Self { sched, cast, groups: RefCell::new([Group::NONE; GROUPS]) };
+        (0..GROUPS).for_each(|index| real.make_group(index));
+        real
+    }
+
+    fn make_group(&self, index: usize) {
+        let parent = PARENTS[index].map(|parent| self.group(parent));
+        self.groups.borrow_mut()[index] =
+            parent.map_or_else(|| self.sched.new_group(), |it| self.sched.new_group_in(it));
     }
 
     pub fn ids(&self) -> Ids {
@@ -120,11 +150,16 @@ impl Real {
     }
 
     pub fn snapshot(&self) -> Moment {
-        Moment(self.sched.snapshot().unwrap(), self.ids(), *self.groups.borrow())
+        let json = serde_json::to_string(&self.sched.save(&registry()).unwrap()).unwrap();
+        Moment(self.sched.snapshot().unwrap(), json, self.ids(), *self.groups.borrow())
     }
 
-    pub fn restore(&self, Moment(snapshot, ids, groups): &Moment) {
-        self.sched.restore(snapshot).unwrap();
+    pub fn restore(&self, Moment(snapshot, json, ids, groups): &Moment, from_save: bool) {
+        if from_save {
+            self.sched.load(&serde_json::from_str::<Save>(json).unwrap(), &registry()).unwrap();
+        } else {
+            self.sched.restore(snapshot).unwrap();
+        }
         self.sched.__check_invariants();
         self.cast.0.replace(ids.clone());
         self.groups.replace(*groups);
@@ -159,6 +194,10 @@ impl Real {
         }
     }
 
+    fn send(&self, to: impl Into<Recipient>, Mail { is_signed, value }: Mail) -> bool {
+        if is_signed { self.sched.send(to, value.cast_signed()) } else { self.sched.send(to, value) }.is_ok()
+    }
+
     fn call(&self, action: Action) -> bool {
         let (sched, world) = (&self.sched, &mut self.cast.clone());
         match action {
@@ -171,28 +210,42 @@ impl Real {
             Action::StopGroup(index) => return sched.stop_group(self.group(index)),
             Action::PauseGroup(index, true) => return sched.pause_group(self.group(index)),
             Action::PauseGroup(index, false) => return sched.continue_group(self.group(index)),
+            Action::HoldGroup(index, true) => return sched.hold_group(self.group(index)),
+            Action::HoldGroup(index, false) => return sched.release_group(self.group(index)),
+            Action::Send(who, mail) => return self.send(self.id(who), mail),
+            Action::SendToGroup(index, mail) => return self.send(self.group(index), mail),
             Action::RenewGroup(index) => {
-                let old = std::mem::replace(&mut self.groups.borrow_mut()[index], sched.new_group());
+                let old = self.group(index);
+                stage::within(index).for_each(|index| self.make_group(index));
                 return sched.remove_group(old);
             }
             Action::Register(role, _) | Action::Execute(role) | Action::Spawn(role) => self.create(role, action),
             Action::StopAll => sched.stop_all(),
             Action::Emit(value) => sched.emit(value),
             Action::Scale(halves) => sched.set_time_scale(halves as f32 / 2.0).unwrap(),
+            Action::ScaleGroup(index, halves) => {
+                sched.set_group_time_scale(self.group(index), halves as f32 / 2.0).unwrap()
+            }
+            Action::FastForward(..) => unreachable!("it has an answer of its own"),
         }
         true
     }
 }
 
 impl Engine for Real {
-    fn apply(&self, action: Action) -> bool {
-        let answer = self.call(action);
+    fn apply(&self, action: Action) -> Answer {
+        let answer = match action {
+            Action::FastForward(who, ticks) => Answer::Forwarded(
+                self.sched.fast_forward(self.id(who), ticks as f32 * TICK, &mut self.cast.clone()).ok(),
+            ),
+            _ => Answer::Done(self.call(action)),
+        };
         self.sched.__check_invariants();
         answer
     }
 
-    fn status(&self, who: Who) -> Option<Status> {
-        self.sched.status(self.id(who))
+    fn status(&self, who: Who) -> (Option<Status>, usize) {
+        (self.sched.status(self.id(who)), self.sched.mailbox_len(self.id(who)))
     }
 
     fn len(&self) -> usize {

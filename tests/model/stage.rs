@@ -5,12 +5,21 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use coroutine_runtime::{Outcome, Status};
+use coroutine_runtime::{FastForward, Outcome, Status};
+use serde::{Deserialize, Serialize};
 
 /// Every span is a whole number of these, so that the model needs no rounding.
 pub const TICK: f32 = 1.0 / 128.0;
 pub const FIXED_STEP: i64 = 4;
-pub const GROUPS: usize = 3;
+pub const MAILBOX_LIMIT: usize = 3;
+pub const GROUPS: usize = 4;
+/// The group that each is inside. It comes earlier.
+pub const PARENTS: [Option<usize>; GROUPS] = [None, Some(0), Some(1), None];
+
+/// A group and those inside it, outermost first.
+pub fn within(root: usize) -> impl Iterator<Item = usize> {
+    (0..GROUPS).filter(move |&group| std::iter::successors(Some(group), |&inner| PARENTS[inner]).any(|it| it == root))
+}
 
 /// Coroutines are numbered in the order that they are made.
 pub type Who = usize;
@@ -37,14 +46,44 @@ pub enum Action {
     StopAll,
     StopGroup(usize),
     PauseGroup(usize, bool),
-    /// Removes a group, and makes a new one in its place.
+    HoldGroup(usize, bool),
+    /// In halves.
+    ScaleGroup(usize, i64),
+    /// Removes a group, and makes new ones in the place of it and those inside it.
     RenewGroup(usize),
     Emit(u32),
     /// In halves.
     Scale(i64),
+    Send(Who, Mail),
+    SendToGroup(usize, Mail),
+    FastForward(Who, i64),
 }
 
+/// A value, which is sent as one of two types.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Mail {
+    pub is_signed: bool,
+    pub value: u16,
+}
+
+/// What a coroutine reads from its clocks, in ticks.
 #[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    pub frame: u64,
+    pub dt: f64,
+    pub elapsed: f64,
+}
+
+/// What a call returned.
+#[derive(Clone, Copy, Debug)]
+#[expect(dead_code, reason = "the fields are read through `Debug`")]
+pub enum Answer {
+    /// Its `bool`, or whether it was `Ok`, or else `true`.
+    Done(bool),
+    Forwarded(Option<FastForward>),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Leaf {
     NextFrame,
     Frames(u32),
@@ -55,6 +94,8 @@ pub enum Leaf {
     EndOfFrame,
     Join(Who),
     Event,
+    /// Of the type that [`Mail::is_signed`] picks.
+    Mail(bool),
 }
 
 /// What a coroutine does at the end of a step.
@@ -69,12 +110,12 @@ pub enum Plan {
 }
 
 /// What a leaf evaluated to.
-#[derive(Clone, Copy, Debug)]
-#[expect(dead_code, reason = "the fields are read through `Debug`")]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Heard {
     Nothing,
     Ended(Outcome),
     Event(u32),
+    Mail(u16),
 }
 
 /// What a plan evaluated to.
@@ -88,9 +129,9 @@ pub enum Cue {
 }
 
 pub trait Engine {
-    /// Returns the call's `bool`, or whether it was `Ok`, or else `true`.
-    fn apply(&self, action: Action) -> bool;
-    fn status(&self, who: Who) -> Option<Status>;
+    fn apply(&self, action: Action) -> Answer;
+    /// And how many values its mailbox holds.
+    fn status(&self, who: Who) -> (Option<Status>, usize);
     fn len(&self) -> usize;
     fn tick(&self, ticks: i64);
 }
@@ -103,11 +144,23 @@ pub struct Stage {
     /// Those whose ids have been seen, and so can be called on.
     known: Vec<Who>,
     depth: u32,
+    /// The length of the latest frame.
+    ticks: i64,
+    /// How many removals of groups are under way.
+    removals: u32,
 }
 
 impl Stage {
     pub fn new(seed: u64) -> Self {
-        Self { trace: Vec::new(), rng: fastrand::Rng::with_seed(seed), made: 0, known: Vec::new(), depth: 0 }
+        Self {
+            trace: Vec::new(),
+            rng: fastrand::Rng::with_seed(seed),
+            made: 0,
+            known: Vec::new(),
+            depth: 0,
+            ticks: 0,
+            removals: 0,
+        }
     }
 
     fn target(&mut self) -> Option<Who> {
@@ -120,8 +173,24 @@ impl Stage {
         Role { who: self.made - 1, kind: self.rng.u8(..3), group: self.rng.bool().then(|| self.rng.usize(..GROUPS)) }
     }
 
+    fn halves(&mut self) -> i64 {
+        [0, 1, 2, 2, 4][self.rng.usize(..5)]
+    }
+
+    fn mail(&mut self) -> Mail {
+        Mail { is_signed: self.rng.u32(..4) == 0, value: self.rng.u16(..1000) }
+    }
+
+    /// A fast-forward is left out where its frames would not be whole ticks, and where a group's clock has gone before
+    /// its members have.
+    fn fast_forward(&mut self) -> Option<Action> {
+        let is_exact = (2..=32).contains(&self.ticks) && self.removals == 0;
+        let ticks = if self.depth == 1 && self.rng.u32(..20) == 0 { 1500 } else { self.rng.i64(-1..24) };
+        Some(Action::FastForward(self.target()?, ticks)).filter(|_| is_exact)
+    }
+
     fn action(&mut self) -> Option<Action> {
-        Some(match self.rng.u32(..100) {
+        Some(match self.rng.u32(..150) {
             0..8 => Action::Register(self.role(), self.rng.bool()),
             8..18 => Action::Execute(self.role()),
             18..24 => Action::Spawn(self.role()),
@@ -131,9 +200,14 @@ impl Stage {
             48..68 => Action::Continue(self.target()?),
             68..73 => Action::Stop(self.target()?),
             73..75 => Action::Unregister(self.target()?),
-            75..86 => Action::PauseGroup(self.rng.usize(..GROUPS), self.rng.u32(..3) == 0),
+            75..86 => Action::PauseGroup(self.rng.usize(..GROUPS), self.rng.u32(..4) == 0),
             86..95 => Action::Emit(self.rng.u32(..1000)),
-            95..98 => Action::Scale([0, 1, 2, 2, 4][self.rng.usize(..5)]),
+            95..98 => Action::Scale(self.halves()),
+            98..108 => Action::HoldGroup(self.rng.usize(..GROUPS), self.rng.u32(..7) == 0),
+            108..115 => Action::ScaleGroup(self.rng.usize(..GROUPS), self.halves()),
+            115..128 => Action::Send(self.target()?, self.mail()),
+            128..132 => Action::SendToGroup(self.rng.usize(..GROUPS), self.mail()),
+            132..148 => self.fast_forward()?,
             _ => match self.rng.u32(..5) {
                 0 => Action::StopAll,
                 1 | 2 => Action::StopGroup(self.rng.usize(..GROUPS)),
@@ -145,7 +219,7 @@ impl Stage {
     fn leaf(&mut self) -> Leaf {
         // Now and then long enough for a coarser level of the timer wheel.
         let span = if self.rng.u32(..20) == 0 { self.rng.i64(1000..3000) } else { self.rng.i64(-1..20) };
-        match self.rng.u32(..13) {
+        match self.rng.u32(..15) {
             0..3 => Leaf::NextFrame,
             3 => Leaf::Frames(self.rng.u32(..5)),
             4 => Leaf::Secs(span),
@@ -154,6 +228,7 @@ impl Stage {
             8 => Leaf::Fixed,
             9 => Leaf::EndOfFrame,
             10 => Leaf::Event,
+            11 | 12 => Leaf::Mail(self.rng.u32(..4) == 0),
             _ => self.target().map_or(Leaf::NextFrame, Leaf::Join),
         }
     }
@@ -206,13 +281,18 @@ fn improvise(line: String, most: u32) {
         if stage.depth > 4 { 0 } else { stage.rng.u32(..=most) }
     });
     for action in (0..count).filter_map(|_| with(Stage::action)) {
-        with(|stage| stage.trace.push(format!("{action:?}")));
+        let removals = u32::from(matches!(action, Action::RenewGroup(_)));
+        with(|stage| {
+            stage.trace.push(format!("{action:?}"));
+            stage.removals += removals;
+        });
         let answer = engine.apply(action);
+        with(|stage| stage.removals -= removals);
         if let Action::Register(role, _) | Action::Execute(role) | Action::Spawn(role) = action {
             with(|stage| stage.introduce(role.who));
         }
         let status = with(Stage::target).map(|who| (who, engine.status(who)));
-        with(|stage| stage.trace.push(format!("-> {answer}, {} in all, {status:?}", engine.len())));
+        with(|stage| stage.trace.push(format!("-> {answer:?}, {} in all, {status:?}", engine.len())));
     }
     with(|stage| stage.depth -= 1);
 }
@@ -220,12 +300,13 @@ fn improvise(line: String, most: u32) {
 pub fn frame() {
     improvise("between frames".into(), 6);
     let ticks = with(|stage| if stage.rng.u32(..30) == 0 { stage.rng.i64(0..1000) } else { stage.rng.i64(0..5) });
+    with(|stage| stage.ticks = 2 * ticks);
     engine().expect("a performance is on").tick(2 * ticks);
 }
 
-pub fn step(who: Who, frame: u64, dt: f32, cue: Cue) -> Plan {
+pub fn step(who: Who, Reading { frame, dt, elapsed }: Reading, cue: Cue) -> Plan {
     with(|stage| stage.introduce(who));
-    improvise(format!("{who} runs in frame {frame}, dt {}, after {cue:?}", dt / TICK), 2);
+    improvise(format!("{who} runs in frame {frame}, dt {dt}, at {elapsed}, after {cue:?}"), 2);
     with(|stage| {
         let plan = stage.plan();
         stage.trace.push(format!("{who} plans {plan:?}"));

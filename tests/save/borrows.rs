@@ -1,12 +1,12 @@
 //! Borrows that are made again after a yield, cloned or saved in every frame, and the fixture of their cursors.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
 
+use coroutine_runtime::save::Save;
 use coroutine_runtime::{self as co, Step, Time};
 use serde::{Deserialize, Serialize};
 
+use crate::fixtures::{assert_written_as, read, write_missing};
 use crate::{Format, Log};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -138,15 +138,22 @@ fn cursors(#[world] log: &mut Log) {
     }
 }
 
-#[test]
-fn the_fixture_of_cursors_loads_and_is_written_again() {
+fn saved_cursors() -> Save {
     let mut running = cursors().start();
     assert!(matches!(running.resume(&mut Log::new(), &Time::new()), Step::Yield(_)));
-    for (format, name) in [(Format::Json, "loops.json"), (Format::Postcard, "loops.postcard")] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/save/format-2").join(name);
-        let fixture = fs::read(path).unwrap();
-        assert_eq!(format.write(&running), fixture, "{name}");
-        running = format.read(&fixture).unwrap();
+    running.save().unwrap()
+}
+
+pub fn write_missing_fixtures() {
+    write_missing("format-2/loops", &saved_cursors());
+}
+
+#[test]
+fn the_fixture_of_cursors_loads_and_is_written_again() {
+    assert_written_as("format-2/loops", &saved_cursors());
+    for format in Format::BOTH {
+        let mut running = cursors().start();
+        running.load(&read("format-2/loops", format)).unwrap();
         let mut loaded = format.round_trip(&running);
         let mut log = Log::new();
         while let Step::Yield(_) = loaded.resume(&mut log, &Time::new()) {}

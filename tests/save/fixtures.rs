@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use coroutine_runtime::save::Save;
 use coroutine_runtime::{self as co, CustomWait, Scheduler, Step, Task, Time, Wait};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -23,22 +24,45 @@ struct Fixture {
     future: Vec<String>,
 }
 
+/// A name with no folder is that of a fixture of format 1.
 fn path(name: &str, format: Format) -> PathBuf {
-    let extension = format!("{format:?}").to_lowercase();
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/save/format-1/{name}.{extension}"))
+    let (folder, extension) = (if name.contains('/') { "" } else { "format-1" }, format!("{format:?}").to_lowercase());
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/save").join(folder).join(format!("{name}.{extension}"))
 }
 
-pub fn read<T: serde::de::DeserializeOwned>(name: &str, format: Format) -> T {
+pub fn read<T: DeserializeOwned>(name: &str, format: Format) -> T {
     format.read(&fs::read(path(name, format)).unwrap()).unwrap()
 }
 
-/// Checks that today's code writes `value` exactly as the fixture has it.
+/// Checks that today's code writes `value` exactly as the fixture has it, but for the number of the format.
 ///
 /// Loading alone would miss a change to the hashes of a body, which looks like a harmless edit of every statement.
 #[track_caller]
 pub fn assert_written_as(name: &str, value: &impl Serialize) {
-    assert_eq!(serde_json::to_string(value).unwrap(), fs::read_to_string(path(name, Format::Json)).unwrap());
-    assert_eq!(Format::Postcard.write(value), fs::read(path(name, Format::Postcard)).unwrap());
+    let (json, fixture) =
+        (serde_json::to_string(value).unwrap(), fs::read_to_string(path(name, Format::Json)).unwrap());
+    let is_format_1 = fixture.contains("\"format\":1");
+    assert_eq!(if is_format_1 { json.replace("\"format\":2", "\"format\":1") } else { json }, fixture);
+    let bytes = Format::Postcard.write(value);
+    let bytes = if is_format_1 { numbered_as_format_1(bytes) } else { bytes };
+    assert_eq!(bytes, fs::read(path(name, Format::Postcard)).unwrap());
+}
+
+/// Changes the number of each binary save in `bytes`, and its checksum to match.
+fn numbered_as_format_1(mut bytes: Vec<u8>) -> Vec<u8> {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3);
+    let hash = |bytes: &[u8]| bytes.iter().fold(0xcbf2_9ce4_8422_2325, step);
+    let find = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).position(|window| window == part);
+    while let Some(start) = find(&bytes, b"coro\x02") {
+        let save = &mut bytes[start..];
+        let mut hashes = save.iter().scan(hash(&[]), |hash, byte| Some(std::mem::replace(hash, step(*hash, byte))));
+        let end = save.windows(8).position(|sum| hashes.next().unwrap().to_le_bytes() == sum).unwrap();
+        let field = b"format\x04\x02";
+        (save[4], save[find(save, field).unwrap() + field.len() - 1]) = (1, 1);
+        let sum = hash(&save[..end]).to_le_bytes();
+        save[end..end + 8].copy_from_slice(&sum);
+    }
+    bytes
 }
 
 pub fn write_missing(name: &str, value: &impl Serialize) {
@@ -223,4 +247,6 @@ fn write_missing_fixtures() {
     write_missing("coroutine", &coroutine());
     write_missing("tasks", &tasks());
     crate::rare_names::write_missing_fixtures();
+    crate::borrows::write_missing_fixtures();
+    crate::actors::write_missing_fixtures();
 }

@@ -59,7 +59,7 @@ fn edited(pointer: &str, value: Value) -> Save {
 fn each_bad_field_is_named() {
     use ErrorKind::{Corrupt, NewerFormat, Unregistered, WrongTag};
     let cases = [
-        ("/format", json!(2), NewerFormat, "format 2"),
+        ("/format", json!(3), NewerFormat, "format 3"),
         ("/format", json!("one"), Corrupt, "`format`"),
         ("/functions", json!({}), Corrupt, "outline is missing"),
         ("/coroutines", json!(u64::MAX), Corrupt, "expected a list"),

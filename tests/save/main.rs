@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod actors;
 mod borrows;
 mod cast;
 mod fixtures;

@@ -4,18 +4,25 @@
 mod common;
 
 mod borrowing;
+mod callers;
 mod cleanups;
 mod clocks;
 mod control;
 mod crowds;
 mod events;
 mod failures;
+mod fast_forward;
+mod group_scales;
 mod groups;
 mod joins;
+mod mail;
 mod manager;
 mod memory;
+mod nesting;
 mod snapshots;
+mod spinning;
 mod task;
+mod traces;
 mod types;
 mod waits;
 

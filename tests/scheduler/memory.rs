@@ -55,6 +55,41 @@ fn once_warm_nothing_allocates() {
 }
 
 #[test]
+fn once_warm_nor_do_scales_holds_mail_and_fast_forwards() {
+    #[co::coroutine(clone)]
+    fn add_up(#[world] total: &mut u64) {
+        loop {
+            *total += yield_!(co::receive::<u64>());
+        }
+    }
+
+    let (sched, mut total, mut snapshot) = (Scheduler::new(), 0, Snapshot::default());
+    let mut everything = || {
+        let total = &mut total;
+        for wait in WAITS {
+            let outer = sched.guard(sched.new_group());
+            let inner = sched.new_group_in(outer.group());
+            let id = sched.execute_once_in(inner, count(wait, 99), total);
+            let reader = sched.spawn_in(inner, add_up());
+            sched.set_group_time_scale(outer.group(), 0.5).unwrap();
+            sched.hold_group(outer.group());
+            sched.send(outer.group(), 100u64).unwrap();
+            run(&sched, 2, total);
+            sched.release_group(outer.group());
+            sched.fast_forward(id, 0.1, total).unwrap();
+            sched.snapshot_into(&mut snapshot).unwrap();
+            sched.restore(&snapshot).unwrap();
+            run(&sched, 3, total);
+            sched.send(reader, 100u64).unwrap();
+            run(&sched, 1, total);
+        }
+    };
+    everything();
+    assert_eq!(allocations(|| (0..200).for_each(|_| everything())), 0);
+    assert!(total > 201 * 1400);
+}
+
+#[test]
 fn after_reserve_even_the_first_starts_allocate_nothing() {
     let (sched, mut total) = (Scheduler::new(), 0);
     sched.reserve(&count(Wait::NextFrame, 0), 7000);

@@ -54,3 +54,18 @@ fn what_needs_a_scheduler_says_so() {
     let message = panic_message(|| (0..2).for_each(|_| _ = meddler.tick(DT, &mut Log::new())));
     assert!(message.contains("`#[scheduler]`"), "{message}");
 }
+
+#[test]
+fn its_frame_can_be_taken_apart() {
+    let waits = [Wait::FixedUpdate, Wait::Interval(0.01), Wait::RealSecs(1.0), Wait::EndOfFrame];
+    let [fixed, interval, real, end] = waits;
+    let branches = (after(fixed, "fixed"), every(interval, "update"), after(real, "real"), after(end, "end"));
+    let (mut task, mut log) = (Task::new(co::all(branches)), Log::new());
+    task.start(&mut log);
+    assert_eq!((task.begin_frame(0.05), task.time_scale()), (2, 1.0));
+    task.end_of_frame(&mut log);
+    (0..2).for_each(|_| _ = task.update(&mut log));
+    task.fixed_update(&mut log);
+    task.tick_apart(0.0, 1.0, &mut log);
+    assert_eq!(log, [("end", 1), ("update", 1), ("fixed", 1), ("update", 2), ("real", 2)]);
+}

@@ -28,6 +28,16 @@ assert_impl_all!(Task<Wait>: Clone, Debug, Send, Sync);
 assert_impl_all!(Scheduler<Rc<()>>: Debug, Default);
 assert_impl_all!(Handle<Rc<()>>: Clone, Debug, Default);
 
+/// Has no `Debug`, as a closure or a world may not.
+struct Opaque;
+
+// Those that hold no more than a closure, a future or a world print without asking anything of it.
+assert_impl_all!((WaitUntil<Opaque>, Tween<Opaque>, WaitFuture<Opaque>, OnThread<Opaque>, &AnyWorld): Debug);
+assert_impl_all!((Receive<Opaque>, NextEvent<Opaque>, Borrowing<Opaque>, Erased<Opaque>, SharedErased<Opaque>): Debug);
+assert_impl_all!((FastForward, Recipient, TraceFrame, YieldSite): Copy, Debug, Eq, Send, Sync);
+#[cfg(feature = "fsm")]
+assert_impl_all!((fsm::FsmBuilder<Opaque, Opaque>, fsm::Context<'static, Opaque, Opaque>, fsm::MachineReport): Debug);
+
 assert_not_impl_any!(Scheduler: Send, Sync, Clone);
 assert_not_impl_any!(Handle: Send, Sync);
 assert_not_impl_any!(GroupGuard: Send, Sync, Clone);

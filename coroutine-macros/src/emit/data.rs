@@ -23,18 +23,22 @@ impl Emitter<'_> {
 
     pub(super) fn inspect_closure(&self) -> TokenStream {
         let arms = self.points().map(|point| {
-            let (index, child) = match point {
-                ResumePoint::Start => (quote!(None), None),
-                ResumePoint::Yield(index) => {
-                    let (number, span) = (Literal::usize_unsuffixed(index), self.lowered.yields[index].span);
-                    let span = generated_at(span);
-                    let report = syn::Ident::new(if self.options.debug { "debug_child" } else { "child" }, span);
-                    (quote!(Some(#number)), Some(quote_spanned!(span=> __co_report.#report(__co_child);)))
-                }
-            };
             let locals = self.kept(point).iter().filter(|_| self.options.debug).filter_map(|local| self.show(*local));
-            let pattern = self.pattern(point);
-            quote!(#pattern => { __co_report.at(::core::option::Option::#index); #(#locals)* #child })
+            let (locals, pattern) = (quote!(#(#locals)*), self.pattern(point));
+            let ResumePoint::Yield(index) = point else {
+                return quote!(#pattern => { __co_report.at(::core::option::Option::None); #locals });
+            };
+            let (number, span) = (Literal::usize_unsuffixed(index), generated_at(self.lowered.yields[index].span));
+            let at = quote!(__co_report.at(::core::option::Option::Some(#number)););
+            let report = syn::Ident::new(if self.options.debug { "debug_child" } else { "child" }, span);
+            let child = quote_spanned!(span=> __co_report.#report(__co_child););
+            // A halted state is shown for a cleanup that fails.
+            let halted = self.halted(index, &quote!(.., __co_child)).into_iter();
+            if locals.is_empty() {
+                let suspended = self.variant(point, &quote!(.., __co_child));
+                return quote!(#suspended #(| #halted)* => { #at #child });
+            }
+            quote!(#pattern => { #at #locals #child } #(#halted => { #at __co_report.child(__co_child); })*)
         });
         quote! {
             #[allow(unused_variables)]

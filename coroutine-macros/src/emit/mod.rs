@@ -66,8 +66,9 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
     let yields = lowered.yields.iter().map(|site| {
         let line = quote_spanned!(site.span=> ::core::line!());
         let label = site.label.as_ref().map_or(quote!(None), |label| quote!(Some(#label)));
-        let support = emitter.support;
-        quote!(#support::YieldInfo { line: #line, label: ::core::option::Option::#label })
+        let condition = site.condition.as_ref().map_or(quote!(None), |source| quote!(Some(#source)));
+        let (support, option) = (emitter.support, quote!(::core::option::Option));
+        quote!(#support::YieldInfo { line: #line, label: #option::#label, condition: #option::#condition })
     });
     let attrs = [&function.attrs[..], &function.inner_attrs].concat();
     let constant_arguments = if function.options.save { emitter.constant_arguments() } else { Vec::new() };

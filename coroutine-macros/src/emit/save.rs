@@ -95,7 +95,7 @@ impl Emitter<'_> {
                     #support::SaveOp::LoadArguments(__co_args, __co_frame) => {
                         *__co_args = ::core::option::Option::Some((#(__co_frame.#methods(&#codecs, #names)?,)*));
                     }
-                    #support::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.key());)* }
+                    #support::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.of);)* }
                 }
                 ::core::result::Result::Ok(())
             })

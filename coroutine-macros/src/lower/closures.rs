@@ -181,7 +181,7 @@ impl<'a> TweenArguments<'a> {
                 Some(Self { duration: args.next()?, apply: args.next()?, easing: None })
             }
             (Expr::MethodCall(call), _) => match (name.as_str(), call.args.len()) {
-                ("real_time", 0) => Self::of(&mut call.receiver),
+                ("real_time" | "carry_over", 0) => Self::of(&mut call.receiver),
                 ("ease", 1) if !call.args[0].yields() => {
                     Some(Self { easing: call.args.first_mut(), ..Self::of(&mut call.receiver)? })
                 }

@@ -81,6 +81,8 @@ pub struct RepeatedItems {
 pub struct YieldSite {
     pub span: Span,
     pub label: Option<LitStr>,
+    /// The source of the conditions that it waits for, for the inspector.
+    pub condition: Option<String>,
     /// Whether it may yield more than a plain `Wait`, which has no state.
     pub has_child: bool,
     /// Set if it has a lender, to the locals which that names.

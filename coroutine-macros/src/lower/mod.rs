@@ -14,6 +14,7 @@ mod bindings;
 mod branches;
 mod choices;
 mod closures;
+mod conditions;
 mod facts;
 mod head_closures;
 mod head_syntax;
@@ -311,6 +312,7 @@ impl Lowerer {
     }
 
     fn push_yield(&mut self, mut point: syn::ExprYield, result: Option<LocalId>) -> syn::Result<()> {
+        let condition = point.expr.as_deref().and_then(conditions::source_of);
         let (lender, held) = point.expr.as_mut().map(|operand| self.lender(operand)).transpose()?.unwrap_or_default();
         let operand = point.expr.map(|operand| self.prepare(*operand)).transpose()?;
         let label = point.attrs.iter().find_map(|attr| match &attr.meta.require_name_value().ok()?.value {
@@ -321,7 +323,7 @@ impl Lowerer {
         });
         let has_child = operand.as_ref().is_some_and(|operand| !syntax_facts::is_plain_wait(operand));
         let lends_from = lender.as_ref().map(|lender| self.locals_in(&lender.code));
-        self.yields.push(YieldSite { span: point.yield_token.span, label, has_child, lends_from });
+        self.yields.push(YieldSite { span: point.yield_token.span, label, condition, has_child, lends_from });
         self.steps.push(Step::Yield(ir::Yield { index: self.yields.len() - 1, operand, result, lender }));
         for local in held.into_iter().rev() {
             let (value, span) = (self.table.use_of(local), self.table[local].ident.span());

@@ -17,9 +17,10 @@ pub trait Machine {
     /// The function's declared return type.
     type Output;
 
-    /// Runs to the next suspension.
+    /// Runs to the next suspension. `info` is its function's.
     fn resume(
         &mut self,
+        info: &'static Info,
         world: &mut View<'_, Self>,
         loans: Loans<'_, Self>,
         cx: &mut Context<'_>,

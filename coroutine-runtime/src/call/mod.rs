@@ -20,7 +20,7 @@ pub use clone_option::{Cloneable, NotCloneable};
 pub use machine::{Loans, Machine, View};
 pub use running::{Running, Step};
 #[cfg(feature = "alloc")]
-pub use stack::{Local, StackFrame, YieldSite};
+pub use stack::{Local, StackFrame};
 pub use starter::{Describe, FnStarter, Starter, Wrapped};
 
 use crate::combinators::chain::chainable;

@@ -48,7 +48,7 @@ impl<S: Starter, R> Running<S, R> {
         let mut cx = Context::by_hand(time);
         let poll = halt_on_unwind(self, |running| {
             let poll = Resume::resume(running, world, &mut cx);
-            cx.raise_fault();
+            cx.raise_fault(running);
             poll
         });
         match poll {
@@ -62,7 +62,7 @@ impl<S: Starter, R> Running<S, R> {
     where
         <S::Machine as Machine>::Needs: FoundIn<W>,
     {
-        stop_by_hand(self, world, time);
+        stop_by_hand(self, world, &mut Context::by_hand(time));
     }
 }
 
@@ -99,7 +99,7 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for Runnin
         <S::Machine as Machine>::Needs::with_view(
             world,
             #[inline(always)]
-            |view| self.machine.resume(view, Default::default(), cx),
+            |view| self.machine.resume(S::INFO, view, Default::default(), cx),
         )
     }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Debug, Display};
 
 use super::{Running, Starter};
-use crate::protocol::{Info, Inspector, Suspended};
+use crate::protocol::{Info, Inspector, Suspended, YieldSite};
 
 /// One coroutine function or combinator in progress, and those inside it.
 ///
@@ -22,18 +22,6 @@ pub struct StackFrame {
     pub locals: Vec<Local>,
     /// The inline child that it waits for, or the live branches of a combinator.
     pub children: Vec<StackFrame>,
-}
-
-/// Where a `yield_!` stands in the source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct YieldSite {
-    /// The file, as `file!()` gives it.
-    pub file: &'static str,
-    /// The line, from 1.
-    pub line: u32,
-    /// The name given by `yield_!(wait, label = "name")`.
-    pub label: Option<&'static str>,
 }
 
 /// A local or argument that is kept across a yield.
@@ -73,6 +61,9 @@ impl StackFrame {
         if let Some(site) = &self.site {
             write!(f, " at {site}")?;
         }
+        if let Some(condition) = self.site.and_then(|site| site.condition) {
+            write!(f, " on `{condition}`")?;
+        }
         for (index, Local { name, value }) in self.locals.iter().enumerate() {
             write!(f, "{} {name} = {value}", if index == 0 { " with" } else { "," })?;
         }
@@ -83,13 +74,6 @@ impl StackFrame {
 impl Display for StackFrame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write("", f)
-    }
-}
-
-impl Display for YieldSite {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)?;
-        self.label.map_or(Ok(()), |label| write!(f, " ({label})"))
     }
 }
 
@@ -112,8 +96,7 @@ impl Inspector for Collector {
 
     fn locate(&mut self, info: &'static Info, index: Option<usize>) {
         if let Some(frame) = self.open.last_mut() {
-            let site = index.and_then(|index| info.yields.get(index));
-            frame.site = site.map(|site| YieldSite { file: info.file, line: site.line, label: site.label });
+            frame.site = info.site(index);
         }
     }
 

@@ -5,9 +5,9 @@ use core::task::Poll;
 
 use crate::protocol::rollback::{require_copyable, rollback_by_fields};
 use crate::protocol::{
-    Context, Inspector, Next, Resume, Rollback, ShowsLocals, Suspended, WaitOp, Yieldable, halt_part,
+    Context, Deadlines, Inspector, Next, Resume, Rollback, ShowsLocals, Suspended, WaitOp, Yieldable, halt_part,
 };
-use crate::time::{Alarm, AlarmSet, Nanos};
+use crate::time::{Alarm, AlarmSet};
 
 /// A pending value with a deadline of its own.
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct Branch<P> {
     /// Set if it suspended as it began, as a plain wait does. The combinator's first resume comes in that same pass,
     /// and must not count as the end of the wait.
     pub(crate) skip_first_turn: bool,
+    /// Set while it runs, and so afterwards if the coroutine failed in it.
+    is_running: bool,
 }
 
 /// One resume of a combinator: lends the world to each branch, and gathers what they then wait for.
@@ -25,21 +27,26 @@ pub struct BranchContext<'a, 'cx, W> {
     world: &'a mut W,
     pub(super) cx: &'a mut Context<'cx>,
     pub(super) alarms: AlarmSet,
-    /// The [`Context::interval_deadline`] that each branch starts with.
-    interval_before: Option<Nanos>,
-    /// The one that the code after the combinator gets, from the last branch that ended with one.
-    interval_after: Option<Nanos>,
+    /// The [`Context::last`] that each branch starts with.
+    last_before: Deadlines,
+    /// Those that the code after the combinator gets, from the last branch that ended with one.
+    last_after: Deadlines,
 }
 
 impl<P> Branch<P> {
-    const ENDED: Self = Self { pending: None, alarm: Alarm::Never, skip_first_turn: false };
+    const ENDED: Self = Self::new(None, Alarm::Never, false);
+
+    #[inline]
+    pub(crate) const fn new(pending: Option<P>, alarm: Alarm, skip_first_turn: bool) -> Self {
+        Self { pending, alarm, skip_first_turn, is_running: false }
+    }
 
     #[inline]
     pub(super) fn begin<W>(branch: impl Yieldable<W, Pending = P>, cx: &mut Context<'_>) -> Self {
         let (pending, next) = branch.begin(cx);
         // The set is thrown away, since the combinator's first resume gathers the alarms again.
         let alarm = if next == Next::Suspend { cx.alarm_for_request(&mut { AlarmSet::NEVER }) } else { Alarm::Always };
-        Self { pending: Some(pending), alarm, skip_first_turn: alarm != Alarm::Always }
+        Self::new(Some(pending), alarm, alarm != Alarm::Always)
     }
 
     /// Resumes the branch if it is due, and gives its result if it then ends.
@@ -53,7 +60,8 @@ impl<P> Branch<P> {
             turn.alarms.add(self.alarm);
             return None;
         }
-        turn.cx.interval_deadline = self.alarm.interval_deadline().or(turn.interval_before);
+        turn.cx.last = Deadlines { interval: self.alarm.interval_deadline(), tween: None }.or(turn.last_before);
+        self.is_running = true;
         let poll = pending.resume(turn.world, turn.cx);
         if let Some(host) = turn.cx.host {
             host.leave_branch(turn.cx.depth);
@@ -61,11 +69,12 @@ impl<P> Branch<P> {
         match poll {
             Poll::Ready(output) => {
                 self.pending = None;
-                turn.interval_after = turn.cx.interval_deadline.or(turn.interval_after);
+                turn.last_after = turn.cx.last.or(turn.last_after);
                 Some(output)
             }
             Poll::Pending => {
                 self.alarm = turn.cx.alarm_for_request(&mut turn.alarms);
+                self.is_running = turn.cx.fault.is_some();
                 None
             }
         }
@@ -75,6 +84,7 @@ impl<P> Branch<P> {
     where
         P: Resume<W>,
     {
+        self.is_running = true;
         if let Some(pending) = &mut self.pending {
             pending.clean_up(world, cx);
         }
@@ -84,6 +94,7 @@ impl<P> Branch<P> {
 
 impl<P: Suspended> Suspended for Branch<P> {
     fn halt(&mut self) -> bool {
+        self.is_running = false;
         halt_part(&mut self.pending)
     }
 
@@ -97,7 +108,7 @@ impl<P: Suspended> Suspended for Branch<P> {
     }
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
-        if let Some(pending) = &self.pending {
+        if let Some(pending) = self.pending.as_ref().filter(|_| self.is_running || !inspector.follows_failure()) {
             pending.inspect(inspector);
         }
     }
@@ -105,7 +116,7 @@ impl<P: Suspended> Suspended for Branch<P> {
 
 impl<P: ShowsLocals> ShowsLocals for Branch<P> {}
 
-rollback_by_fields!(Branch<P> { pending; alarm, skip_first_turn });
+rollback_by_fields!(Branch<P> { pending; alarm, skip_first_turn, is_running });
 
 /// A branch of `all`, which holds its result until the others have ended.
 #[derive(Clone)]
@@ -243,13 +254,13 @@ impl<W, A: ResumeBranches<W>> Resume<W> for BranchesRun<A> {
         cx.depth += 1;
         let mut turn = BranchContext {
             world,
-            interval_before: cx.interval_deadline,
-            interval_after: None,
+            last_before: cx.last,
+            last_after: Deadlines::default(),
             cx,
             alarms: AlarmSet::NEVER,
         };
         let (output, alarms) = (self.0.take_turns(&mut turn), turn.alarms);
-        cx.interval_deadline = turn.interval_after;
+        cx.last = turn.last_after;
         if let Some(host) = cx.host {
             let mut losers = output.is_some().then_some(&mut self.0);
             host.join_branches(cx.depth, &mut |op| losers.iter_mut().for_each(|losers| losers.visit_waits(op)));

@@ -103,8 +103,7 @@ impl<X, P: Suspended> Suspended for ErasedState<X, P> {
 }
 
 impl<W, T> Erased<W, T> {
-    /// Erases anything that can be yielded. This is `script.erased()` for a type that lacks that method, such as a
-    /// [`Wait`](crate::Wait) or a type parameter.
+    /// Erases anything that can be yielded, as `script.erased()` does.
     pub fn new<X: Yieldable<W, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
         Self::of(script)
     }

@@ -163,8 +163,10 @@ impl<P: Suspended, C, Q: Suspended> Suspended for FinallyRun<P, C, Q> {
 
     /// Adds no frame, so that a scheduled `script().finally(..)` goes by the script's name.
     fn inspect(&self, inspector: &mut dyn Inspector) {
-        if let Some(body) = &self.body {
-            body.inspect(inspector);
+        match (&self.body, &self.cleanup) {
+            (Some(body), _) => body.inspect(inspector),
+            (None, Cleanup::Started(cleanup)) => cleanup.inspect(inspector),
+            (None, _) => {}
         }
     }
 }

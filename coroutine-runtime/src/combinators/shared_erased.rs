@@ -29,7 +29,7 @@ where
 }
 
 impl<W, T> SharedErased<W, T> {
-    /// This is `script.erased_shared()` for a type that lacks that method.
+    /// Erases anything that can be yielded and cloned, as `script.erased_shared()` does.
     pub fn new<X>(script: X) -> Self
     where
         X: Yieldable<W, Output = T, Pending: 'static> + Clone + Send + Sync + 'static,

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 use super::context::{FsmCore, FsmInfo, Lifecycle};
 use super::coroutines::{CoroutineState, StateGroup};
@@ -10,7 +11,7 @@ use super::error::Errors;
 use super::manager::WeakManager;
 use super::states::States;
 use super::{Blackboard, Context, Error, Fsm, State, StateId};
-use crate::scheduler::{Handle, Scheduler, Script};
+use crate::scheduler::{Group, Handle, Scheduler, Script};
 
 /// The name, owner and states of a machine to be. Made by [`Fsm::builder`].
 ///
@@ -24,6 +25,7 @@ pub struct FsmBuilder<W: 'static, O = ()> {
     ids: Vec<StateId>,
     states: Vec<Box<dyn State<W, O>>>,
     scheduler: Option<Handle<W>>,
+    parent: Option<Group>,
     /// The first state that cannot do without a scheduler.
     first_coroutine: Option<StateId>,
 }
@@ -37,6 +39,7 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
             ids: Vec::new(),
             states: Vec::new(),
             scheduler: None,
+            parent: None,
             first_coroutine: None,
         }
     }
@@ -70,6 +73,13 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
         self
     }
 
+    /// Makes the machine's [group](Fsm::group) inside `parent`, so that the pauses, holds and time scale of that reach
+    /// the states' coroutines. The hooks run as before, on the times that `update` is given.
+    pub fn inside(mut self, parent: Group) -> Self {
+        self.parent = Some(parent);
+        self
+    }
+
     fn state_as(mut self, id: StateId, state: Box<dyn State<W, O>>) -> Self {
         self.ids.push(id);
         self.states.push(state);
@@ -88,7 +98,7 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
 
     /// Checks the description and makes the machine, without running a hook.
     pub(super) fn assemble(self) -> Result<Fsm<W, O>, Error> {
-        let Self { name, manager, owner, ids, states, scheduler, first_coroutine } = self;
+        let Self { name, manager, owner, ids, states, scheduler, parent, first_coroutine } = self;
         if ids.is_empty() {
             return Err(Error::NoStates { machine: name });
         }
@@ -102,10 +112,16 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
             lifecycle: Lifecycle::NotStarted,
             seconds_in_state: 0.0,
             errors: Errors::default(),
-            coroutines: scheduler.map(StateGroup::new),
+            coroutines: scheduler.map(|scheduler| StateGroup::new(scheduler, parent)),
             ids: ids.into(),
-            info: Box::new(FsmInfo { name, manager }),
+            info: Box::new(FsmInfo { name, manager, parent }),
         };
         Ok(Fsm { states: States::new(states), owner, blackboard: Box::new(Blackboard::new()), core })
+    }
+}
+
+impl<W, O> fmt::Debug for FsmBuilder<W, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FsmBuilder").field("name", &self.name).field("states", &self.ids).finish_non_exhaustive()
     }
 }

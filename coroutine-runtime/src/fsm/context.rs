@@ -2,13 +2,17 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use core::any::Any;
+use core::fmt;
 
 use super::coroutines::StateGroup;
 use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::goto::Transition;
 use super::manager::WeakManager;
-use super::{Blackboard, Error, FsmManager, StateId};
+use super::states::Places;
+use super::{Blackboard, Error, FsmManager, State, StateId};
+use crate::scheduler::Group;
 
 /// Lent to every hook of a [`State`](super::State).
 ///
@@ -21,6 +25,7 @@ pub struct Context<'a, W: 'static, O = ()> {
     /// The values that the machine's states share.
     pub blackboard: &'a mut Blackboard,
     pub(super) core: &'a mut FsmCore<W>,
+    pub(super) others: &'a mut Places<W, O>,
     pub(super) delta: &'a Elapsed,
     pub(super) request: StateRequest,
 }
@@ -72,6 +77,8 @@ pub(super) struct FsmCore<W: 'static> {
 pub(super) struct FsmInfo<W> {
     pub(super) name: String,
     pub(super) manager: WeakManager<W>,
+    /// The group that its own is made in.
+    pub(super) parent: Option<Group>,
 }
 
 impl<W> FsmCore<W> {
@@ -182,6 +189,28 @@ impl<W, O> Context<'_, W, O> {
         self.core.current()
     }
 
+    /// The machine's states, in the order they were added.
+    pub fn states(&self) -> &[StateId] {
+        &self.core.ids
+    }
+
+    /// Whether `S` is one of the machine's states.
+    pub fn has<S: 'static>(&self) -> bool {
+        self.core.index_of(StateId::of::<S>()).is_some()
+    }
+
+    /// Another state of the machine. `None` if it has no `S`, or if this hook is that of `S`, which has it as `self`.
+    pub fn get<S: State<W, O>>(&self) -> Option<&S> {
+        let state: &dyn Any = self.others[self.core.index_of(StateId::of::<S>())?].as_deref()?;
+        state.downcast_ref()
+    }
+
+    /// The same, to change: to hand a target to the state that comes next, say.
+    pub fn get_mut<S: State<W, O>>(&mut self) -> Option<&mut S> {
+        let state: &mut dyn Any = self.others[self.core.index_of(StateId::of::<S>())?].as_deref_mut()?;
+        state.downcast_mut()
+    }
+
     /// The machine's name.
     pub fn machine_name(&self) -> &str {
         &self.core.info.name
@@ -190,5 +219,15 @@ impl<W, O> Context<'_, W, O> {
     /// The manager that created this machine, if one did. Use it to create, reach and destroy other machines.
     pub fn manager(&self) -> Option<FsmManager<W>> {
         self.core.info.manager.upgrade()
+    }
+}
+
+impl<W, O> fmt::Debug for Context<'_, W, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("machine", &self.machine_name())
+            .field("current", &self.current())
+            .field("time_in_state", &self.time_in_state())
+            .finish_non_exhaustive()
     }
 }

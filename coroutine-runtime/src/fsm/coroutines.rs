@@ -21,9 +21,21 @@ pub(super) struct StateGroup<W: 'static> {
 }
 
 impl<W> StateGroup<W> {
-    pub(super) fn new(scheduler: Handle<W>) -> Self {
+    pub(super) fn new(scheduler: Handle<W>, parent: Option<Group>) -> Self {
         let results = scheduler.upgrade().map(|scheduler| scheduler.group_results()).unwrap_or_default();
-        Self { group: scheduler.new_group(), scheduler, results }
+        let mut new = Self { group: Group::NONE, scheduler, results };
+        new.make_group(parent);
+        new
+    }
+
+    fn make_group(&mut self, parent: Option<Group>) {
+        self.set_group(parent.map_or_else(|| self.scheduler.new_group(), |parent| self.scheduler.new_group_in(parent)));
+    }
+
+    /// Tells the scheduler too, which fails a `Goto` that no machine would take.
+    fn set_group(&mut self, group: Group) {
+        self.results.remove_taker(core::mem::replace(&mut self.group, group));
+        self.results.add_taker(group);
     }
 
     pub(super) fn scheduler(&self) -> Option<Scheduler<W>> {
@@ -31,10 +43,10 @@ impl<W> StateGroup<W> {
     }
 
     /// Where to start a coroutine. The group is made again if it was removed, or a restore went back before it.
-    fn open(&mut self) -> Option<(Scheduler<W>, Group)> {
+    fn open(&mut self, parent: Option<Group>) -> Option<(Scheduler<W>, Group)> {
         let scheduler = self.scheduler.upgrade()?;
         if !scheduler.has_group(self.group) {
-            self.group = scheduler.new_group();
+            self.make_group(parent);
         }
         Some((scheduler, self.group))
     }
@@ -70,6 +82,7 @@ impl<W> StateGroup<W> {
 
 impl<W> Drop for StateGroup<W> {
     fn drop(&mut self) {
+        self.results.remove_taker(self.group);
         self.scheduler.remove_group(self.group);
     }
 }
@@ -100,7 +113,7 @@ impl<W, O> Fsm<W, O> {
     /// Tells whether the machine's scheduler has such a group. If not, nothing changes.
     pub fn adopt_group(&mut self, group: Group) -> bool {
         let has_group = |own: &&mut StateGroup<W>| own.scheduler().is_some_and(|scheduler| scheduler.has_group(group));
-        self.core.coroutines.as_mut().filter(has_group).map(|own| own.group = group).is_some()
+        self.core.coroutines.as_mut().filter(has_group).map(|own| own.set_group(group)).is_some()
     }
 }
 
@@ -118,7 +131,8 @@ impl<W, O> Context<'_, W, O> {
 
     /// The group that [`run`](Self::run) starts coroutines into. Fails as that does.
     ///
-    /// When the state leaves, the group's members are stopped and any pause of the group is lifted.
+    /// When the state leaves, the group's members are stopped and any pause of the group is lifted. Its holds and its
+    /// time scale stay.
     pub fn group(&mut self) -> Option<Group> {
         self.open_group().map(|(_, group)| group)
     }
@@ -136,7 +150,7 @@ impl<W, O> Context<'_, W, O> {
             core.errors.push(core.not_running());
             return None;
         };
-        let opened = core.coroutines.as_mut().and_then(StateGroup::open);
+        let opened = core.coroutines.as_mut().and_then(|coroutines| coroutines.open(core.info.parent));
         if opened.is_none() {
             core.errors.push(Error::NoScheduler { machine: core.info.name.clone(), state });
         }

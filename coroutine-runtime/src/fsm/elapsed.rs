@@ -1,5 +1,7 @@
 //! The length of one frame.
 
+use crate::time::Seconds;
+
 /// Scaled and real seconds, both finite and not negative.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Elapsed {
@@ -11,7 +13,8 @@ impl Elapsed {
     /// Applies the scheduler's rule: a negative time counts as zero, and a NaN or infinite one panics.
     #[inline]
     #[track_caller]
-    pub(super) fn new(scaled: f32, real: f32) -> Self {
+    pub(super) fn new(scaled: impl Seconds, real: impl Seconds) -> Self {
+        let (scaled, real) = (scaled.secs() as f32, real.secs() as f32);
         if !(scaled.is_finite() && real.is_finite()) {
             not_finite(scaled, real);
         }

@@ -82,7 +82,10 @@ impl Conclude for Goto {
             && !cx.is_stopped()
             && !cx.set_group_result(transition)
         {
-            cx.fail("it returned a `Goto`, but belongs to no state: start it from a hook, with `cx.run(..)`");
+            cx.fail(
+                "it returned a `Goto`, but belongs to no state: start it from a hook, with `cx.run(..)`, or after a \
+                 load, call `adopt_group` before the next tick",
+            );
         }
         Ok(())
     }

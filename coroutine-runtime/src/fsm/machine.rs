@@ -12,6 +12,7 @@ use super::error::Errors;
 use super::states::States;
 use super::{Blackboard, Context, Error, FsmBuilder, State, StateId};
 use crate::generated::rarely;
+use crate::time::Seconds;
 
 /// The most changes of state that one call makes before it fails with [`Error::EndlessChanges`].
 pub const MAX_CHANGES: usize = 100;
@@ -46,7 +47,8 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         self.start_at_id(StateId::of::<S>(), world)
     }
 
-    fn start_at_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
+    /// [`start_at`](Self::start_at), for a state chosen at run time, such as one of [`states`](Self::states).
+    pub fn start_at_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
         match self.core.lifecycle {
             Lifecycle::NotStarted => {
                 let first = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
@@ -62,14 +64,15 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
 
     /// Runs the current state's `update`, then any change it asked for. Does nothing unless the machine is running.
     ///
-    /// Fails if a hook asked for what cannot be done. The machine is still usable.
+    /// The times are seconds or `Duration`s. Fails if a hook asked for what cannot be done. The machine is
+    /// still usable.
     ///
     /// # Panics
     ///
     /// If either time is NaN or infinite. A negative one counts as zero.
     #[inline]
     #[track_caller]
-    pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
+    pub fn update(&mut self, elapsed: impl Seconds, real_elapsed: impl Seconds, world: &mut W) -> Result<(), Error> {
         let mut errors = Errors::default();
         self.advance(&Elapsed::new(elapsed, real_elapsed), world, &mut errors);
         errors.report()
@@ -194,7 +197,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     /// Updates it, and tells whether it has yet to be destroyed.
     #[inline(always)]
     pub(super) fn advance(&mut self, delta: &Elapsed, world: &mut W, errors: &mut Errors) -> bool {
-        let Self { states: States { current: Some(state), .. }, owner, blackboard, core } = self else {
+        let Self { states: States { current: Some(state), others }, owner, blackboard, core } = self else {
             return !self.is_destroyed();
         };
         // Read first, so that a mispredicted call does not have to wait for it.
@@ -203,7 +206,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         if let request @ (StateRequest::Change(_) | StateRequest::Destroy) = core.take_goto() {
             return self.finish_update(request, world, errors);
         }
-        let mut cx = Context { world, owner, blackboard, core, delta, request: StateRequest::Stay };
+        let mut cx = Context { world, owner, blackboard, core, others, delta, request: StateRequest::Stay };
         state.update(&mut cx);
         if let request @ (StateRequest::Change(_) | StateRequest::Destroy) = cx.request {
             return self.finish_update(request, world, errors);
@@ -297,10 +300,12 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         hook: impl FnOnce(&mut dyn State<W, O>, &mut Context<'_, W, O>),
     ) -> StateRequest {
         let Self { states, owner, blackboard, core } = self;
-        let mut cx =
-            Context { world, owner, blackboard, core, delta: &Elapsed::default(), request: StateRequest::Stay };
-        hook(states.get_mut(index), &mut cx);
-        cx.request
+        states.lend(index, |state, others| {
+            let (delta, request) = (&Elapsed::default(), StateRequest::Stay);
+            let mut cx = Context { world, owner, blackboard, core, others, delta, request };
+            hook(state, &mut cx);
+            cx.request
+        })
     }
 }
 

@@ -5,8 +5,8 @@ use core::cell::RefCell;
 
 use super::elapsed::Elapsed;
 use super::error::Errors;
-use super::machine_list::{SharedList, Stretch};
-use super::{Error, Fsm};
+use super::machine_list::{Entry, SharedList, Stretch};
+use super::{Error, Fsm, MachineReport};
 use crate::scheduler::pool::StableVec;
 
 /// A machine moves only in a sweep, so its hooks may create others.
@@ -21,6 +21,8 @@ pub(super) trait AnyMachinePool<W> {
 
     /// Drops the retired machine at `index` of the list, unless it is in use. Given a world, it destroys it first.
     fn dispose(&self, list: &SharedList<W>, index: usize, cell: u32, world: Option<&mut W>) -> Result<(), Error>;
+
+    fn report(&self, entry: &Entry) -> MachineReport;
 
     /// Begins a sweep, in which each machine is then [kept](Self::keep) in order.
     fn rewind(&self);
@@ -72,6 +74,11 @@ impl<W: 'static, O: 'static> AnyMachinePool<W> for MachinePool<W, O> {
         let Some(mut machine) = taken else { return Ok(()) };
         list.mark_disposed(index);
         world.map_or(Ok(()), |world| machine.destroy(world))
+    }
+
+    fn report(&self, entry: &Entry) -> MachineReport {
+        let cell = self.cell(entry.cell).try_borrow().ok();
+        MachineReport::new(entry, cell.as_deref().and_then(Option::as_ref))
     }
 
     fn rewind(&self) {

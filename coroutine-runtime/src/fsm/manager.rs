@@ -9,8 +9,9 @@ use core::fmt;
 use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::machine_list::{SharedList, downcast};
-use super::{Error, Fsm, FsmBuilder, FsmId};
+use super::{Error, Fsm, FsmBuilder, FsmId, MachineReport, StateId};
 use crate::scheduler::Nesting;
+use crate::time::Seconds;
 
 /// Creates, finds, updates and destroys machines that share the world `W`, whatever their owners.
 ///
@@ -81,6 +82,11 @@ impl<W: 'static> FsmManager<W> {
         self.with(id, |machine| machine.start(world))?
     }
 
+    /// Enters the state `state` of a machine, as [`Fsm::start_at_id`] does.
+    pub fn start_at_id<O: 'static>(&self, id: FsmId<O>, state: StateId, world: &mut W) -> Result<(), Error> {
+        self.with(id, |machine| machine.start_at_id(state, world))?
+    }
+
     /// Lends a machine to `action`. Fails if it has been destroyed, or is already in use.
     pub fn with<O: 'static, R>(&self, id: FsmId<O>, action: impl FnOnce(&mut Fsm<W, O>) -> R) -> Result<R, Error> {
         let list = self.0.list.read();
@@ -110,6 +116,12 @@ impl<W: 'static> FsmManager<W> {
         list.live().filter(|entry| list.is_owned_by::<O>(entry)).map(|entry| FsmId::new(entry.serial)).collect()
     }
 
+    /// Every machine, whatever its owner, in the order of creation.
+    pub fn list(&self) -> Vec<MachineReport> {
+        let list = self.0.list.read();
+        list.live().map(|entry| list.pool(entry).report(entry)).collect()
+    }
+
     /// Whether this machine still exists.
     pub fn contains<O: 'static>(&self, id: FsmId<O>) -> bool {
         self.0.list.read().find::<O>(id.serial).is_some()
@@ -134,7 +146,7 @@ impl<W: 'static> FsmManager<W> {
     ///
     /// If either time is NaN or infinite, or this manager is already updating.
     #[track_caller]
-    pub fn update(&self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
+    pub fn update(&self, elapsed: impl Seconds, real_elapsed: impl Seconds, world: &mut W) -> Result<(), Error> {
         let delta = Elapsed::new(elapsed, real_elapsed);
         assert!(self.0.updates.get() == 0, "`FsmManager::update` was called from inside its own update");
         let updating = Nesting::new(&self.0.updates);

@@ -47,6 +47,7 @@ mod machine_pool;
 mod manager;
 mod modules;
 mod procedures;
+mod report;
 mod state;
 mod states;
 
@@ -60,4 +61,5 @@ pub use machine::{Fsm, MAX_CHANGES};
 pub use manager::FsmManager;
 pub use modules::{Module, ModuleLoop};
 pub use procedures::Procedures;
+pub use report::MachineReport;
 pub use state::{State, StateId};

@@ -9,6 +9,7 @@ use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::{Error, Fsm, FsmManager, Procedures};
 use crate::scheduler::Scheduler;
+use crate::time::Seconds;
 
 /// Something that a [`ModuleLoop`] updates each frame. Report a failure of your own as [`Error::Custom`].
 pub trait Module<W>: Any {
@@ -93,7 +94,7 @@ impl<W: 'static> ModuleLoop<W> {
     ///
     /// If either time is NaN or infinite, before any module runs. A negative one counts as zero.
     #[track_caller]
-    pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
+    pub fn update(&mut self, elapsed: impl Seconds, real_elapsed: impl Seconds, world: &mut W) -> Result<(), Error> {
         let delta = Elapsed::new(elapsed, real_elapsed);
         let mut errors = Errors::default();
         for entry in &mut self.entries {
@@ -157,9 +158,10 @@ impl<W: 'static> Module<W> for FsmManager<W> {
     }
 }
 
+/// Until they are [initialised](Procedures::init), an update does nothing, so they can join the loop early.
 impl<W: 'static> Module<W> for Procedures<W> {
     fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
-        Procedures::update(self, elapsed, real_elapsed, world)
+        self.machine_mut().map_or(Ok(()), |machine| machine.update(elapsed, real_elapsed, world))
     }
 
     fn shutdown(&mut self, world: &mut W) -> Result<(), Error> {

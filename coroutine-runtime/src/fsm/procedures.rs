@@ -3,11 +3,13 @@
 use core::fmt;
 
 use super::{Error, Fsm, FsmBuilder, State, StateId};
+use crate::time::Seconds;
 
 /// The one machine that runs a game's flow: launch, menu, play, game over. A procedure is a [`State`] with no owner.
 ///
 /// It is made empty, so that it can join a [`ModuleLoop`](super::ModuleLoop) before the world is ready. Until
-/// [`init`](Self::init), each method that returns a `Result` fails with [`Error::NotInitialized`].
+/// [`init`](Self::init), its update as a module does nothing, and each method here that returns a `Result` fails with
+/// [`Error::NotInitialized`].
 ///
 /// ```
 /// use coroutine_runtime::fsm::{Context, Procedures, State};
@@ -63,9 +65,14 @@ impl<W: 'static> Procedures<W> {
         self.machine_mut()?.start_at::<P>(world)
     }
 
+    /// [`start_at`](Self::start_at), for a procedure chosen at run time.
+    pub fn start_at_id(&mut self, procedure: StateId, world: &mut W) -> Result<(), Error> {
+        self.machine_mut()?.start_at_id(procedure, world)
+    }
+
     /// Updates the current procedure, as [`Fsm::update`] does.
     #[track_caller]
-    pub fn update(&mut self, elapsed: f32, real_elapsed: f32, world: &mut W) -> Result<(), Error> {
+    pub fn update(&mut self, elapsed: impl Seconds, real_elapsed: impl Seconds, world: &mut W) -> Result<(), Error> {
         self.machine_mut()?.update(elapsed, real_elapsed, world)
     }
 

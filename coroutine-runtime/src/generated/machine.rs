@@ -11,6 +11,7 @@ use core::task::Poll;
 
 use super::options::Report;
 use super::returns::{BodyFlow, BodyTypes, ReturnCarrier};
+use super::spinning;
 use crate::call::{Call, Describe, FnStarter, Loans, Machine, View, Wrapped};
 use crate::protocol::{Context, Info, Inspector, Needs, Next, Resume, ShowsLocals, WaitOp};
 
@@ -218,16 +219,28 @@ where
     type Output = R;
 
     #[inline]
-    fn resume(&mut self, world: &mut View<'_, Self>, mut loans: Loans<'_, Self>, cx: &mut Context<'_>) -> Poll<R> {
-        let Self { state, slots, code: Code { step: Body(step, lender), types, .. }, .. } = self;
+    fn resume(
+        &mut self,
+        info: &'static Info,
+        world: &mut View<'_, Self>,
+        mut loans: Loans<'_, Self>,
+        cx: &mut Context<'_>,
+    ) -> Poll<R> {
+        let Self { state, slots, code: Code { step: Body(step, lender), types, inspect, .. }, .. } = self;
+        // How many children it has begun in this resume. All but the latest have ended at once.
+        let mut begun = 0_u64;
         loop {
             if Lender::EXISTS && lender.lend((state, slots, world, &mut loans), cx, false) {
                 return Poll::Pending;
             }
             match X::unwrap(step(state, slots, world, &mut loans, cx, *types)) {
                 BodyFlow::Continue(Next::Suspend) => return Poll::Pending,
-                BodyFlow::Continue(Next::Resume) => {}
+                BodyFlow::Continue(Next::Resume) if begun > 0 && cx.count_instant_yield() => return Poll::Pending,
+                BodyFlow::Continue(Next::Resume) => begun += 1,
                 BodyFlow::Break(output) => return Poll::Ready(output),
+            }
+            if const { spinning::WARNS } && begun == spinning::WARN_AFTER && !cx.has_instant_yield_limit() {
+                spinning::warn(&|inspector| inspect(state, slots, &mut Report { info, inspector }));
             }
         }
     }

@@ -11,6 +11,7 @@ mod macros;
 pub(crate) mod options;
 mod owners;
 pub(crate) mod returns;
+mod spinning;
 pub(crate) mod stub;
 
 use crate::time::Wait;

@@ -32,7 +32,7 @@ impl<N: Needs, R> Machine for Stub<N, R> {
     type Needs = N;
     type Output = R;
 
-    fn resume(&mut self, _: &mut View<'_, Self>, _: Loans<'_, Self>, _: &mut Context<'_>) -> Poll<R> {
+    fn resume(&mut self, _: &'static Info, _: &mut View<'_, Self>, _: Loans<'_, Self>, _: &mut Context<'_>) -> Poll<R> {
         unreachable()
     }
 

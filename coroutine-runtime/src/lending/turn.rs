@@ -5,7 +5,7 @@ use core::task::Poll;
 
 use crate::call::{Loans, Machine, Running, Starter};
 use crate::combinators::map_world::{Lens, MapWorld};
-use crate::protocol::{Anywhere, Context, FoundIn, NoWorld, Resume, WithLoans};
+use crate::protocol::{Anywhere, Context, FoundIn, Info, NoWorld, Resume, WithLoans};
 
 /// The turn of the pending value `P`, which was begun in the world `V`.
 ///
@@ -91,7 +91,7 @@ impl<'t, 'cx, V, P: Resume<V>> Turn<'t, 'cx, V, P> {
                 self.run(
                     (view, loans),
                     #[inline(always)]
-                    |child, (view, loans), cx| child.machine().resume(view, loans, cx),
+                    |child, (view, loans), cx| child.machine().resume(P::INFO, view, loans, cx),
                     |child, (view, loans), cx| child.machine().clean_up(view, loans, cx),
                 );
             },
@@ -130,16 +130,20 @@ impl<V, P: Resume<F::Part>, F: Lens<V>> Turn<'_, '_, V, MapWorld<P, F>> {
     note = "a plain function takes a plain borrow: remove `lend!`"
 )]
 pub trait TakesLoans {
-    /// Its state and code.
+    /// The type of its state and code.
     type Machine: Machine;
 
-    /// Those.
+    /// Its function.
+    const INFO: &'static Info;
+
+    /// Its state and code.
     fn machine(&mut self) -> &mut Self::Machine;
 }
 
 #[diagnostic::do_not_recommend]
 impl<S: Starter, R> TakesLoans for Running<S, R> {
     type Machine = S::Machine;
+    const INFO: &'static Info = S::INFO;
 
     #[inline(always)]
     fn machine(&mut self) -> &mut S::Machine {
@@ -151,6 +155,7 @@ impl<S: Starter, R> TakesLoans for Running<S, R> {
 #[diagnostic::do_not_recommend]
 impl<S: Starter, R> TakesLoans for crate::call::BoxedRun<S, R> {
     type Machine = S::Machine;
+    const INFO: &'static Info = S::INFO;
 
     #[inline]
     fn machine(&mut self) -> &mut S::Machine {

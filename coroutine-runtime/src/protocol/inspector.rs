@@ -1,6 +1,6 @@
 //! How a pending value reports where it stands, and what the macro records about a function for that.
 
-use core::fmt::Debug;
+use core::fmt::{self, Debug, Display};
 
 /// One coroutine function.
 #[derive(Debug)]
@@ -20,6 +20,36 @@ pub struct YieldInfo {
     pub line: u32,
     /// The name given by `yield_!(wait, label = "name")`.
     pub label: Option<&'static str>,
+    /// As [`YieldSite::condition`].
+    pub condition: Option<&'static str>,
+}
+
+/// Where a `yield_!` stands in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct YieldSite {
+    /// The file, as `file!()` gives it.
+    pub file: &'static str,
+    /// The line, from 1.
+    pub line: u32,
+    /// The name given by `yield_!(wait, label = "name")`.
+    pub label: Option<&'static str>,
+    /// The source of each `wait_until`, `wait_while` and `wait_for` that is written out in the yield, if any is.
+    pub condition: Option<&'static str>,
+}
+
+impl Info {
+    pub(crate) fn site(&self, index: Option<usize>) -> Option<YieldSite> {
+        let &YieldInfo { line, label, condition } = self.yields.get(index?)?;
+        Some(YieldSite { file: self.file, line, label, condition })
+    }
+}
+
+impl Display for YieldSite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)?;
+        self.label.map_or(Ok(()), |label| write!(f, " ({label})"))
+    }
 }
 
 /// Visits the stack frames of a suspended coroutine, outermost first.
@@ -35,6 +65,14 @@ pub trait Inspector {
 
     /// The frame last entered ends.
     fn leave(&mut self) {}
+
+    /// There is a wait here that the passing of time may end.
+    fn ends_in_time(&mut self) {}
+
+    /// Whether it wants only the branch of a combinator that was running when the coroutine failed.
+    fn follows_failure(&self) -> bool {
+        false
+    }
 }
 
 /// Every coroutine function inside this has the `debug` option.

@@ -11,6 +11,7 @@ mod plain_wait;
 #[cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only a scheduler takes snapshots"))]
 pub(crate) mod rollback;
 mod stopping;
+mod trace;
 mod traits;
 mod world;
 mod world_kind;
@@ -18,13 +19,19 @@ mod world_kind;
 pub use clone_script::CloneScript;
 pub(crate) use collections::for_tuples;
 pub use context::Context;
+pub(crate) use context::Deadlines;
 #[cfg(feature = "alloc")]
 pub(crate) use context::Host;
-pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo};
+pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo, YieldSite};
 pub use loans::WithLoans;
 pub use plain_wait::PlainWait;
 pub use rollback::Rollback;
+#[cfg(feature = "alloc")]
+pub(crate) use stopping::{Unwind, on_unwind};
 pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};
+pub use trace::TraceFrame;
+#[cfg(feature = "alloc")]
+pub(crate) use trace::trace;
 pub(crate) use traits::sealed::Sealed;
 pub(crate) use traits::suspended_as;
 pub use traits::{Next, Resume, Suspended, WaitOp, Yieldable};

@@ -4,7 +4,7 @@ use core::task::Poll;
 use core::time::Duration;
 
 use super::rollback::rollback_by_clone;
-use super::{Context, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
+use super::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
 use crate::time::{Request, Wait};
 
 /// A plain wait in progress. Its driver holds the deadline, so any resume ends it.
@@ -37,7 +37,11 @@ impl<W> Yieldable<W> for Duration {
     }
 }
 
-impl Suspended for PlainWait {}
+impl Suspended for PlainWait {
+    fn inspect(&self, inspector: &mut dyn Inspector) {
+        inspector.ends_in_time();
+    }
+}
 
 impl ShowsLocals for PlainWait {}
 

@@ -3,25 +3,47 @@
 use core::mem;
 
 use super::{Context, Resume, Suspended};
-use crate::time::Time;
 
 /// Runs `work` on `pending`, and halts that if `work` panics.
 ///
 /// The parents of a child that panics then drop their locals during the unwind, so their guards see `panicking()`.
 #[inline(always)]
 pub(crate) fn halt_on_unwind<P: Suspended, T>(pending: &mut P, work: impl FnOnce(&mut P) -> T) -> T {
-    let guard = HaltOnDrop(pending);
+    on_unwind(pending, &mut Halt, work)
+}
+
+/// What a driver does to a pending value that a panic unwinds through. It has to halt it.
+pub(crate) trait Unwind {
+    fn unwind(&mut self, pending: &mut dyn Suspended);
+}
+
+struct Halt;
+
+impl Unwind for Halt {
+    fn unwind(&mut self, pending: &mut dyn Suspended) {
+        pending.halt();
+    }
+}
+
+/// Runs `work` on `pending`, and hands that to `driver` if `work` panics.
+#[inline(always)]
+pub(crate) fn on_unwind<P: Suspended, T>(
+    pending: &mut P,
+    driver: &mut impl Unwind,
+    work: impl FnOnce(&mut P) -> T,
+) -> T {
+    let guard = UnwindOnDrop(pending, driver);
     let result = work(guard.0);
     mem::forget(guard);
     result
 }
 
-struct HaltOnDrop<'a, P: Suspended>(&'a mut P);
+struct UnwindOnDrop<'a, P: Suspended, U: Unwind>(&'a mut P, &'a mut U);
 
-impl<P: Suspended> Drop for HaltOnDrop<'_, P> {
+impl<P: Suspended, U: Unwind> Drop for UnwindOnDrop<'_, P, U> {
     #[cold]
     fn drop(&mut self) {
-        self.0.halt();
+        self.1.unwind(self.0);
     }
 }
 
@@ -37,10 +59,9 @@ pub(crate) fn halt_part(part: &mut Option<impl Suspended>) -> bool {
 }
 
 /// Halts `pending` and runs its cleanups, with no scheduler. Panics if one of them breaks a rule.
-pub(crate) fn stop_by_hand<W>(pending: &mut impl Resume<W>, world: &mut W, time: &Time) {
+pub(crate) fn stop_by_hand<W>(pending: &mut impl Resume<W>, world: &mut W, cx: &mut Context<'_>) {
     if pending.halt() {
-        let mut cx = Context::by_hand(time);
-        pending.clean_up(world, &mut cx);
-        cx.raise_fault();
+        pending.clean_up(world, cx);
+        cx.raise_fault(pending);
     }
 }

@@ -91,6 +91,8 @@ pub enum WaitOp<'a> {
     ListEvents(&'a dyn Fn(TypeId, u64)),
     /// Report the ticket of each wait on an id.
     ListJoins(&'a dyn Fn(u32)),
+    /// Report the type of each wait for mail.
+    ListReceives(&'a dyn Fn(TypeId)),
 }
 
 /// The methods of [`Suspended`], for a wrapper whose `$field` does all the work.

@@ -1,5 +1,6 @@
 //! Which world a coroutine needs. Marker types keep "any" and "exactly this" from overlapping.
 
+use core::fmt;
 use core::marker::PhantomData;
 
 /// What a coroutine asks of its parent's world.
@@ -34,6 +35,12 @@ pub struct In<W>(PhantomData<fn(&mut W)>);
 
 /// A world that borrows, at every lifetime. Write it with [`borrowing!`](crate::borrowing).
 pub struct Borrowing<F>(PhantomData<fn(&mut F)>);
+
+impl<F> fmt::Debug for Borrowing<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Borrowing")
+    }
+}
 
 impl Needs for Anywhere {
     type View<'w> = NoWorld;

@@ -9,7 +9,6 @@
 use core::task::Poll;
 
 use super::{Borrowing, Context, Family, In, Needs, Resume, Yieldable, stop_by_hand};
-use crate::time::Time;
 
 /// The [`WorldKind`] of a world that borrows, such as a context that is made anew for each frame.
 ///
@@ -116,7 +115,7 @@ pub trait RunsIn<W, K: WorldKind<W> = Owned>: Yieldable<W> {
 
     /// Halts it and runs its cleanups, with no scheduler.
     #[doc(hidden)]
-    fn stop_pending(pending: &mut Self::Pending, world: &mut K::World<'_>, time: &Time);
+    fn stop_pending(pending: &mut Self::Pending, world: &mut K::World<'_>, cx: &mut Context<'_>);
 }
 
 impl<W, K: WorldKind<W>, C, P, T> RunsIn<W, K> for C
@@ -135,7 +134,7 @@ where
     }
 
     #[inline]
-    fn stop_pending(pending: &mut P, world: &mut K::World<'_>, time: &Time) {
-        stop_by_hand(pending, world, time);
+    fn stop_pending(pending: &mut P, world: &mut K::World<'_>, cx: &mut Context<'_>) {
+        stop_by_hand(pending, world, cx);
     }
 }

@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 
 use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer, read_user_value};
+use super::scheduler::MailTypes;
 use super::value::{Text, Value, ValueError};
 use super::wire;
 use crate::generated::choice::{Choice, KeptIf};
@@ -23,8 +24,8 @@ pub enum SaveOp<'t, 'r, 'a, S, L, A> {
     SaveArguments(&'t A, &'t mut FrameWriter<'r, 'a>),
     /// Read them.
     LoadArguments(&'t mut Option<A>, &'t mut FrameReader<'r, 'a>),
-    /// List the key of what each yield waits on.
-    Waits(&'t mut Vec<String>),
+    /// List what each yield waits on.
+    Waits(&'t mut Vec<ChildType>),
 }
 
 /// The machine of a function that has the `save` option, and the arguments `A`.
@@ -57,9 +58,17 @@ pub struct LocalCodec<T> {
 
 /// The same, for what a yield waits on.
 pub struct ChildCodec<P> {
-    key: fn() -> String,
+    /// The type.
+    pub of: ChildType,
     write: fn(&mut Writer<'_>, &P) -> Result<(), Error>,
     read: fn(&mut Reader<'_>) -> Result<P, Error>,
+}
+
+/// What can be told of a yield from the type that it waits on.
+#[derive(Clone, Copy)]
+pub struct ChildType {
+    key: fn() -> String,
+    list_mail: fn(&mut MailTypes),
 }
 
 /// Makes the codec of a local.
@@ -69,13 +78,17 @@ pub fn local_codec<T: SavedValue>() -> LocalCodec<T> {
 
 /// Makes the codec of a yield.
 pub fn child_codec<P: Persist>() -> ChildCodec<P> {
-    ChildCodec { key: P::key, write: |record, child| record.callee(child), read: |record| record.callee() }
+    let of = ChildType { key: P::key, list_mail: P::list_mail };
+    ChildCodec { of, write: |record, child| record.callee(child), read: |record| record.callee() }
 }
 
-impl<P> ChildCodec<P> {
-    /// Names what the yield waits on.
-    pub fn key(&self) -> String {
+impl ChildType {
+    pub(super) fn key(self) -> String {
         (self.key)()
+    }
+
+    pub(super) fn list_mail(children: &[Self], types: &mut MailTypes) {
+        children.iter().for_each(|child| (child.list_mail)(types));
     }
 }
 

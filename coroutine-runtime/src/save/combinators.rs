@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer};
+use super::scheduler::MailTypes;
 use super::wire::{combinator as field, key};
 use crate::combinators::all_race::{All, Race};
 use crate::combinators::branch::{AllBranch, Branch, BranchesRun, PendingBranches};
@@ -25,6 +26,10 @@ impl<P: Persist> Persist for Branch<P> {
         P::key()
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         record.field(field::DUE, &self.alarm)?;
         record.optional(field::UNSTARTED, self.skip_first_turn.then_some(true))?;
@@ -34,13 +39,17 @@ impl<P: Persist> Persist for Branch<P> {
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
         let alarm = record.field(field::DUE)?;
         let skip_first_turn = record.optional(field::UNSTARTED)?.unwrap_or(false);
-        Ok(Self { pending: Some(record.child(field::RUNNING)?), alarm, skip_first_turn })
+        Ok(Self::new(Some(record.child(field::RUNNING)?), alarm, skip_first_turn))
     }
 }
 
 impl<P: Persist, T: SavedValue> Persist for AllBranch<P, T> {
     fn key() -> String {
         P::key()
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -82,6 +91,10 @@ impl<A: PendingBranches + BranchesOf + Persist> Persist for BranchesRun<A> {
         key::call(A::WORD, &[A::key()])
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        A::list_mail(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         record.child(A::WORD, &self.0)
     }
@@ -98,6 +111,10 @@ impl<A: PendingBranches + BranchesOf + Persist> Persist for BranchesRun<A> {
 impl<P: Persist> Persist for TimeoutBranches<P> {
     fn key() -> String {
         P::key()
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -118,6 +135,11 @@ fn finally_key<X: Persist, C: Persist>() -> String {
 impl<P: Persist, C: Persist, Q> Persist for FinallyRun<P, C, Q> {
     fn key() -> String {
         finally_key::<P, C>()
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
+        C::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -146,6 +168,11 @@ impl<X: Persist, C: Persist> Persist for Finally<X, C> {
         finally_key::<X, C>()
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        X::list_mail(types);
+        C::list_mail(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         record.child(field::BODY, &self.body)?;
         record.child(field::CLEANUP, &self.cleanup)
@@ -165,6 +192,10 @@ impl<X: Persist> Persist for Timeout<X> {
         key::call(key::TIMEOUT, &[X::key()])
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        X::list_mail(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         record.field(field::LIMIT, &self.limit)?;
         record.child(field::WORK, &self.work)
@@ -180,6 +211,10 @@ macro_rules! persist_branches {
         impl<B: Persist> Persist for $type<B> {
             fn key() -> String {
                 key::call($word, &[B::key()])
+            }
+
+            fn list_mail(types: &mut MailTypes) {
+                B::list_mail(types);
             }
 
             fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -199,6 +234,10 @@ persist_branches!(key::RACE, Race);
 impl<X: Persist, V> Persist for MapWorld<X, ByAsMut<V>> {
     fn key() -> String {
         key::call(key::MAP_WORLD, &[X::key()])
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        X::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -228,6 +267,10 @@ impl<P: Persist> Persist for Vec<P> {
         key::list(&P::key())
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         save_items(self, record)
     }
@@ -240,6 +283,10 @@ impl<P: Persist> Persist for Vec<P> {
 impl<P: Persist> Persist for BranchVec<P> {
     fn key() -> String {
         Vec::<P>::key()
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -259,6 +306,10 @@ impl<P: BranchesOf> BranchesOf for BranchVec<P> {
 impl<P: Persist, const N: usize> Persist for [P; N] {
     fn key() -> String {
         key::array(&P::key(), N)
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        P::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -281,6 +332,10 @@ macro_rules! persist_tuple {
         impl<$($type: Persist),+> Persist for ($($type,)+) {
             fn key() -> String {
                 key::tuple(&[$($type::key()),+])
+            }
+
+            fn list_mail(types: &mut MailTypes) {
+                $($type::list_mail(types);)+
             }
 
             fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

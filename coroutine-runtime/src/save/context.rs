@@ -44,6 +44,7 @@ pub(super) struct LoadedWaits {
     /// Indexed by the ticket that each will have.
     pub(super) joins: Vec<(CoroutineId, Option<Outcome>)>,
     pub(super) listeners: Vec<TypeId>,
+    pub(super) receivers: Vec<TypeId>,
     pub(super) events: BTreeMap<TypeId, FillChannel>,
 }
 

@@ -7,7 +7,7 @@ use crate::combinators::timeout::{Limit, TimedOut};
 use crate::combinators::winner::{NoBranch, Winner};
 use crate::scheduler::id::Key;
 use crate::scheduler::{CoroutineId, Group, Order, Outcome, Status};
-use crate::time::{Alarm, Clock, Pass, Time, Wait};
+use crate::time::{Alarm, Clock, Pass, Shift, Time, Wait};
 
 /// Implements serde's traits for `$type`, which is written as `$write` gives it and read back by `$read`.
 ///
@@ -157,6 +157,8 @@ mirror_struct!(Clock as wire::Clock {
     max_fixed_steps = max_fixed_steps,
     unstepped = unstepped
 });
+
+mirror_struct!(Shift as wire::Ahead { frames = frames, scaled = scaled, real = real });
 
 serde_as!(for CoroutineId, write |id| id.0.0, read |id: wire::Id| Self(Key(id)));
 serde_as!(for Group, write |group| group.0.0, read |id: wire::Id| Self(Key(id)));

@@ -9,15 +9,16 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::any::Any;
+use core::any::{Any, TypeId};
 use core::fmt::Display;
 use core::ptr;
 
 use super::Error;
-use super::codec::{FrameReader, FrameWriter, LocalNames, SaveOp, SavedMachine};
+use super::codec::{ChildType, FrameReader, FrameWriter, LocalNames, SaveOp, SavedMachine};
 use super::context::LoadContext;
 use super::fingerprint::Instance;
 use super::record::{Persist, Reader, Writer};
+use super::scheduler::MailTypes;
 use super::type_name::without_paths;
 use super::value::Value;
 use super::wire::{self, Function as Fingerprint, Yield};
@@ -72,7 +73,7 @@ pub fn make_starter<D: 'static, A: 'static, M, F: Fn(Option<A>) -> M + 'static>(
     label = "it lacks the `save` option",
     note = "write `#[coroutine(save)]` on its function, or `#[coroutines(save)]` on the module"
 )]
-pub trait SavedStarter: Starter<Machine: SavedMachine<<Self as Starter>::Args>> {
+pub trait SavedStarter: Starter<Machine: SavedMachine<<Self as Starter>::Args>> + Any {
     /// The function's fingerprint.
     const FUNCTION: &'static Function;
 
@@ -118,11 +119,22 @@ fn instance<S: SavedStarter>() -> Instance {
     (ptr::from_ref(S::FUNCTION).addr(), fingerprint::<S> as fn() -> Fingerprint as usize)
 }
 
+/// What each of its yields waits on.
+fn children<S: SavedStarter>() -> Vec<ChildType> {
+    let mut children = Vec::new();
+    _ = run_without_state::<S>(SaveOp::Waits(&mut children));
+    children
+}
+
+fn list_mail<S: SavedStarter>(types: &mut MailTypes) {
+    if types.enter(TypeId::of::<S>()) {
+        ChildType::list_mail(&children::<S>(), types);
+    }
+}
+
 fn fingerprint<S: SavedStarter>() -> Fingerprint {
     let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
-    let mut waits = Vec::new();
-    _ = run_without_state::<S>(SaveOp::Waits(&mut waits));
-    let sites = waits.into_iter().zip(S::INFO.yields);
+    let sites = children::<S>().into_iter().map(ChildType::key).zip(S::INFO.yields);
     Fingerprint {
         yields: sites.map(|(on, site)| Yield { on, label: site.label.map(Into::into) }).collect(),
         code: owned(S::FUNCTION.code),
@@ -186,6 +198,10 @@ impl<S: SavedStarter, R> Persist for Running<S, R> {
         S::name().into()
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        list_mail::<S>(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         let (code, state, slots) = self.machine.parts();
         write_frame::<S>(record, |frame| code(SaveOp::Save(state, slots, frame)))
@@ -207,6 +223,10 @@ impl<S: SavedStarter, R> Persist for Running<S, R> {
 impl<S: SavedStarter, R> Persist for Call<S, R> {
     fn key() -> String {
         S::name().into()
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        list_mail::<S>(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -238,6 +258,10 @@ macro_rules! persist_through {
         impl<S: SavedStarter, R> Persist for $outer<S, R> {
             fn key() -> String {
                 <$inner>::key()
+            }
+
+            fn list_mail(types: &mut MailTypes) {
+                list_mail::<S>(types);
             }
 
             fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use super::Error;
 use super::codec::LocalCodec;
 use super::record::{Persist, Reader, Writer, read_user_value};
+use super::scheduler::MailTypes;
 use super::value::Value;
 use super::wire::{key, wait};
 use crate::combinators::map_world::MapWorld;
@@ -69,6 +70,10 @@ impl<Tag: SavedTag, X: Persist> Persist for Tagged<Tag, X> {
         X::key()
     }
 
+    fn list_mail(types: &mut MailTypes) {
+        X::list_mail(types);
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         self.inner.save(record)
     }
@@ -98,7 +103,8 @@ impl<const UNTIL: bool> Persist for WaitUntil<RemadeCondition<UNTIL>> {
 impl Length {
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         record.optional(wait::LENGTH, self.span)?;
-        record.optional(wait::REAL_TIME, self.real_time.then_some(true))
+        record.optional(wait::REAL_TIME, self.real_time.then_some(true))?;
+        record.optional(wait::CARRY_OVER, self.carry_over.then_some(true))
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
@@ -106,7 +112,8 @@ impl Length {
         if span.is_some_and(|span| span < 0) {
             return Err(Error::corrupt("a tween has a negative length"));
         }
-        Ok(Self { span, real_time: record.optional(wait::REAL_TIME)?.unwrap_or(false) })
+        let (real_time, carry_over) = (record.optional(wait::REAL_TIME)?, record.optional(wait::CARRY_OVER)?);
+        Ok(Self { span, real_time: real_time.unwrap_or(false), carry_over: carry_over.unwrap_or(false) })
     }
 }
 
@@ -149,6 +156,10 @@ impl Persist for TweenRun<Remade, Linear> {
 impl<X: Persist, Part> Persist for MapWorld<X, RemadeLens<Part>> {
     fn key() -> String {
         key::call(key::MAP_WORLD, &[X::key()])
+    }
+
+    fn list_mail(types: &mut MailTypes) {
+        X::list_mail(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

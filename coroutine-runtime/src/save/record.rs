@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::context::{LoadContext, SaveContext};
+use super::scheduler::MailTypes;
 use super::value::{Text, Value};
 use super::{Error, ErrorKind};
 
@@ -28,6 +29,9 @@ const MAX_NESTING: usize = 256;
 pub trait Persist: Sized {
     /// Names the type in terms that outlive a build, as in `race(wait, game::intro)`.
     fn key() -> String;
+
+    /// Lists what this type and those inside it can `receive`. A type that holds others has to pass it on.
+    fn list_mail(_types: &mut MailTypes) {}
 
     /// Writes the fields of this value's record.
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error>;

@@ -12,7 +12,7 @@ use crate::combinators::finally::Finally;
 use crate::combinators::map_world::{ByAsMut, MapWorld};
 use crate::combinators::timeout::Timeout;
 use crate::protocol::{WorldKind, Yieldable};
-use crate::scheduler::NextEvent;
+use crate::scheduler::{NextEvent, Receive};
 use crate::task::Task;
 use crate::waits::condition::WaitFor;
 
@@ -101,3 +101,4 @@ serde_through_save!(root::CALL, [X: Persist, C: Persist], Finally<X, C>);
 serde_through_save!(root::CALL, [X: Persist, V], MapWorld<X, ByAsMut<V>>);
 serde_through_save!(root::CALL, [C: SavedValue], WaitFor<C>);
 serde_through_save!(root::CALL, [E: SavedValue + Clone + Send + Sync + 'static], NextEvent<E>);
+serde_through_save!(root::CALL, [T: SavedValue + Clone + Send + Sync + 'static], Receive<T>);

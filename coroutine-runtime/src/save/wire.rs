@@ -14,7 +14,7 @@ use core::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The format that this release writes. It reads this one and all before it.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 /// The fields of the outermost record. It has one of `coroutine`, `call`, `task` and `scheduler`.
 pub mod root {
@@ -40,6 +40,8 @@ pub mod script {
     // A task alone has these.
     pub const CLOCK: &str = "clock";
     pub const YIELDED: &str = "yielded";
+    pub const BEFORE_UPDATE: &str = "before_update";
+    pub const MAX_INSTANT_YIELDS: &str = "max_instant_yields";
 
     // A scheduler's coroutine alone has these.
     pub const ID: &str = "id";
@@ -50,6 +52,10 @@ pub mod script {
     pub const PAUSED: &str = "paused";
     /// The call of a registered coroutine.
     pub const CALL: &str = "call";
+    /// A list of values for each type in its mailbox.
+    pub const MAIL: &str = "mail";
+    /// How far it has been fast-forwarded.
+    pub const AHEAD: &str = "ahead";
 }
 
 /// The fields of one function in progress.
@@ -126,6 +132,7 @@ pub mod wait {
     pub const LENGTH: &str = "length";
     pub const SINCE: &str = "since";
     pub const REAL_TIME: &str = "real_time";
+    pub const CARRY_OVER: &str = "carry_over";
 }
 
 /// A key names the type of something that can be yielded, as in `race(wait, game::intro)`.
@@ -137,6 +144,7 @@ pub mod key {
     pub const WAIT: &str = "wait";
     pub const JOIN: &str = "join";
     pub const EVENT: &str = "event";
+    pub const RECEIVE: &str = "receive";
     pub const WAIT_FOR: &str = "wait_for";
     /// `wait_while` too.
     pub const WAIT_UNTIL: &str = "wait_until";
@@ -165,7 +173,7 @@ pub mod key {
     }
 }
 
-/// What a key calls an event, a condition or a custom wait whose type has no name in serde.
+/// What a key calls an event, mail, a condition or a custom wait whose type has no name in serde.
 pub mod kind {
     pub const BOOL: &str = "bool";
     pub const I8: &str = "i8";
@@ -276,6 +284,33 @@ pub struct Scheduler {
 pub struct Group {
     pub id: Id,
     pub paused: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Id>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holds: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<GroupClock>,
+}
+
+/// The clock of a group, as of the frame in which its rate last changed.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupClock {
+    pub frame: i64,
+    pub rate_in_frame: f64,
+    /// The scheduler's clock then.
+    pub scaled: i64,
+    pub reading: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ahead {
+    pub frames: i64,
+    pub scaled: i64,
+    pub real: i64,
 }
 
 #[derive(Serialize, Deserialize)]

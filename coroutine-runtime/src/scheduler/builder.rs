@@ -1,4 +1,4 @@
-//! The settings that are fixed when a scheduler is made.
+//! The settings that a scheduler is made with.
 
 use alloc::rc::Rc;
 use core::cell::{Cell, RefCell};
@@ -8,9 +8,10 @@ use core::marker::PhantomData;
 use super::channels::Channels;
 use super::cleanups::CleanupProgress;
 use super::failure::Failures;
+use super::mailboxes::Mailboxes;
 use super::pool::Pools;
 use super::table::{SharedTable, Table};
-use super::{Core, Order, Scheduler, Shared};
+use super::{Core, Order, Scheduler, Shared, mail};
 use crate::protocol::{Borrowing, Owned, WorldKind};
 use crate::time::Clock;
 
@@ -26,6 +27,8 @@ pub struct SchedulerBuilder<W, K: WorldKind<W> = Owned> {
     order: Order,
     tag: u16,
     require_clone: bool,
+    mailbox_limit: usize,
+    max_instant_yields: Option<u32>,
     world: PhantomData<fn(&mut W, K)>,
 }
 
@@ -48,7 +51,14 @@ where
 
 impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
     fn new() -> Self {
-        Self { order: Order::default(), tag: 0, require_clone: false, world: PhantomData }
+        Self {
+            order: Order::default(),
+            tag: 0,
+            require_clone: false,
+            mailbox_limit: mail::DEFAULT_LIMIT,
+            max_instant_yields: None,
+            world: PhantomData,
+        }
     }
 
     /// Sets the order within a pass. The default is start order.
@@ -69,11 +79,49 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
         Self { require_clone, ..self }
     }
 
+    /// Sets how many values each mailbox holds before [`send`](Scheduler::send) refuses. The default is 1,024.
+    pub fn mailbox_limit(self, mailbox_limit: usize) -> Self {
+        Self { mailbox_limit, ..self }
+    }
+
+    /// Fails a coroutine after `limit` yields in one turn that all end at once, as in a loop around a child that
+    /// returns without waiting. Such a loop would otherwise freeze the game.
+    ///
+    /// By default there is no limit. A debug build then prints once which function and line is spinning, and goes on.
+    ///
+    /// ```
+    /// use coroutine_runtime::{self as co, Scheduler, Status};
+    ///
+    /// #[co::coroutine]
+    /// fn follow(steps: u32) {
+    ///     for _ in 0..steps {
+    ///         yield_!();
+    ///     }
+    /// }
+    ///
+    /// #[co::coroutine]
+    /// fn patrol(steps: u32) {
+    ///     loop {
+    ///         yield_!(follow(steps));
+    ///     }
+    /// }
+    ///
+    /// let sched = Scheduler::builder().max_instant_yields(10_000).build();
+    /// sched.on_failure(|failure| eprintln!("{failure}"));
+    /// let id = sched.register(patrol(0), true, &mut ());
+    /// assert_eq!(sched.status(id), Some(Status::Failed));
+    /// ```
+    pub fn max_instant_yields(self, limit: u32) -> Self {
+        Self { max_instant_yields: Some(limit), ..self }
+    }
+
     /// Makes the scheduler.
     pub fn build(self) -> Scheduler<W, K> {
         let shared = Shared {
             table: SharedTable::new(Table::new(self.tag, self.order, Clock::new())),
             channels: Channels::default(),
+            mailboxes: Mailboxes::default(),
+            forwards: Cell::new(0),
             #[cfg(feature = "fsm")]
             results: Default::default(),
         };
@@ -83,13 +131,17 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
             failures: Failures::default(),
             claims: RefCell::default(),
             require_clone: self.require_clone,
+            mailbox_limit: Cell::new(self.mailbox_limit),
+            max_instant_yields: Cell::new(None),
             calls: Cell::new(0),
             starts: Cell::new(0),
             runaway: Cell::new(false),
             cleanups: CleanupProgress::default(),
             scratch_lists: RefCell::default(),
         };
-        Scheduler { core: Rc::new(core) }
+        let scheduler = Scheduler { core: Rc::new(core) };
+        scheduler.set_max_instant_yields(self.max_instant_yields);
+        scheduler
     }
 }
 
@@ -99,6 +151,8 @@ impl<W, K: WorldKind<W>> fmt::Debug for SchedulerBuilder<W, K> {
             .field("order", &self.order)
             .field("tag", &self.tag)
             .field("require_clone", &self.require_clone)
+            .field("mailbox_limit", &self.mailbox_limit)
+            .field("max_instant_yields", &self.max_instant_yields)
             .finish()
     }
 }

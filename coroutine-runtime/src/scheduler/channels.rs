@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 use core::cell::{Ref, RefCell};
 
+use super::by_type::ByType;
 use super::failure::Failures;
 
 /// The events of one type, with their numbers.
@@ -82,8 +83,7 @@ impl<E: Clone + Send + Sync + 'static> ChannelCopy for Vec<(u64, E)> {
 /// One channel for each type of event that has been emitted.
 #[derive(Clone, Default)]
 pub(crate) struct Channels {
-    /// Sorted by type.
-    all: RefCell<Vec<(TypeId, Rc<dyn AnyChannel>)>>,
+    all: ByType<dyn AnyChannel>,
     /// Those that have pending events, in the order of their first.
     pending: RefCell<Vec<Rc<dyn AnyChannel>>>,
     /// Those that have published events, and their types.
@@ -97,7 +97,7 @@ impl Channels {
         let channel = self.find::<E>().unwrap_or_else(|| {
             let (pending, published) = Default::default();
             let channel = Rc::new(Channel::<E> { pending, published });
-            self.insert(TypeId::of::<E>(), channel.clone());
+            self.all.insert(TypeId::of::<E>(), channel.clone());
             channel
         });
         channel.pending.borrow_mut().push((number, event));
@@ -113,21 +113,9 @@ impl Channels {
         pending.insert(index, channel);
     }
 
-    #[cold]
-    fn insert(&self, event: TypeId, channel: Rc<dyn AnyChannel>) {
-        let mut all = self.all.borrow_mut();
-        let index = all.partition_point(|&(other, _)| other < event);
-        all.insert(index, (event, channel));
-    }
-
     /// The channel of `E`, if there is one.
     pub(crate) fn find<E: 'static>(&self) -> Option<Rc<Channel<E>>> {
-        self.find_any(TypeId::of::<E>())?.downcast().ok()
-    }
-
-    fn find_any(&self, event: TypeId) -> Option<Rc<dyn Any>> {
-        let all = self.all.borrow();
-        Some(all[all.binary_search_by_key(&event, |&(event, _)| event).ok()?].1.clone())
+        (self.all.find(TypeId::of::<E>())? as Rc<dyn Any>).downcast().ok()
     }
 
     /// Publishes every pending event.
@@ -155,11 +143,7 @@ impl Channels {
 
     /// Copies the pending events, into the buffers of `copies`.
     pub(super) fn capture(&self, copies: &mut Vec<Option<Box<dyn ChannelCopy>>>) {
-        copies.resize_with(self.all.borrow().len(), || None);
-        for (index, copy) in copies.iter_mut().enumerate() {
-            // The list is not borrowed while an event is cloned, which may emit another.
-            let channel = self.all.borrow()[index].1.clone();
-            channel.capture(copy);
-        }
+        copies.resize_with(self.all.len(), || None);
+        copies.iter_mut().zip(self.all.iter()).for_each(|(copy, channel)| channel.capture(copy));
     }
 }

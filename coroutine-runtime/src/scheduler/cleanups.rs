@@ -78,7 +78,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 Err(cause) => cause,
             };
             let name = name.get_or_insert_with(|| self.name_of_ended(ended));
-            self.core.failures.report(Failure::new(ended.id, name, cause));
+            self.core.failures.report(Failure::new(ended.id, name, self.traced(cause, ended)));
             // No try can get anywhere if a `Clone` or a `Debug` of this very run has stopped it, so it is left for
             // later.
             if pool.is_borrowed(ended.cell) {
@@ -145,7 +145,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         });
         if self.halt(ended) {
             self.retry(ended, |pool| {
-                let mut cx = Context::new(&now, Some(self));
+                let mut cx = Context::new(&now, Some(self)).limited_to(self.core.max_instant_yields.get());
                 pool.clean_up(ended.cell, world, &mut cx);
                 cx.fault.map_or(Ok(false), |reason| Err(Cause::broke_rule(reason)))
             });

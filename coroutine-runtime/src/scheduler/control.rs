@@ -1,6 +1,7 @@
 //! Starting, pausing and stopping single coroutines.
 
 use alloc::boxed::Box;
+use core::num::NonZeroU32;
 
 use super::id::{Key, LIMIT};
 use super::pool::CellState;
@@ -135,6 +136,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Makes room for `count` more coroutines of the same type as `like`, which is not run.
     ///
     /// Starting them then allocates nothing, and nor does any plain wait that they yield.
+    #[track_caller]
     pub fn reserve<C: Script<W, K>>(&self, like: &C, count: usize) {
         let _ = like;
         assert!(count <= LIMIT as usize - self.len(), "a scheduler holds at most {LIMIT} coroutines");
@@ -154,7 +156,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         Ok(())
     }
 
-    /// Stops a registered coroutine, then runs it from the top. If it is executing, both happen at its next yield.
+    /// Stops a registered coroutine and empties its mailbox, then runs it from the top. If it is executing, it stops
+    /// and starts at its next yield.
     ///
     /// # Errors
     ///
@@ -185,7 +188,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn set_own_pause(&self, id: CoroutineId, on: bool) -> bool {
-        let Some(slot) = self.find_live(id) else { return false };
+        let Some(slot) = self.table().find(id).filter(|&slot| self.table().is_live(slot)) else { return false };
         let changes = self.table().is_paused(slot, Pause::Own) != on;
         self.set_pause(slot, Pause::Own, on);
         changes
@@ -198,23 +201,24 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         }
     }
 
-    /// The slot of a coroutine that is running or paused.
-    fn find_live(&self, id: CoroutineId) -> Option<u32> {
-        let table = self.table();
-        table.find(id).filter(|&slot| matches!(table.status(slot), Some(Status::Running | Status::Paused)))
-    }
-
-    /// Ends a coroutine and its inline children, and drops their locals. Tells whether it was running or paused.
+    /// Ends a coroutine and its inline children, and drops their locals and its unread mail. Tells whether it was
+    /// running or paused.
     ///
     /// One that is executing ends at its next yield. Its `finally` cleanups need the world, so they run before
     /// anything else resumes, or in [`run_cleanups`](Self::run_cleanups).
     pub fn stop(&self, id: CoroutineId) -> bool {
-        let Some(slot) = self.find_live(id) else { return false };
-        let ended = self.table_mut().stop(slot);
-        if let Some(ended) = ended {
-            self.enter(|| self.dispose(ended));
+        let mut table = self.table_mut();
+        let Some(slot) = table.find(id) else { return false };
+        let (was_live, had_mail) = (table.is_live(slot), table.note_emptied(slot));
+        let ended = if was_live { table.stop(slot) } else { None };
+        drop(table);
+        if had_mail || ended.is_some() {
+            self.enter(|| {
+                had_mail.then(|| self.drop_mail(slot));
+                ended.into_iter().for_each(|ended| self.dispose(ended));
+            });
         }
-        true
+        was_live
     }
 
     /// Stops a coroutine and frees it. Tells whether anything changed.
@@ -226,8 +230,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         };
         let pool = table.start_of(slot).pool();
         table.unregister(slot);
+        // One with no run has just been freed, so `stop` will not find it.
+        let had_mail = table.run_of(slot).is_none() && table.note_emptied(slot);
         drop(table);
         self.enter(|| {
+            had_mail.then(|| self.drop_mail(slot));
             self.stop(id);
             self.release_call(pool, call);
         });
@@ -309,6 +316,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Whether there is no coroutine at all.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Sets or lifts the limit of [`SchedulerBuilder::max_instant_yields`](super::SchedulerBuilder::max_instant_yields),
+    /// from the next pass or start on. A restore or a load leaves it as it is.
+    pub fn set_max_instant_yields(&self, limit: Option<u32>) {
+        self.core.max_instant_yields.set(limit.and_then(|limit| NonZeroU32::new(limit.max(1))));
     }
 
     /// Sets what is done with a [`Failure`]: a panic, an `Err` or a broken rule, which ends that coroutine alone.

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::CoroutineId;
+use super::{CoroutineId, Group};
 use crate::time::ClockError;
 
 /// Why a scheduler refused a call. Nothing has changed.
@@ -28,6 +28,23 @@ pub enum Error {
     },
     /// The scheduler has been dropped, or its thread is ending.
     Dropped,
+    /// The group has been removed, or belongs to another scheduler.
+    UnknownGroup(Group),
+    /// The coroutine is registered, and has no run.
+    NotRunning(CoroutineId),
+    /// A mailbox is at its limit.
+    MailboxFull {
+        /// The coroutine whose mailbox it is.
+        id: CoroutineId,
+        /// How many values a mailbox may hold.
+        limit: usize,
+    },
+    /// The coroutine to fast-forward is executing: it made the call, or started or fast-forwarded the one that did.
+    Executing(CoroutineId),
+    /// The time to fast-forward was NaN.
+    NanSeconds,
+    /// Coroutines were starting and fast-forwarding each other 64 deep.
+    TooDeep,
 }
 
 impl fmt::Display for Error {
@@ -44,6 +61,20 @@ impl fmt::Display for Error {
                 write!(f, "the snapshot is of a scheduler with tag {snapshot}, but this one has tag {scheduler}")
             }
             Self::Dropped => f.write_str("the scheduler has been dropped"),
+            Self::UnknownGroup(group) => write!(f, "{group:?} has been removed, or belongs to another scheduler"),
+            Self::NotRunning(id) => write!(f, "coroutine {id} is not running: `start` it first"),
+            Self::MailboxFull { id, limit } => write!(
+                f,
+                "the mailbox of coroutine {id} is at its limit of {limit}: have the script `receive` what it is sent, \
+                 or raise the limit with `set_mailbox_limit`"
+            ),
+            Self::Executing(id) => {
+                write!(f, "coroutine {id} is executing: fast-forward it from another, or between ticks")
+            }
+            Self::NanSeconds => f.write_str("the time to fast-forward is NaN: pass a number of seconds, or infinity"),
+            Self::TooDeep => {
+                f.write_str("coroutines are starting or fast-forwarding each other 64 deep: yield before the next call")
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::{Scheduler, Shared};
+use crate::combinators::chain::chainable;
 use crate::protocol::rollback::rollback_by_clone;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, WorldKind, Yieldable};
 use crate::time::AlarmSet;
@@ -51,6 +52,7 @@ impl<E> fmt::Debug for NextEvent<E> {
 }
 
 rollback_by_clone!(NextEvent<E>, E);
+chainable!([E] NextEvent<E>);
 
 impl<E> Sealed for NextEvent<E> {}
 
@@ -91,7 +93,9 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
         let (mut table, event_type) = (shared.table.write(), TypeId::of::<E>());
         let Some(owner) = table.executing() else { return Poll::Pending };
         let since = *self.since.get_or_insert_with(|| table.first_audible_event(owner, event_type));
+        // The frames of a fast-forward have no events, even if it is made during a pass that has.
         if table.may_hear_events(owner)
+            && shared.forwards.get() == 0
             && let Some(channel) = shared.channels.find::<E>()
             && let Some((number, event)) = channel.published_from(since).as_deref()
         {

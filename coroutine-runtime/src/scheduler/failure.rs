@@ -9,6 +9,7 @@ use core::cell::{Cell, RefCell};
 use core::fmt;
 
 use super::CoroutineId;
+use crate::protocol::{Suspended, TraceFrame, trace};
 
 /// How often the handler is given the failures that it caused in the round before. It may keep restarting a
 /// coroutine that fails at once.
@@ -24,7 +25,13 @@ pub struct Failure {
 }
 
 /// What went wrong. Boxed, so that the result of a resume fits in registers.
-pub struct Cause(Box<(String, Payload)>);
+pub struct Cause(Box<Details>);
+
+struct Details {
+    message: String,
+    payload: Payload,
+    trace: Vec<TraceFrame>,
+}
 
 enum Payload {
     #[cfg(feature = "std")]
@@ -34,21 +41,39 @@ enum Payload {
 }
 
 impl Cause {
+    fn new(message: String, payload: Payload) -> Self {
+        Self(Box::new(Details { message, payload, trace: Vec::new() }))
+    }
+
+    /// Records where in `failed` it happened, unless that is known.
+    #[cold]
+    pub(super) fn locate_in(&mut self, failed: &dyn Suspended) {
+        if self.0.trace.is_empty() {
+            trace(failed, &mut |frame| self.0.trace.push(frame));
+        }
+    }
+
+    /// This cause, at the place that `other` has recorded.
+    pub(super) fn located_as(mut self, other: Self) -> Self {
+        self.0.trace = other.0.trace;
+        self
+    }
+
     #[cold]
     pub(crate) fn returned<E: fmt::Debug + 'static>(error: E) -> Self {
-        Self(Box::new((format!("{error:?}"), Payload::Error(Box::new(error)))))
+        Self::new(format!("{error:?}"), Payload::Error(Box::new(error)))
     }
 
     #[cold]
     pub(crate) fn broke_rule(reason: &str) -> Self {
-        Self(Box::new((reason.into(), Payload::None)))
+        Self::new(reason.into(), Payload::None)
     }
 
     #[cfg(feature = "std")]
     #[cold]
     fn panicked(payload: Box<dyn Any + Send>) -> Self {
         let message = text_of(&*payload).unwrap_or("a value that is not a string").into();
-        Self(Box::new((message, Payload::Panic(payload))))
+        Self::new(message, Payload::Panic(payload))
     }
 }
 
@@ -83,17 +108,24 @@ impl Failure {
 
     /// The panic's message, the error in its `Debug` form, or the rule that was broken.
     pub fn message(&self) -> &str {
-        &self.cause.0.0
+        &self.cause.0.message
+    }
+
+    /// The chain of inline children that led to it, outermost first, with the yield that each was at.
+    ///
+    /// It goes through the one branch of a combinator that failed. Printing the failure prints these too, a line each.
+    pub fn trace(&self) -> &[TraceFrame] {
+        &self.cause.0.trace
     }
 
     /// Whether it panicked.
     pub fn is_panic(&self) -> bool {
-        !matches!(self.cause.0.1, Payload::Error(_) | Payload::None)
+        !matches!(self.cause.0.payload, Payload::Error(_) | Payload::None)
     }
 
     /// The error that it returned or the value that it panicked with, if that is a `T`.
     pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
-        match &self.cause.0.1 {
+        match &self.cause.0.payload {
             #[cfg(feature = "std")]
             Payload::Panic(payload) => payload.downcast_ref(),
             Payload::Error(error) => error.downcast_ref(),
@@ -108,6 +140,11 @@ impl fmt::Display for Failure {
         match self.id {
             CoroutineId::NONE => write!(f, "`{}` {verb}: {}", self.name, self.message()),
             id => write!(f, "coroutine `{}` ({id}) {verb}: {}", self.name, self.message()),
+        }?;
+        match self.trace() {
+            // That would only repeat the name.
+            [TraceFrame { site: None, .. }] => Ok(()),
+            frames => frames.iter().try_for_each(|frame| write!(f, "\n  in {frame}")),
         }
     }
 }
@@ -115,7 +152,12 @@ impl fmt::Display for Failure {
 impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { id, name, .. } = self;
-        f.debug_struct("Failure").field("id", id).field("name", name).field("message", &self.message()).finish()
+        f.debug_struct("Failure")
+            .field("id", id)
+            .field("name", name)
+            .field("message", &self.message())
+            .field("trace", &self.trace())
+            .finish()
     }
 }
 
@@ -196,7 +238,7 @@ fn raise_all(failures: Vec<Failure>) {
             return std::eprintln!("{text}");
         }
         if let Ok([only]) = <[Failure; 1]>::try_from(failures)
-            && let Payload::Panic(payload) = only.cause.0.1
+            && let Payload::Panic(payload) = only.cause.0.payload
             && text_of(&*payload).is_none()
         {
             std::panic::resume_unwind(payload);

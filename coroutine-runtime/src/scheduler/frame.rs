@@ -123,9 +123,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         }
         // Touching all the cold states now lets their cache misses overlap.
         let prefetch = |turns: &[Turn]| {
-            turns
-                .iter()
-                .for_each(|turn| _ = core::hint::black_box(self.core.pools.get(turn.pool()).is_borrowed(turn.cell())))
+            turns.iter().for_each(|turn| {
+                _ = core::hint::black_box(self.core.pools.get(turn.pool()).is_borrowed(turn.address().cell()))
+            })
         };
         let turns = table.begin_pass(pass, &channels.published_types(), &prefetch);
         drop(table);
@@ -133,7 +133,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.run_turns(turns, world);
     }
 
-    /// The clocks, as a coroutine would see them now.
+    /// The clocks, as a coroutine in no group would see them now.
     pub fn time(&self) -> Time {
         self.table().now()
     }

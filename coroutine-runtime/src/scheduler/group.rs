@@ -1,16 +1,38 @@
-//! Stopping, pausing and continuing many coroutines together.
+//! Stopping, pausing, holding and slowing many coroutines together.
 
-use super::table::Pause;
-use super::{CoroutineId, Group, Scheduler, Script};
+use super::table::{Pause, Table};
+use super::{CoroutineId, Error, Group, Scheduler, Script};
 use crate::protocol::WorldKind;
+use crate::time::{Clock, Time};
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Makes an empty group, which lasts until [`remove_group`](Self::remove_group).
     ///
     /// A coroutine started into a paused group freezes at its first yield. One started into a removed group never
-    /// runs, and its id is that of a freed coroutine.
+    /// runs, and its id is [`CoroutineId::NONE`].
     pub fn new_group(&self) -> Group {
-        let group = self.table_mut().add_group();
+        self.add_group(None)
+    }
+
+    /// Makes an empty group inside `parent`. Stops, removals, pauses, holds and sends to `parent` reach it, and their
+    /// time scales multiply. If `parent` has been removed, this gives [`Group::NONE`].
+    ///
+    /// ```
+    /// use coroutine_runtime::{Scheduler, Status, Wait};
+    ///
+    /// let sched: Scheduler = Scheduler::new();
+    /// let enemies = sched.new_group();
+    /// let orc = sched.new_group_in(enemies);
+    /// let id = sched.spawn_in(orc, Wait::Secs(1.0));
+    /// sched.pause_group(enemies);
+    /// assert_eq!(sched.status(id), Some(Status::Paused));
+    /// ```
+    pub fn new_group_in(&self, parent: Group) -> Group {
+        self.find_group(parent).map_or(Group::NONE, |parent| self.add_group(Some(parent)))
+    }
+
+    fn add_group(&self, parent: Option<u32>) -> Group {
+        let group = self.table_mut().add_group(parent);
         // This also makes room for its result, so that returning one allocates nothing.
         #[cfg(feature = "fsm")]
         self.core.shared.results.replace(group, None);
@@ -50,6 +72,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         table.group_of(table.find(id)?)
     }
 
+    /// The group that `group` was made in.
+    pub fn parent_of(&self, group: Group) -> Option<Group> {
+        self.table().parent_of(self.find_group(group)?)
+    }
+
     pub(super) fn find_group(&self, group: Group) -> Option<u32> {
         self.table().find_group(group)
     }
@@ -59,14 +86,16 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.find_group(group).is_some_and(|group| self.for_each(Some(group), Self::stop))
     }
 
-    /// Stops and unregisters every member, and frees the group. Tells whether it existed.
+    /// Stops and unregisters every member, and frees the group and those inside it. Tells whether it existed.
     pub fn remove_group(&self, group: Group) -> bool {
-        #[cfg(feature = "fsm")]
-        self.take_group_result(group);
         let Some(group) = self.find_group(group) else { return false };
+        #[cfg(feature = "fsm")]
+        self.table().groups_within(group).for_each(|group| _ = self.core.shared.results.replace(group, None));
         self.enter(|| {
             self.table_mut().close_group(group);
             self.for_each(Some(group), Self::unregister);
+            // One that a destructor has restarted outlives the group, and nothing could continue it afterwards.
+            self.follow_group_pause(group);
             self.table_mut().recycle_group(group);
         });
         true
@@ -74,23 +103,104 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Freezes every member, whatever its own pause says. Tells whether anything changed.
     pub fn pause_group(&self, group: Group) -> bool {
-        self.set_group_pause(group, true)
+        self.freeze_or_thaw(group, |table, group| table.set_group_pause(group, true))
     }
 
-    /// Undoes [`pause_group`](Self::pause_group), though not a member's own pause. Tells whether anything changed.
+    /// Undoes [`pause_group`](Self::pause_group), though not a hold or a member's own pause. Tells whether anything
+    /// changed.
     pub fn continue_group(&self, group: Group) -> bool {
-        self.set_group_pause(group, false)
+        self.freeze_or_thaw(group, |table, group| table.set_group_pause(group, false))
     }
 
-    fn set_group_pause(&self, group: Group, on: bool) -> bool {
+    /// Freezes every member until as many calls to [`release_group`](Self::release_group) have followed. Tells whether
+    /// the group exists.
+    ///
+    /// Holds are counted, and apart from [`pause_group`](Self::pause_group), so one effect cannot end another:
+    ///
+    /// ```
+    /// use coroutine_runtime::{Scheduler, Status, Wait};
+    ///
+    /// let sched: Scheduler = Scheduler::new();
+    /// let orc = sched.new_group();
+    /// let id = sched.spawn_in(orc, Wait::Secs(1.0));
+    /// sched.hold_group(orc); // a stun
+    /// sched.hold_group(orc); // a hit-stop
+    /// sched.release_group(orc);
+    /// assert_eq!(sched.status(id), Some(Status::Paused));
+    /// sched.release_group(orc);
+    /// assert_eq!(sched.status(id), Some(Status::Running));
+    /// ```
+    pub fn hold_group(&self, group: Group) -> bool {
+        self.freeze_or_thaw(group, |table, group| table.add_holds(group, 1))
+    }
+
+    /// Undoes one [`hold_group`](Self::hold_group). Tells whether there was one to undo.
+    pub fn release_group(&self, group: Group) -> bool {
+        self.freeze_or_thaw(group, |table, group| table.add_holds(group, -1))
+    }
+
+    /// How many holds `group` itself has.
+    pub fn group_holds(&self, group: Group) -> u32 {
+        self.find_group(group).map_or(0, |group| self.table().holds(group))
+    }
+
+    /// Makes a `change` to the pause or the holds of a group, and returns its result.
+    fn freeze_or_thaw(&self, group: Group, change: fn(&mut Table, u32) -> bool) -> bool {
         let Some(group) = self.find_group(group) else { return false };
-        let changes = self.table_mut().set_group_pause(group, on);
-        if changes {
-            self.for_each(Some(group), |scheduler, id| {
-                scheduler.set_pause(id.0.slot(), Pause::Group, on);
-                true
-            });
+        let changed = change(&mut self.table_mut(), group);
+        if self.table_mut().refreeze(group) {
+            self.follow_group_pause(group);
         }
-        changes
+        changed
+    }
+
+    /// Pauses or continues each member, as the group that it is in now says.
+    fn follow_group_pause(&self, group: u32) {
+        self.for_each(Some(group), |scheduler, id| {
+            let is_frozen = scheduler.table().is_in_frozen_group(id.0.slot());
+            scheduler.set_pause(id.0.slot(), Pause::Group, is_frozen);
+            true
+        });
+    }
+
+    /// Scales the `Secs`, `Interval`, tweens, `dt()` and `elapsed()` of every member, from the next frame on. Waits in
+    /// progress follow. It multiplies with the scales of the groups around it, and with the scheduler's.
+    ///
+    /// Frames, real time and the number of fixed passes are not scaled. In a fixed pass, `dt()` is the fixed step times
+    /// the scale. Sleeping members still cost nothing a frame, though this call visits each.
+    ///
+    /// ```
+    /// use coroutine_runtime::{Scheduler, Status, Wait};
+    ///
+    /// let sched = Scheduler::new();
+    /// let orc = sched.new_group();
+    /// let id = sched.execute_once_in(orc, Wait::Secs(1.0), &mut ());
+    /// sched.set_group_time_scale(orc, 0.5)?;
+    /// sched.tick(1.0, &mut ());
+    /// assert_eq!(sched.status(id), Some(Status::Running));
+    /// sched.tick(1.0, &mut ());
+    /// assert_eq!(sched.status(id), None);
+    /// # Ok::<(), coroutine_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `scale` is negative, NaN or infinite, or the group has been removed.
+    pub fn set_group_time_scale(&self, group: Group, scale: f32) -> Result<(), Error> {
+        let group = self.find_group(group).ok_or(Error::UnknownGroup(group))?;
+        self.table_mut().set_group_scale(group, Clock::check_scale(scale)?);
+        Ok(())
+    }
+
+    /// The time scale of `group` itself, which is 1 at first. `None` if it has been removed.
+    pub fn group_time_scale(&self, group: Group) -> Option<f32> {
+        self.find_group(group).map(|group| self.table().group_scale(group))
+    }
+
+    /// The clocks of `group`, for code outside its scripts that has to keep their pace. `None` if it has been removed.
+    ///
+    /// They go on while the group is paused or held, as the scheduler's do for a paused coroutine.
+    pub fn group_time(&self, group: Group) -> Option<Time> {
+        self.find_group(group).map(|group| self.table().now_in(group))
     }
 }

@@ -3,6 +3,7 @@
 //! The value is static, so storing one allocates nothing and a snapshot holds it. A save does not.
 
 use alloc::borrow::ToOwned;
+use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::Any;
@@ -22,9 +23,22 @@ pub(crate) struct GroupResults {
     by_group: RefCell<Vec<Option<GroupResult>>>,
     /// How many there are.
     count: Cell<usize>,
+    /// How many machines take the results of each group. A restore leaves this as it is, as it does the machines.
+    takers: RefCell<BTreeMap<Group, u32>>,
 }
 
 impl GroupResults {
+    pub(crate) fn add_taker(&self, group: Group) {
+        *self.takers.borrow_mut().entry(group).or_default() += 1;
+    }
+
+    pub(crate) fn remove_taker(&self, group: Group) {
+        let mut takers = self.takers.borrow_mut();
+        if let Some(count @ 2..) = takers.remove(&group) {
+            takers.insert(group, count - 1);
+        }
+    }
+
     /// Whether `group`, or a later one with its index, has a result.
     #[inline(always)]
     pub(crate) fn may_have(&self, group: &Group) -> bool {
@@ -61,11 +75,14 @@ impl GroupResults {
 }
 
 impl Context<'_> {
-    /// Replaces the result of the executing coroutine's group, and tells whether it has a group.
+    /// Replaces the result of the innermost group around the executing coroutine that has a taker, and tells whether
+    /// there is one.
     pub(crate) fn set_group_result(&self, result: GroupResult) -> bool {
         let Some(shared) = Shared::of(self) else { return false };
         let table = shared.table.read();
-        let group = table.executing().and_then(|slot| table.group_of(slot));
+        let own = table.executing().and_then(|slot| table.group_of(slot));
+        let mut around = core::iter::successors(own, |group| table.parent_of(group.0.slot()));
+        let group = around.find(|group| shared.results.takers.borrow().contains_key(group));
         group.map(|group| shared.results.replace(group, Some(result))).is_some()
     }
 }

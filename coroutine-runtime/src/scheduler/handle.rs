@@ -3,8 +3,7 @@
 use alloc::rc::{Rc, Weak};
 use core::fmt;
 
-use super::id::Key;
-use super::{Core, CoroutineId, Error, Failure, Group, Inspection, Scheduler, Script, Snapshot, Status};
+use super::{Core, CoroutineId, Error, Failure, Group, Inspection, Recipient, Scheduler, Script, Snapshot, Status};
 use crate::protocol::{Owned, WorldKind};
 use crate::time::{Seconds, Time};
 
@@ -41,13 +40,25 @@ macro_rules! calls_without_world {
             is_empty[]() -> bool = true;
             on_failure[](handler: impl FnMut(Failure) + 'static) = ();
             emit[E: Clone + Send + Sync + 'static](event: E) = ();
-            new_group[]() -> Group = Group(Key::NONE);
+            send[T: Clone + Send + Sync + 'static](to: impl Into<Recipient>, value: T) -> Result<(), Error> = Err(Error::Dropped);
+            mailbox_len[](id: CoroutineId) -> usize = 0;
+            set_mailbox_limit[](limit: usize) = ();
+            set_max_instant_yields[](limit: Option<u32>) = ();
+            new_group[]() -> Group = Group::NONE;
+            new_group_in[](parent: Group) -> Group = Group::NONE;
+            parent_of[](group: Group) -> Option<Group> = None;
             spawn_in[C: Script<$world, $kind>](group: Group, call: C) -> CoroutineId = CoroutineId::NONE;
             group_of[](id: CoroutineId) -> Option<Group> = None;
             stop_group[](group: Group) -> bool = false;
             remove_group[](group: Group) -> bool = false;
             pause_group[](group: Group) -> bool = false;
             continue_group[](group: Group) -> bool = false;
+            hold_group[](group: Group) -> bool = false;
+            release_group[](group: Group) -> bool = false;
+            group_holds[](group: Group) -> u32 = 0;
+            set_group_time_scale[](group: Group, scale: f32) -> Result<(), Error> = Err(Error::Dropped);
+            group_time_scale[](group: Group) -> Option<f32> = None;
+            group_time[](group: Group) -> Option<Time> = None;
             time[]() -> Time = Time::new();
             time_scale[]() -> f32 = 1.0;
             set_time_scale[](scale: f32) -> Result<(), Error> = Err(Error::Dropped);
@@ -68,8 +79,13 @@ pub(super) use calls_without_world;
 macro_rules! methods {
     ($($name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(-> $output:ty)? = $otherwise:expr;)*) => {$(
         #[doc = concat!("See [`Scheduler::", stringify!($name), "`].")]
+        #[track_caller]
         pub fn $name<$($generics)*>(&self, $($arg: $type),*) $(-> $output)? {
-            self.upgrade().map_or($otherwise, |scheduler| scheduler.$name($($arg),*))
+            // With no closure, which would take the place of the caller.
+            match self.upgrade() {
+                Some(scheduler) => scheduler.$name($($arg),*),
+                None => $otherwise,
+            }
         }
     )*};
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::Scheduler;
 use crate::generated::Schedules;
 use crate::protocol::{Context, Host, WaitOp, WorldKind};
-use crate::time::Nanos;
+use crate::time::{Nanos, Shift, Time};
 
 impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     #[inline]
@@ -38,7 +38,14 @@ impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     }
 
     fn skip_branches(&self, paths: Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64> {
-        self.table_mut().skip_branches(paths, answered)
+        // A fast-forward delivers answers with no pass, and so without their paths.
+        if self.core.shared.forwards.get() > 0 { None } else { self.table_mut().skip_branches(paths, answered) }
+    }
+
+    fn own_clocks(&self) -> (Time, Shift) {
+        let table = self.table();
+        let slot = table.executing().expect("a turn is under way");
+        (table.now_of(slot), table.lead_of(slot))
     }
 
     fn shared(&self) -> &dyn Any {

@@ -55,8 +55,14 @@ impl fmt::Debug for Key {
 pub struct CoroutineId(pub(crate) Key);
 
 impl CoroutineId {
-    /// What a call returns when it could start nothing. It acts as the id of a coroutine long freed.
-    pub(crate) const NONE: Self = Self(Key::NONE);
+    /// What a start returns when it is refused: its group has been removed, its scheduler has been dropped, or it lacks
+    /// the `clone` option that the scheduler requires. It acts as the id of a coroutine long freed.
+    pub const NONE: Self = Self(Key::NONE);
+
+    /// Whether this is [`NONE`](Self::NONE). The id of a coroutine that ran and ended at once is not.
+    pub fn is_none(self) -> bool {
+        self == Self::NONE
+    }
 }
 
 impl fmt::Display for CoroutineId {
@@ -65,11 +71,21 @@ impl fmt::Display for CoroutineId {
     }
 }
 
-/// Names a set of coroutines that are stopped, paused and continued together.
+/// Names a set of coroutines that are stopped, paused, held and slowed together.
 ///
 /// Made by [`Scheduler::new_group`](super::Scheduler::new_group).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Group(pub(crate) Key);
+
+impl Group {
+    /// What is returned when no group could be made, since its parent or its scheduler is gone. It acts as a removed one.
+    pub const NONE: Self = Self(Key::NONE);
+
+    /// Whether this is [`NONE`](Self::NONE).
+    pub fn is_none(self) -> bool {
+        self == Self::NONE
+    }
+}
 
 /// Where a coroutine stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,7 +95,7 @@ pub enum Status {
     Idle,
     /// Executing, waiting, or spawned and about to begin.
     Running,
-    /// Frozen by its own pause or by its group's.
+    /// Frozen by its own pause, or by a pause or a hold of a group that it is in.
     Paused,
     /// Its last run was stopped.
     Stopped,

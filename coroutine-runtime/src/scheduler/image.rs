@@ -3,9 +3,10 @@
 use core::cell::Ref;
 
 use super::channels::Channels;
+use super::mailboxes::Mailboxes;
 use super::pool::Pools;
 use super::table::Table;
-pub(crate) use super::table::image::{CoroutineImage, Header, Importer, Location, MAX_STARTS};
+pub(crate) use super::table::image::{CoroutineImage, GroupImage, Header, Importer, Location, MAX_STARTS};
 use super::{CoroutineId, Error, Scheduler};
 use crate::protocol::WorldKind;
 
@@ -16,6 +17,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     pub(crate) fn channels(&self) -> &Channels {
         &self.core.shared.channels
+    }
+
+    pub(crate) fn mailboxes(&self) -> &Mailboxes {
+        &self.core.shared.mailboxes
     }
 
     /// Must be released before any of the user's code runs.

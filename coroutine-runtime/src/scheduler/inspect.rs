@@ -29,8 +29,10 @@ pub struct CoroutineReport {
     pub status: Status,
     /// Its group.
     pub group: Option<Group>,
-    /// What its wait has left. A combinator may have several, and a wait on an id or an event has none.
+    /// What its wait has left. A combinator may have several, and a wait on an id, an event or mail has none.
     pub remaining: Vec<Wait>,
+    /// How many values wait in its mailbox.
+    pub mail: usize,
     /// The outermost frame of its run, unless that has not begun, has ended or is executing.
     pub stack: Option<StackFrame>,
 }
@@ -63,7 +65,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (id, group, status) = (table.id(slot), table.group_of(slot), table.status(slot).unwrap_or(Status::Stopped));
         let suspended = table.run_of(slot).filter(|_| !table.is_executing(slot));
         let remaining = suspended.map_or(Vec::new(), |_| remaining(&table, slot, status));
-        let (pool, mut stack) = (self.core.pools.get(table.start_of(slot).pool()), None);
+        let (pool, mail, mut stack) = (self.core.pools.get(table.start_of(slot).pool()), table.mailbox_len(slot), None);
         drop(table);
         if let Some(run) = suspended.filter(|run| !pool.is_borrowed(run.cell)) {
             pool.with_pending(run.cell, &mut |pending| {
@@ -71,13 +73,13 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             });
         }
         let name = pool.name().or(stack.as_ref().map(|frame| frame.name)).unwrap_or("(unnamed)");
-        CoroutineReport { id, name, status, group, remaining, stack }
+        CoroutineReport { id, name, status, group, remaining, mail, stack }
     }
 }
 
 fn remaining(table: &Table, slot: u32, status: Status) -> Vec<Wait> {
     // The deadlines of a paused coroutine hold what they have left.
-    let now = if status == Status::Paused { Time::new() } else { table.clock().time };
+    let now = if status == Status::Paused { Time::new() } else { table.now_of(slot) };
     let secs = |at: i64, now| to_duration(at.saturating_sub(now)).as_secs_f32();
     let left = |alarm| match alarm {
         Alarm::Never => None,
@@ -113,6 +115,9 @@ impl Display for CoroutineReport {
                 Wait::FixedUpdate => f.write_str("a fixed pass"),
                 Wait::EndOfFrame => f.write_str("the end of the frame"),
             }?;
+        }
+        if self.mail > 0 {
+            write!(f, ", {} unread", self.mail)?;
         }
         StackFrame::write_branches(self.stack.as_slice(), "", f)
     }

@@ -3,6 +3,7 @@
 use core::task::Poll;
 
 use super::{CoroutineId, Outcome, Shared};
+use crate::combinators::chain::chainable;
 use crate::protocol::rollback::rollback_by_clone;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable};
 use crate::time::AlarmSet;
@@ -17,6 +18,7 @@ pub struct Join {
 
 rollback_by_clone!(CoroutineId);
 rollback_by_clone!(Join);
+chainable!([] CoroutineId);
 
 impl Sealed for CoroutineId {}
 
@@ -60,6 +62,6 @@ impl<W> Resume<W> for Join {
 impl Join {
     fn poll(&mut self, cx: &Context<'_>) -> Result<Poll<Outcome>, &'static str> {
         let shared = Shared::of(cx).ok_or("it waited on an id, which needs a scheduler to run it")?;
-        shared.table.write().poll_join(self.target, &mut self.ticket, cx.path)
+        shared.table.write().poll_join(self.target, &mut self.ticket, cx.path, cx.now().pass)
     }
 }

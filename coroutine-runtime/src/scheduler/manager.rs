@@ -2,8 +2,10 @@
 
 use super::failure::catch;
 use super::handle::calls_without_world;
-use super::id::Key;
-use super::{CoroutineId, Error, Failure, Group, GroupGuard, Handle, Inspection, Scheduler, Script, Snapshot, Status};
+use super::{
+    CoroutineId, Error, Failure, FastForward, Group, GroupGuard, Handle, Inspection, Recipient, Scheduler, Script,
+    Snapshot, Status,
+};
 use crate::protocol::Owned;
 use crate::time::{Seconds, Time};
 
@@ -47,17 +49,21 @@ std::thread_local! {
     static SCHEDULER: ThreadScheduler = ThreadScheduler(Some(Scheduler::builder().tag(u16::MAX).build()));
 }
 
-/// Lends the thread's scheduler, unless the thread is ending.
+/// The thread's scheduler, unless the thread is ending.
 #[inline]
-fn with<T>(call: impl FnOnce(&Scheduler) -> T) -> Option<T> {
-    SCHEDULER.try_with(|scheduler| scheduler.0.as_ref().map(call)).ok().flatten()
+fn scheduler() -> Option<Scheduler> {
+    SCHEDULER.try_with(|scheduler| Some(Scheduler { core: scheduler.0.as_ref()?.core.clone() })).ok().flatten()
 }
 
 macro_rules! functions {
     ($($name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(+ $world:tt)? $(-> $output:ty)? = $otherwise:expr;)*) => {$(
         #[doc = concat!("See [`Scheduler::", stringify!($name), "`].")]
+        #[track_caller]
         pub fn $name<$($generics)*>($($arg: $type),*) $(-> $output)? {
-            with(|scheduler| scheduler.$name($($arg,)* $(&mut $world)?)).unwrap_or($otherwise)
+            match scheduler() {
+                Some(scheduler) => scheduler.$name($($arg,)* $(&mut $world)?),
+                None => $otherwise,
+            }
         }
     )*};
 }
@@ -71,6 +77,7 @@ impl CoroutineMgr {
         execute_once_in[C: Script<()>](group: Group, call: C) + () -> CoroutineId = CoroutineId::NONE;
         start[](id: CoroutineId) + () -> Result<(), Error> = Err(Error::Dropped);
         restart[](id: CoroutineId) + () -> Result<(), Error> = Err(Error::Dropped);
+        fast_forward[](id: CoroutineId, secs: impl Seconds) + () -> Result<FastForward, Error> = Err(Error::Dropped);
         run_cleanups[]() + () = ();
         shutdown[]() + () = ();
         tick[](dt: impl Seconds) + () = ();

@@ -3,20 +3,23 @@
 //! ```text
 //! CoroutineMgr, Handle     forward to a Scheduler
 //! control, group, frame    its calls: start and stop, groups, passes
+//! mail, fast_forward       more of its calls
 //! snapshot, image          copy it, or turn it into plain data for a save
 //! turns, run, cleanups     resume a coroutine, and deal with what comes of that
-//!   ├─ channels            the events, by type
+//!   ├─ channels, mailboxes the events and the mail, by type
 //!   ├─ pool                the states, by type; the only part that is compiled for each script
 //!   └─ table               ids, order, waits and waiters, as plain data
 //! ```
 
 mod builder;
+mod by_type;
 pub(crate) mod channels;
 mod cleanups;
 mod control;
 mod error;
 pub(crate) mod event;
 mod failure;
+mod fast_forward;
 mod frame;
 mod group;
 #[cfg(feature = "fsm")]
@@ -29,6 +32,8 @@ pub(crate) mod id;
 pub(crate) mod image;
 mod inspect;
 pub(crate) mod join;
+pub(crate) mod mail;
+pub(crate) mod mailboxes;
 #[cfg(feature = "std")]
 mod manager;
 pub(crate) mod pool;
@@ -42,15 +47,18 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::{Cell, Ref, RefCell, RefMut};
 use core::fmt;
+use core::num::NonZeroU32;
 
 pub use builder::SchedulerBuilder;
 pub use error::Error;
 pub use event::{NextEvent, next_event};
 pub use failure::Failure;
+pub use fast_forward::FastForward;
 pub use guard::GroupGuard;
 pub use handle::Handle;
 pub use id::{CoroutineId, Group, Order, Outcome, Status};
 pub use inspect::{CoroutineReport, Inspection};
+pub use mail::{Receive, Recipient, receive};
 #[cfg(feature = "std")]
 pub use manager::CoroutineMgr;
 pub use script::{Script, ScriptOutput};
@@ -62,6 +70,7 @@ use self::channels::Channels;
 use self::cleanups::CleanupProgress;
 use self::failure::Failures;
 use self::guard::Claims;
+use self::mailboxes::Mailboxes;
 use self::pool::Pools;
 use self::table::{SharedTable, Table};
 use crate::protocol::{Borrowing, Context, Owned, WorldKind};
@@ -102,6 +111,8 @@ struct Core<W: 'static, K: WorldKind<W>> {
     failures: Failures,
     claims: RefCell<Claims>,
     require_clone: bool,
+    mailbox_limit: Cell<usize>,
+    max_instant_yields: Cell<Option<NonZeroU32>>,
     /// How many calls that may run the user's code are on the stack.
     calls: Cell<u32>,
     /// How many starts are on the stack.
@@ -114,10 +125,13 @@ struct Core<W: 'static, K: WorldKind<W>> {
     scratch_lists: RefCell<Vec<Vec<(u64, u64)>>>,
 }
 
-/// What waits on ids and events can reach without knowing the world.
+/// What waits on ids, events and mail can reach without knowing the world.
 struct Shared {
     table: SharedTable,
     channels: Channels,
+    mailboxes: Mailboxes,
+    /// How many fast-forwards are on the stack.
+    forwards: Cell<u32>,
     #[cfg(feature = "fsm")]
     results: Rc<GroupResults>,
 }
@@ -241,6 +255,8 @@ impl<W, K: WorldKind<W>> Drop for Core<W, K> {
             self.failures.catch_panic("drop", || _ = pool.halt(run.cell));
             self.failures.catch_panic("drop", || pool.cells().release(run.cell));
         }
+        drop(table);
+        self.shared.mailboxes.empty(None, &self.failures);
         self.failures.raise();
     }
 }

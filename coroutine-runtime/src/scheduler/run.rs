@@ -3,7 +3,7 @@
 use core::cell::RefMut;
 
 use super::failure::{Cause, catch};
-use super::pool::{Driver, Exit, Report};
+use super::pool::{Clocks, Driver, Exit, Report};
 use super::table::{EndedRun, Innermost, Pause, Run, Suspension, Table};
 use super::{CoroutineId, Failure, Group, Nesting, Outcome, Scheduler};
 use crate::protocol::{Context, Info, Inspector, WaitOp, WorldKind};
@@ -17,7 +17,7 @@ const RUNAWAY: &str = "coroutines were starting each other more than 64 deep; \
 const _: () = assert!(MAX_NESTED_STARTS == 64, "the message states the depth");
 
 /// Why a run that was executing ends.
-enum End {
+pub(super) enum End {
     /// Its cell is already free.
     Returned,
     Stopped,
@@ -84,19 +84,28 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         step: &Step<'_, W, K>,
     ) {
         let (outer, now) = (table.set_innermost(Innermost::run(run)), table.now());
+        let (own_clocks, mut driver) =
+            (table.has_own_clock(run.slot).then(|| Clocks::of(&table, run.slot)), self.driver(&now));
         drop(table);
-        let mut driver = Driver::new(&now, self);
+        if let Some(clocks) = &own_clocks {
+            driver = driver.on(clocks);
+        }
         let exit = catch(
             #[inline(always)]
             || step(world, &mut driver),
         )
-        .unwrap_or_else(|cause| driver.failed(cause));
+        .unwrap_or_else(|cause| driver.panicked(cause));
         let mut table = self.core.shared.table.write_again();
         table.set_innermost(outer);
         if !(matches!(exit, Exit::NextFrame) && table.try_queue_for_next_frame(run.slot)) {
             drop(table);
             self.handle_exit(run.slot, driver.into_report(exit), world);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn driver<'a>(&'a self, now: &'a Time) -> Driver<'a> {
+        Driver::new(now, self, self.core.max_instant_yields.get())
     }
 
     /// Whether the next start has to be refused.
@@ -113,8 +122,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     #[cold]
     fn refuse_runaway(&self, mut table: RefMut<'_, Table>, slot: u32) {
-        let ended = table.end_run(slot, Outcome::Failed);
+        let (ended, had_mail) = (table.end_run(slot, Outcome::Failed), table.note_emptied(slot));
         drop(table);
+        had_mail.then(|| self.drop_mail(slot));
         let failure = Failure::new(ended.id, self.name_of_ended(ended), Cause::broke_rule(RUNAWAY));
         self.release(ended);
         self.core.failures.report(failure);
@@ -151,19 +161,21 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Deals with a run that has just been resumed, and is in no queue.
     #[inline(never)]
     pub(super) fn handle_exit(&self, slot: u32, report: Report, world: &mut K::World<'_>) {
-        let (request, last_interval) = match report {
-            Report::Returned => return self.end(slot, End::Returned, world),
-            Report::Failed(cause) => return self.end(slot, End::Failed(cause), world),
+        let end = match report {
+            Report::Returned => End::Returned,
+            Report::Failed(cause) => End::Failed(cause),
             Report::Yielded(Request::Wait(Wait::Secs(secs)), _) if self.table_mut().try_sleep(slot, secs) => return,
-            Report::Yielded(request, last_interval) => (request, last_interval),
+            Report::Yielded(request, last_interval) => {
+                let suspension = self.table_mut().suspend(slot, &request, last_interval);
+                match suspension {
+                    Suspension::Filed => return,
+                    Suspension::Frozen(shift) => return self.shift(slot, &shift),
+                    Suspension::Stopped => End::Stopped,
+                    Suspension::Failed(reason) => End::Failed(Cause::broke_rule(reason)),
+                }
+            }
         };
-        let suspension = self.table_mut().suspend(slot, &request, last_interval);
-        match suspension {
-            Suspension::Filed => {}
-            Suspension::Frozen(shift) => self.shift(slot, &shift),
-            Suspension::Stopped => self.end(slot, End::Stopped, world),
-            Suspension::Failed(reason) => self.end(slot, End::Failed(Cause::broke_rule(reason)), world),
-        }
+        self.end(slot, end, world);
     }
 
     /// Moves the deadlines inside the state of a run. That runs none of the user's code.
@@ -173,7 +185,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     /// Ends the run that was executing in `slot`.
-    fn end(&self, slot: u32, end: End, world: &mut K::World<'_>) {
+    pub(super) fn end(&self, slot: u32, end: End, world: &mut K::World<'_>) -> Outcome {
         let mut table = self.table_mut();
         let noted = table.noted(slot);
         let outcome = match end {
@@ -181,14 +193,16 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             _ if noted.stop => Outcome::Stopped,
             _ => Outcome::Finished,
         };
-        let ended = table.end_run(slot, outcome);
+        // A restart has emptied the mailbox already, and what has come since is for the next run.
+        let (ended, had_mail) = (table.end_run(slot, outcome), !noted.restart && table.note_emptied(slot));
         drop(table);
+        had_mail.then(|| self.drop_mail(slot));
 
         match end {
             End::Returned => {}
             End::Stopped => self.dispose(ended),
             End::Failed(cause) => {
-                let failure = Failure::new(ended.id, self.name_of_ended(ended), cause);
+                let failure = Failure::new(ended.id, self.name_of_ended(ended), self.traced(cause, ended));
                 self.dispose(ended);
                 self.run_pending_cleanups(world);
                 self.core.failures.report(failure);
@@ -197,6 +211,17 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         if noted.restart {
             self.start_registered(ended.id, noted.pause, world);
         }
+        outcome
+    }
+
+    /// Adds to `cause` where in the state of a run it happened.
+    #[cold]
+    pub(super) fn traced(&self, mut cause: Cause, ended: EndedRun) -> Cause {
+        let pool = self.core.pools.get(ended.start.pool());
+        if !pool.is_borrowed(ended.cell) {
+            pool.with_pending(ended.cell, &mut |pending| cause.locate_in(pending));
+        }
+        cause
     }
 
     /// The name that a failure of this run is reported under. A call that has not begun is begun to find it.

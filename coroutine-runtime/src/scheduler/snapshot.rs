@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::channels::ChannelCopy;
+use super::mailboxes::QueuesCopy;
 use super::pool::PoolCopy;
 use super::table::Table;
 use super::{Error, Order, Scheduler};
@@ -16,8 +17,8 @@ const MAX_DROP_ROUNDS: u32 = 64;
 
 /// A whole scheduler at one moment, made by [`Scheduler::snapshot`]. It can be restored any number of times.
 ///
-/// It holds the coroutines, the clocks, what each wait has left, pauses, groups, the order, waiters, pending events
-/// and the state of the ids. So the same inputs after a restore give the same future and the same new ids. The world
+/// It holds the coroutines, the clocks, what each wait has left, pauses, groups, the order, waiters, pending events,
+/// mail and the state of the ids. So the same inputs after a restore give the same future and the same new ids. The world
 /// is the game's to copy.
 ///
 /// The default snapshot is that of a new scheduler.
@@ -38,6 +39,7 @@ pub struct Snapshot<W: 'static = (), K: WorldKind<W> = Owned> {
     table: Table,
     pools: Vec<PoolCopy<W, K>>,
     channels: Vec<Option<Box<dyn ChannelCopy>>>,
+    mailboxes: Vec<Option<Box<dyn QueuesCopy>>>,
     #[cfg(feature = "fsm")]
     results: Vec<Option<super::group_result::GroupResult>>,
 }
@@ -72,6 +74,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             check()?;
             core.pools.capture(&mut snapshot.pools);
             core.shared.channels.capture(&mut snapshot.channels);
+            core.shared.mailboxes.capture(&mut snapshot.mailboxes);
             #[cfg(feature = "fsm")]
             core.shared.results.capture(&mut snapshot.results);
             // Last, so that a `clone` which panics leaves a snapshot with no coroutines and not a torn one.
@@ -104,6 +107,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             // A `Clone` may have emitted one.
             shared.channels.drop_pending(&self.core.failures);
             snapshot.channels.iter().flatten().for_each(|copy| copy.restore(&shared.channels));
+            snapshot.mailboxes.iter().flatten().for_each(|copy| copy.restore(&shared.mailboxes));
             #[cfg(feature = "fsm")]
             shared.results.restore(&snapshot.results);
             let mut table = self.table_mut();
@@ -114,7 +118,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         })
     }
 
-    /// Drops every coroutine and event with no cleanup, then has `fill` refill the pools, the channels and the table.
+    /// Drops every coroutine, event and value in a mailbox with no cleanup, and then has `fill` refill the scheduler.
     pub(super) fn replace_contents(&self, fill: impl FnOnce()) -> Result<(), Error> {
         if self.is_busy() {
             return Err(Error::Busy);
@@ -126,8 +130,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 self.table_mut().clear();
                 core.pools.drop_contents(&core.failures);
                 core.shared.channels.drop_pending(&core.failures);
+                core.shared.mailboxes.empty(None, &core.failures);
                 let table = self.table();
-                if !table.has_slots() && !table.has_pending_events() {
+                if table.slots() == 0 && !table.has_pending_events() {
                     break;
                 }
             }
@@ -153,6 +158,7 @@ impl<W, K: WorldKind<W>> Snapshot<W, K> {
         self.table.clear();
         self.pools.iter_mut().for_each(PoolCopy::clear);
         self.channels.iter_mut().flatten().for_each(|copy| copy.clear());
+        self.mailboxes.iter_mut().flatten().for_each(|copy| copy.clear());
         #[cfg(feature = "fsm")]
         self.results.clear();
     }
@@ -164,6 +170,7 @@ impl<W, K: WorldKind<W>> Default for Snapshot<W, K> {
             table: Table::new(0, Order::default(), Clock::new()),
             pools: Vec::new(),
             channels: Vec::new(),
+            mailboxes: Vec::new(),
             #[cfg(feature = "fsm")]
             results: Vec::new(),
         }

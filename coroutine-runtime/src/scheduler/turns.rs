@@ -45,9 +45,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             let next_turns = table.write().next_turns(turns, next);
             match next_turns {
                 NextTurns::Until(end) => {
-                    let mut driver = Driver::new(&now, self);
+                    let mut driver = self.driver(&now);
                     let exit = catch(|| self.take_turns(&mut turns[next..end], world, &mut driver).err());
-                    let Some(exit) = exit.unwrap_or_else(|cause| Some(driver.failed(cause))) else {
+                    let Some(exit) = exit.unwrap_or_else(|cause| Some(driver.panicked(cause))) else {
                         table.end_turns();
                         next = end;
                         continue;
@@ -125,7 +125,7 @@ impl<W, K: WorldKind<W>> Core<W, K> {
         driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
         self.shared.table.begin_turn(turn);
-        let exit = pool.resume(turn.cell(), world, driver);
+        let exit = pool.resume(turn.address().0, world, driver);
         if end_turn(&self.shared.table, turn, exit, driver) { Ok(()) } else { Err(exit) }
     }
 }

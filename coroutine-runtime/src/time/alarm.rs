@@ -115,6 +115,7 @@ fn next_interval(last: Option<Nanos>, period: Nanos, now: Nanos) -> Nanos {
 /// Moves the deadlines held inside a coroutine's state, around a pause.
 ///
 /// Pausing subtracts the clocks from each deadline, so it holds the time that is left. Continuing adds them again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shift {
     pub(crate) frames: i64,
     pub(crate) scaled: Nanos,
@@ -129,5 +130,19 @@ impl Shift {
 
     pub(crate) fn thaw(now: &Time) -> Self {
         Self { frames: now.frame, scaled: now.scaled, real: now.real }
+    }
+
+    /// This shift and `next`, as one.
+    pub(crate) fn then(&self, next: &Self) -> Self {
+        Self {
+            frames: self.frames.saturating_add(next.frames),
+            scaled: self.scaled.saturating_add(next.scaled),
+            real: self.real.saturating_add(next.real),
+        }
+    }
+
+    pub(crate) fn applied_to(&self, time: &Time) -> Time {
+        let Self { frames, scaled, real } = self.then(&Self::thaw(time));
+        Time { frame: frames, scaled, real, ..*time }
     }
 }

@@ -34,11 +34,12 @@ impl Clock {
     }
 
     pub(crate) fn set_scale(&mut self, scale: f32) -> Result<(), ClockError> {
-        if !(scale.is_finite() && scale >= 0.0) {
-            return Err(ClockError::TimeScale(scale));
-        }
-        self.scale = scale;
+        self.scale = Self::check_scale(scale)?;
         Ok(())
+    }
+
+    pub(crate) fn check_scale(scale: f32) -> Result<f32, ClockError> {
+        if scale.is_finite() && scale >= 0.0 { Ok(scale) } else { Err(ClockError::TimeScale(scale)) }
     }
 
     pub(crate) fn set_fixed_step(&mut self, step: impl Seconds) -> Result<(), ClockError> {
@@ -56,6 +57,14 @@ impl Clock {
         let scaled = self.apply_scale(dt);
         self.time.step(scaled, real);
         self.take_fixed_steps(scaled.nanos)
+    }
+
+    /// Lets `frames` frames of `dt` each go by at once, with no passes and no time scale.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn skip(&mut self, frames: i64, dt: Nanos) {
+        let span = frames.saturating_mul(dt);
+        self.time = super::Shift { frames, scaled: span, real: span }.applied_to(&self.time);
+        self.unstepped = self.unstepped.saturating_add(span) % self.fixed_step;
     }
 
     fn apply_scale(&mut self, dt: Delta) -> Delta {
@@ -84,6 +93,11 @@ impl Clock {
         let dt = if pass == Pass::Fixed { (self.fixed_step as f64 / 1e9) as f32 } else { self.time.dt };
         Time { dt, pass, ..self.time }
     }
+}
+
+/// The passes of a frame that has `fixed` fixed ones.
+pub(crate) fn passes(fixed: u32) -> impl Iterator<Item = Pass> {
+    (0..fixed).map(|_| Pass::Fixed).chain([Pass::Update, Pass::EndOfFrame])
 }
 
 impl fmt::Display for ClockError {

@@ -10,6 +10,8 @@
 mod alarm;
 mod alarm_set;
 mod clock;
+#[cfg(feature = "alloc")]
+mod group_clock;
 mod nanos;
 mod request;
 mod view;
@@ -18,9 +20,13 @@ mod wait;
 pub(crate) use alarm::Alarm;
 pub use alarm::Shift;
 pub(crate) use alarm_set::AlarmSet;
-pub(crate) use clock::Clock;
 pub use clock::ClockError;
+pub(crate) use clock::{Clock, passes};
+#[cfg(feature = "alloc")]
+pub(crate) use group_clock::GroupClock;
 pub use nanos::Seconds;
+#[cfg(feature = "alloc")]
+pub(crate) use nanos::nanos_of;
 pub(crate) use nanos::{Nanos, slack, to_duration};
 pub(crate) use request::{Request, Wakeup};
 pub(crate) use view::Pass;

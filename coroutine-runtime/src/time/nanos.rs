@@ -54,6 +54,11 @@ impl sealed::Sealed for Duration {
     }
 }
 
+#[cfg(feature = "alloc")]
+pub(crate) fn nanos_of(span: impl Seconds) -> Nanos {
+    span.nanos()
+}
+
 /// How far short of `span` a sum of rounded frame times may fall and still count as reaching it.
 #[inline]
 pub(crate) fn slack(span: Nanos) -> Nanos {

@@ -38,6 +38,23 @@ impl Request {
 
 #[cfg(feature = "alloc")]
 impl Wakeup {
+    /// Whether it rings in the pass of `now`. A run that has not begun does so in an update pass.
+    pub(crate) fn is_due(&self, now: &Time) -> bool {
+        match self {
+            Self::One(Alarm::Always) => now.pass == super::Pass::Update,
+            Self::One(alarm) => alarm.is_due(now),
+            Self::Any(alarms) => alarms.is_due(now),
+        }
+    }
+
+    /// The alarms that are set, except `Alarm::Always`.
+    pub(crate) fn to_set(self) -> AlarmSet {
+        match self {
+            Self::One(alarm) => [alarm].into_iter().collect(),
+            Self::Any(alarms) => alarms,
+        }
+    }
+
     /// The alarms that are set.
     pub(crate) fn to_vec(self) -> alloc::vec::Vec<Alarm> {
         match self {

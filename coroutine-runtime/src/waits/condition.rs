@@ -1,9 +1,11 @@
 //! Waits for something to be true of the world.
 
+use core::any::type_name;
+use core::fmt;
 use core::task::Poll;
 
 use super::polled::{or_next_frame, polled_wait};
-use crate::protocol::{Context, Resume};
+use crate::protocol::{Context, Inspector, Resume, Suspended};
 
 /// Waits until `condition` is true. It is checked at once, and then in each frame's update pass.
 ///
@@ -59,6 +61,28 @@ impl<F> WaitUntil<F> {
     #[inline]
     pub(crate) fn poll(&self, answer: bool, cx: &mut Context<'_>) -> Poll<()> {
         or_next_frame((answer == self.awaited).then_some(()), cx)
+    }
+
+    fn name(&self) -> &'static str {
+        if self.awaited { "wait_until" } else { "wait_while" }
+    }
+}
+
+impl<F> fmt::Debug for WaitUntil<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}(..)", self.name())
+    }
+}
+
+impl<F> Suspended for WaitUntil<F> {
+    fn inspect(&self, inspector: &mut dyn Inspector) {
+        inspector.enter(self.name());
+        // Only a function has a name to show. The yield shows the source of a closure, or of this crate's stand-in.
+        let name = type_name::<F>();
+        if !(name.contains("{{closure}}") || name.starts_with(env!("CARGO_CRATE_NAME"))) {
+            inspector.local("condition", &format_args!("{name}"));
+        }
+        inspector.leave();
     }
 }
 
@@ -126,6 +150,14 @@ pub fn wait_for<C>(condition: C) -> WaitFor<C> {
 pub struct WaitFor<C>(pub(crate) C);
 
 polled_wait!("wait_for", WaitFor<C>);
+
+impl<C> Suspended for WaitFor<C> {
+    fn inspect(&self, inspector: &mut dyn Inspector) {
+        inspector.enter("wait_for");
+        inspector.local("condition", &format_args!("{}", type_name::<C>()));
+        inspector.leave();
+    }
+}
 
 impl<W, C: Condition<W>> Resume<W> for WaitFor<C> {
     type Output = ();

@@ -60,6 +60,7 @@ pub trait CustomWait {
 pub type AnyWorld = Unseen<[()]>;
 
 /// [`AnyWorld`] is unsized and a coroutine's world never is, so the two impls of [`ViewOf`] cannot overlap.
+#[derive(Debug)]
 pub struct Unseen<T: ?Sized>(T);
 
 /// A wait that asks for the world `Self` can run in the world `W`.
@@ -108,6 +109,7 @@ impl<T> ShowsLocals for CustomRun<T> {}
 impl<T> Suspended for CustomRun<T> {
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter(type_name::<T>());
+        inspector.ends_in_time();
         inspector.leave();
     }
 }

@@ -2,11 +2,12 @@
 
 #[cfg(feature = "alloc")]
 use alloc::boxed::Box;
+use core::fmt;
 use core::pin::Pin;
 use core::task::{self, Poll, Waker};
 
 use super::polled::polled_wait;
-use crate::protocol::{Context, Resume};
+use crate::protocol::{Context, Inspector, Resume, Suspended};
 use crate::time::Wait;
 
 /// Waits for any future, and evaluates to its output. The future is pinned on the heap.
@@ -48,6 +49,19 @@ pub fn wait_unpin_future<F: Future + Unpin>(future: F) -> WaitFuture<F> {
 pub struct WaitFuture<F>(F);
 
 polled_wait!("wait_future", WaitFuture<F>);
+
+impl<F> fmt::Debug for WaitFuture<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("wait_future(..)")
+    }
+}
+
+impl<F> Suspended for WaitFuture<F> {
+    fn inspect(&self, inspector: &mut dyn Inspector) {
+        inspector.enter("wait_future");
+        inspector.leave();
+    }
+}
 
 impl<W, F: Future + Unpin> Resume<W> for WaitFuture<F> {
     type Output = F::Output;

@@ -17,7 +17,7 @@ pub(super) fn or_next_frame<T>(answer: Option<T>, cx: &mut Context<'_>) -> Poll<
     }
 }
 
-/// Makes a type that implements `Resume` yieldable, as its own pending state. Inspectors show it as `$name`.
+/// Makes a type that implements `Resume` yieldable, as its own pending state. A snapshot refuses it as `$name`.
 macro_rules! polled_wait {
     ($name:literal, $type:ident<$($param:ident),+>) => {
         impl<$($param),+> $crate::protocol::Sealed for $type<$($param),+> {}
@@ -32,13 +32,6 @@ macro_rules! polled_wait {
             #[inline]
             fn begin(self, cx: &mut $crate::protocol::Context<'_>) -> (Self, $crate::protocol::Next) {
                 (self, $crate::protocol::Next::unless_stopped(cx))
-            }
-        }
-
-        impl<$($param),+> $crate::protocol::Suspended for $type<$($param),+> {
-            fn inspect(&self, inspector: &mut dyn $crate::protocol::Inspector) {
-                inspector.enter($name);
-                inspector.leave();
             }
         }
 

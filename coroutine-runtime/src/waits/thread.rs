@@ -1,5 +1,6 @@
 //! Waiting for a thread.
 
+use core::fmt;
 use core::task::Poll;
 use std::panic;
 use std::thread::{self, JoinHandle};
@@ -40,6 +41,12 @@ pub fn on_thread<T: Send + 'static, F: FnOnce() -> T + Send + 'static>(work: F) 
 #[derive(Clone)]
 #[must_use = "the thread does not start until this is yielded with `yield_!`"]
 pub struct OnThread<F>(F);
+
+impl<F> fmt::Debug for OnThread<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("on_thread(..)")
+    }
+}
 
 /// The pending state of [`OnThread`] and of a [`JoinHandle`].
 pub struct ThreadRun<F, T> {

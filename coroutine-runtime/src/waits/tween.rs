@@ -1,12 +1,13 @@
 //! Tweens.
 
+use core::fmt;
 use core::task::Poll;
 
 use super::polled::or_next_frame;
 use crate::combinators::chain::chainable;
 use crate::protocol::rollback::no_rollback;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable};
-use crate::time::{Nanos, Seconds, slack};
+use crate::time::{Nanos, Seconds, slack, to_duration};
 
 /// Calls `apply` with the world and the progress, from 0 to exactly 1, over `duration` of scaled time.
 ///
@@ -37,7 +38,7 @@ use crate::time::{Nanos, Seconds, slack};
 #[inline]
 pub fn tween<W, F: FnMut(&mut W, f32)>(duration: impl Seconds, apply: F) -> Tween<F> {
     let span = (!duration.secs().is_nan()).then(|| duration.nanos());
-    Tween { apply, easing: Linear, length: Length { span, real_time: false } }
+    Tween { apply, easing: Linear, length: Length { span, real_time: false, carry_over: false } }
 }
 
 /// Made by [`tween`].
@@ -49,12 +50,24 @@ pub struct Tween<F, E = Linear> {
     pub(crate) length: Length,
 }
 
-/// How long a tween takes, and on which clock.
+impl<F, E> fmt::Debug for Tween<F, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Length { span, real_time, carry_over } = &self.length;
+        f.debug_struct("Tween")
+            .field("duration", &span.map(to_duration))
+            .field("real_time", real_time)
+            .field("carry_over", carry_over)
+            .finish_non_exhaustive()
+    }
+}
+
+/// How long a tween takes, on which clock, and from when.
 #[derive(Clone)]
 pub(crate) struct Length {
     /// `None` for NaN.
     pub(crate) span: Option<Nanos>,
     pub(crate) real_time: bool,
+    pub(crate) carry_over: bool,
 }
 
 /// Shapes the progress of a tween.
@@ -93,6 +106,32 @@ impl<F, E> Tween<F, E> {
         Self { length: Length { real_time: true, ..self.length }, ..self }
     }
 
+    /// Counts from the deadline of the tween or [`Interval`](crate::Wait::Interval) that ended straight before it on
+    /// the same clock, if one did, and not from the frame in which that ended.
+    ///
+    /// Tweens in a row then take the sum of their durations, at any frame rate. The first call may be past 0, and a
+    /// tween that the leftover time covers ends at once. An `Interval` that follows counts from this one's deadline.
+    ///
+    /// ```
+    /// use coroutine_runtime::{self as co, Task};
+    ///
+    /// #[co::coroutine]
+    /// fn walk(#[world] x: &mut f32) {
+    ///     for tile in [0.0, 1.0] {
+    ///         yield_!(co::tween(1.0, |x: &mut f32, t| *x = tile + t).carry_over());
+    ///     }
+    /// }
+    ///
+    /// let (mut task, mut x) = (Task::new(walk()), 0.0);
+    /// task.start(&mut x);
+    /// task.tick(1.25, &mut x);
+    /// assert_eq!(x, 1.25);
+    /// ```
+    #[inline]
+    pub fn carry_over(self) -> Self {
+        Self { length: Length { carry_over: true, ..self.length }, ..self }
+    }
+
     #[inline]
     pub(crate) fn start(self, cx: &mut Context<'_>) -> TweenRun<F, E> {
         if self.length.span.is_none() {
@@ -126,7 +165,7 @@ pub struct TweenRun<F, E> {
 #[derive(Clone)]
 pub(crate) struct Progress {
     pub(crate) length: Length,
-    /// The clock at the first call.
+    /// The reading of the clock that it counts from, once it has been called.
     pub(crate) start: Option<Nanos>,
 }
 
@@ -134,9 +173,21 @@ impl Progress {
     /// Calls `apply` with the progress in this frame.
     #[inline]
     pub(crate) fn advance(&mut self, easing: &impl Easing, apply: impl FnOnce(f32), cx: &mut Context<'_>) -> Poll<()> {
-        let now = if self.length.real_time { cx.now().real } else { cx.now().scaled };
-        let (elapsed, span) = (now.saturating_sub(*self.start.get_or_insert(now)), self.length.span.unwrap_or(0));
+        let Length { span, real_time, carry_over } = self.length;
+        let (now, span) = (if real_time { cx.now().real } else { cx.now().scaled }, span.unwrap_or(0));
+        let start = *self.start.get_or_insert_with(|| {
+            // A wait may end a little early, and counting from beyond `now` would let that add up to a frame.
+            carry_over.then(|| last_deadline(real_time, cx)).flatten().map_or(now, |deadline| deadline.min(now))
+        });
+        let elapsed = now.saturating_sub(start);
         let done = elapsed >= span - slack(span);
+        if done {
+            let deadline = start.saturating_add(span);
+            cx.last.tween = Some((deadline, real_time));
+            // The deadline of an `Interval` allows for rounding.
+            cx.last.interval =
+                (carry_over && !real_time).then_some(deadline.saturating_sub(slack(span))).or(cx.last.interval);
+        }
         apply(match elapsed {
             _ if done => 1.0,
             ..=0 => 0.0,
@@ -144,6 +195,13 @@ impl Progress {
         });
         or_next_frame(done.then_some(()), cx)
     }
+}
+
+/// The deadline of the tween or the `Interval` that has just ended, if that was on the same clock.
+#[inline]
+fn last_deadline(real_time: bool, cx: &Context<'_>) -> Option<Nanos> {
+    let last = cx.last.tween.or_else(|| Some((cx.last_interval()?, false)));
+    last.filter(|&(_, was_real_time)| was_real_time == real_time).map(|(deadline, _)| deadline)
 }
 
 impl<F, E> ShowsLocals for TweenRun<F, E> {}
@@ -157,6 +215,7 @@ impl<F, E> Suspended for TweenRun<F, E> {
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter("tween");
+        inspector.ends_in_time();
         inspector.leave();
     }
 }

@@ -1,16 +1,21 @@
 //! The contract, as plainly as it can be run: one map of coroutines, all of which every pass scans.
 
+mod forward;
+mod groups;
 mod waits;
 
 use std::cell::{RefCell, RefMut};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Range;
 
 use coroutine_runtime::{Order, Outcome, Status};
 
+use self::groups::Group;
 use self::waits::{Carry, Waiting};
-use crate::stage::{self, Action, Cue, Engine, FIXED_STEP, GROUPS, Plan, Role, TICK, Who};
+use crate::stage::{
+    self, Action, Answer, Cue, Engine, FIXED_STEP, GROUPS, MAILBOX_LIMIT, Mail, Plan, Reading, Role, Who,
+};
 
 const KIND_WITH_FINALLY: u8 = 2;
 
@@ -21,6 +26,14 @@ enum Pass {
     EndOfFrame,
 }
 
+/// The clocks and the pass, as one coroutine has them.
+#[derive(Clone, Copy)]
+struct Now {
+    reading: Reading,
+    pass: Option<Pass>,
+    is_forwarded: bool,
+}
+
 struct Coroutine {
     kind: u8,
     group: Option<usize>,
@@ -29,6 +42,7 @@ struct Coroutine {
     serial: u64,
     last: Option<Outcome>,
     run: Option<Run>,
+    mail: Vec<Mail>,
 }
 
 #[derive(Default)]
@@ -39,6 +53,8 @@ struct Run {
     executing: bool,
     stop: bool,
     restart: bool,
+    /// The frames and the ticks that it has been fast-forwarded by.
+    ahead: (u64, f64),
 }
 
 #[derive(Default)]
@@ -46,17 +62,19 @@ struct State {
     all: BTreeMap<Who, Coroutine>,
     serials: u64,
     kinds_started: Vec<u8>,
-    /// Whether each group ever made is paused, and which of them the scenario now uses.
-    group_paused: Vec<bool>,
+    /// Every group ever made, and which of them the scenario now uses.
+    all_groups: Vec<Group>,
     groups: [usize; GROUPS],
     owed: Vec<Who>,
     /// Owed too, and in line behind a cleanup that is running.
-    claimed: BTreeSet<Who>,
+    claimed: Vec<Who>,
     events: Vec<u32>,
     published: usize,
     audible: Range<usize>,
     frame: u64,
     dt: i64,
+    real_dt: i64,
+    elapsed: i64,
     halves: i64,
     unstepped: i64,
     pass: Option<Pass>,
@@ -76,7 +94,7 @@ impl State {
         let co = self.all.get(&who)?;
         Some(match (&co.run, co.last) {
             (Some(run), _) if run.stop && !run.restart => Status::Stopped,
-            (Some(run), _) if run.paused || co.group.is_some_and(|group| self.group_paused[group]) => Status::Paused,
+            (Some(run), _) if run.paused || co.group.is_some_and(|group| self.is_frozen(group)) => Status::Paused,
             (Some(_), _) => Status::Running,
             (None, None) => Status::Idle,
             (None, Some(Outcome::Finished)) => Status::Finished,
@@ -93,6 +111,27 @@ impl State {
         self.all.get(&who).is_some_and(|co| co.registered)
     }
 
+    fn now(&self, who: Who) -> Now {
+        let co = &self.all[&who];
+        let (frames, ticks) = co.run.as_ref().unwrap().ahead;
+        let (rate, elapsed) = self.clock_of(co.group);
+        let dt = rate * if self.pass == Some(Pass::Fixed) { FIXED_STEP } else { self.dt } as f64;
+        let reading = Reading { frame: self.frame + frames, dt, elapsed: elapsed + ticks };
+        Now { reading, pass: self.pass, is_forwarded: false }
+    }
+
+    /// Sends to all of `targets` that have not ended, or to none.
+    fn send(&mut self, targets: Vec<Who>, mail: Mail) -> bool {
+        let targets: Vec<_> = targets.into_iter().filter(|&who| self.takes_mail(who)).collect();
+        let has_room = targets.iter().all(|who| self.all[who].mail.len() < MAILBOX_LIMIT);
+        targets.into_iter().filter(|_| has_room).for_each(|who| self.co(who).mail.push(mail));
+        has_room
+    }
+
+    fn takes_mail(&self, who: Who) -> bool {
+        self.is_live(who) || self.status(who) == Some(Status::Idle)
+    }
+
     fn begin_run(&mut self, who: Who, paused: bool) {
         self.serials += 1;
         let (serial, kind) = (self.serials, self.co(who).kind);
@@ -107,6 +146,7 @@ impl State {
         self.tell_waiters(who, outcome);
         self.co(who).last = Some(outcome);
         let run = self.co(who).run.take().unwrap();
+        self.co(who).mail.retain(|_| run.restart);
         self.all.retain(|&other, co| other != who || co.registered);
         run
     }
@@ -119,8 +159,8 @@ pub struct Naive {
 
 impl Naive {
     pub fn new(order: Order) -> Self {
-        let groups = std::array::from_fn(|index| index);
-        let state = State { halves: 2, groups, group_paused: vec![false; GROUPS], ..State::default() };
+        let mut state = State { halves: 2, ..State::default() };
+        (0..GROUPS).for_each(|index| state.make_group(index));
         Self { order, state: RefCell::new(state) }
     }
 
@@ -137,7 +177,7 @@ impl Naive {
             return;
         }
         let registered = matches!(action, Action::Register(..));
-        let co = Coroutine { kind: role.kind, group, registered, serial: 0, last: None, run: None };
+        let co = Coroutine { kind: role.kind, group, registered, serial: 0, last: None, run: None, mail: Vec::new() };
         self.state().all.insert(role.who, co);
         match action {
             Action::Register(_, false) => {}
@@ -155,45 +195,46 @@ impl Naive {
             run.restart = run.stop && co.registered;
         } else {
             state.begin_run(who, paused);
+            let now = state.now(who);
             drop(state);
-            self.resume(who, Cue::Top, Carry::default());
+            self.resume(who, now, Cue::Top, Carry::default());
         }
     }
 
-    /// Runs a coroutine until it waits or ends.
-    fn resume(&self, who: Who, mut cue: Cue, mut carry: Carry) {
+    /// Runs a coroutine until it waits or ends, and tells how it ended.
+    fn resume(&self, who: Who, now: Now, mut cue: Cue, mut carry: Carry) -> Option<Outcome> {
         let mut state = self.state();
-        let (frame, dt) = (state.frame, if state.pass == Some(Pass::Fixed) { FIXED_STEP } else { state.dt });
         let (kind, run) = (state.co(who).kind, state.run(who));
         (run.executing, run.begun, run.waiting) = (true, true, None);
         drop(state);
-        loop {
-            let plan = stage::step(who, frame, dt as f32 * TICK, cue);
+        let outcome = loop {
+            let plan = stage::step(who, now.reading, cue);
             let mut waiting = match plan {
                 Plan::One(leaf) => Waiting::new(plan, &[leaf]),
                 Plan::Race(leaves) | Plan::All(leaves) => Waiting::new(plan, &leaves),
-                Plan::Finish | Plan::ReturnErr | Plan::Panic => break self.leave(who, kind, plan),
+                Plan::Finish | Plan::ReturnErr | Plan::Panic => break Some(self.leave(who, kind, plan)),
             };
             if self.state().run(who).stop {
-                break self.end(who, Outcome::Stopped, true, kind == KIND_WITH_FINALLY);
+                break Some(self.end(who, Outcome::Stopped, true, kind == KIND_WITH_FINALLY));
             }
-            let polled = waiting.poll(&mut self.state(), who, &mut carry);
+            let polled = waiting.poll(&mut self.state(), who, now, &mut carry);
             match polled {
-                Err(_) => break self.end(who, Outcome::Failed, true, kind == KIND_WITH_FINALLY),
+                Err(_) => break Some(self.end(who, Outcome::Failed, true, kind == KIND_WITH_FINALLY)),
                 Ok(Some(result)) => cue = result,
                 Ok(None) => {
                     let mut state = self.state();
                     let run = state.run(who);
-                    (run.executing, run.waiting) = (false, Some(waiting));
-                    break;
+                    (run.executing, run.waiting) = (now.is_forwarded, Some(waiting));
+                    break None;
                 }
             }
-        }
+        };
         self.pay_cleanups();
+        outcome
     }
 
     /// The body returns or unwinds, so its guard drops while it is still executing.
-    fn leave(&self, who: Who, kind: u8, plan: Plan) {
+    fn leave(&self, who: Who, kind: u8, plan: Plan) -> Outcome {
         stage::drop_guard(who);
         let panicked = matches!(plan, Plan::Panic);
         if kind == KIND_WITH_FINALLY && !panicked {
@@ -204,10 +245,10 @@ impl Naive {
             Plan::Finish => Outcome::Finished,
             _ => Outcome::Failed,
         };
-        self.end(who, outcome, false, kind == KIND_WITH_FINALLY && panicked);
+        self.end(who, outcome, false, kind == KIND_WITH_FINALLY && panicked)
     }
 
-    fn end(&self, who: Who, outcome: Outcome, holds_guard: bool, owes_cleanup: bool) {
+    fn end(&self, who: Who, outcome: Outcome, holds_guard: bool, owes_cleanup: bool) -> Outcome {
         let run = self.state().end_run(who, outcome);
         if holds_guard {
             stage::drop_guard(who);
@@ -222,6 +263,7 @@ impl Naive {
         if run.restart {
             self.start(who, run.paused);
         }
+        outcome
     }
 
     fn pay_cleanups(&self) {
@@ -233,13 +275,16 @@ impl Naive {
     }
 
     fn pay_claimed(&self, who: Who) {
-        if self.state().claimed.remove(&who) {
+        let index = self.state().claimed.iter().position(|&other| other == who);
+        if let Some(index) = index {
+            self.state().claimed.remove(index);
             stage::clean_up(who);
         }
     }
 
     fn stop(&self, who: Who) -> bool {
         let mut state = self.state();
+        state.all.get_mut(&who).into_iter().for_each(|co| co.mail.clear());
         if !state.is_live(who) {
             return false;
         }
@@ -273,8 +318,8 @@ impl Naive {
     /// Visits a group's members, or all, in start order, skipping those who have been started again meanwhile.
     fn for_each(&self, group: Option<usize>, action: impl Fn(Who) -> bool) -> bool {
         let state = self.state();
-        let members = state.all.iter().filter(|(_, co)| group.is_none() || co.group == group);
-        let mut listed: Vec<_> = members.map(|(&who, co)| (co.serial, who)).collect();
+        let members = group.map_or_else(|| state.all.keys().copied().collect(), |group| state.members(group));
+        let mut listed: Vec<_> = members.into_iter().map(|who| (state.all[&who].serial, who)).collect();
         drop(state);
         listed.sort_unstable();
         let unchanged = |&(serial, who): &(u64, Who)| self.state().all.get(&who).is_some_and(|co| co.serial == serial);
@@ -294,31 +339,33 @@ impl Naive {
         drop(state);
         listed.sort_unstable();
         for (_, serial, who) in listed {
-            if let Some((cue, carry)) = self.poll(who, serial, pass) {
-                self.resume(who, cue, carry);
+            let mut state = self.state();
+            if state.status(who) == Some(Status::Running) && state.co(who).serial == serial {
+                let now = state.now(who);
+                drop(state);
+                self.take_turn(who, now);
             }
         }
         let mut state = self.state();
         (state.pass, state.audible) = (None, 0..0);
     }
 
-    fn poll(&self, who: Who, serial: u64, pass: Pass) -> Option<(Cue, Carry)> {
-        let mut state = self.state();
-        if state.status(who) != Some(Status::Running) || state.co(who).serial != serial {
-            return None;
-        }
-        let Some(mut waiting) = state.run(who).waiting.take() else {
-            return (pass == Pass::Update).then_some((Cue::Top, Carry::default()));
+    /// Resumes a coroutine if its wait is over, and tells how it ended.
+    fn take_turn(&self, who: Who, now: Now) -> Option<Outcome> {
+        let (mut state, mut carry) = (self.state(), Carry::default());
+        let cue = match state.run(who).waiting.take() {
+            None => (now.pass == Some(Pass::Update)).then_some(Cue::Top),
+            Some(mut waiting) => {
+                let cue = waiting.poll(&mut state, who, now, &mut carry).ok().flatten();
+                state.run(who).waiting = Some(waiting);
+                cue
+            }
         };
-        let mut carry = Carry::default();
-        let cue = waiting.poll(&mut state, who, &mut carry).ok().flatten();
-        state.run(who).waiting = Some(waiting);
-        cue.map(|cue| (cue, carry))
+        drop(state);
+        self.resume(who, now, cue?, carry)
     }
-}
 
-impl Engine for Naive {
-    fn apply(&self, action: Action) -> bool {
+    fn call(&self, action: Action) -> bool {
         let groups = self.state().groups;
         match action {
             Action::Start(who) | Action::Restart(who) if !self.state().is_registered(who) => return false,
@@ -328,7 +375,19 @@ impl Engine for Naive {
             Action::Unregister(who) => return self.unregister(who),
             Action::StopGroup(index) => return self.for_each(Some(groups[index]), |who| self.stop(who)),
             Action::PauseGroup(index, on) => {
-                return mem::replace(&mut self.state().group_paused[groups[index]], on) != on;
+                return mem::replace(&mut self.state().all_groups[groups[index]].paused, on) != on;
+            }
+            Action::HoldGroup(index, on) => {
+                let holds = &mut self.state().all_groups[groups[index]].holds;
+                return holds.checked_add_signed(if on { 1 } else { -1 }).map(|sum| *holds = sum).is_some();
+            }
+            Action::Send(who, mail) => {
+                let mut state = self.state();
+                return state.takes_mail(who) && state.send(vec![who], mail);
+            }
+            Action::SendToGroup(index, mail) => {
+                let members = self.state().members(groups[index]);
+                return self.state().send(members, mail);
             }
             Action::Register(role, _) | Action::Execute(role) | Action::Spawn(role) => self.create(role, action),
             Action::Start(who) => self.start(who, false),
@@ -338,20 +397,38 @@ impl Engine for Naive {
             }
             Action::StopAll => _ = self.for_each(None, |who| self.stop(who)),
             Action::RenewGroup(index) => {
-                let mut state = self.state();
-                state.groups[index] = state.group_paused.len();
-                state.group_paused.push(false);
-                drop(state);
+                stage::within(index).for_each(|index| self.state().make_group(index));
+                self.state().close_group(groups[index]);
                 self.for_each(Some(groups[index]), |who| self.unregister(who));
+                self.state().forget_group(groups[index]);
             }
             Action::Emit(value) => self.state().events.push(value),
             Action::Scale(halves) => self.state().halves = halves,
+            Action::ScaleGroup(index, halves) => self.state().all_groups[groups[index]].halves = halves,
+            Action::FastForward(..) => unreachable!("it has an answer of its own"),
         }
         true
     }
+}
 
-    fn status(&self, who: Who) -> Option<Status> {
-        self.state().status(who)
+/// The passes of a frame that adds `dt` to the time that no fixed pass has covered.
+fn passes(unstepped: &mut i64, dt: i64) -> impl Iterator<Item = Pass> + use<> {
+    let steps = (*unstepped + dt) / FIXED_STEP;
+    *unstepped = (*unstepped + dt) % FIXED_STEP;
+    (0..steps.min(16)).map(|_| Pass::Fixed).chain([Pass::Update, Pass::EndOfFrame])
+}
+
+impl Engine for Naive {
+    fn apply(&self, action: Action) -> Answer {
+        match action {
+            Action::FastForward(who, ticks) => Answer::Forwarded(self.fast_forward(who, ticks)),
+            _ => Answer::Done(self.call(action)),
+        }
+    }
+
+    fn status(&self, who: Who) -> (Option<Status>, usize) {
+        let state = self.state();
+        (state.status(who), state.all.get(&who).map_or(0, |co| co.mail.len()))
     }
 
     fn len(&self) -> usize {
@@ -361,16 +438,16 @@ impl Engine for Naive {
     fn tick(&self, real: i64) {
         let mut state = self.state();
         let scaled = real * state.halves / 2;
-        let steps = (state.unstepped + scaled) / FIXED_STEP;
-        (state.frame, state.dt, state.unstepped) = (state.frame + 1, scaled, (state.unstepped + scaled) % FIXED_STEP);
+        (state.frame, state.dt, state.real_dt, state.elapsed) = (state.frame + 1, scaled, real, state.elapsed + scaled);
+        state.advance_groups();
         for who in state.all.keys().copied().collect::<Vec<_>>() {
             if state.status(who) == Some(Status::Running) {
-                state.run(who).waiting.iter_mut().for_each(|waiting| waiting.count_down(scaled, real));
+                let own = state.now(who).reading.dt;
+                state.run(who).waiting.iter_mut().for_each(|waiting| waiting.count_down(own, real as f64));
             }
         }
+        let passes = passes(&mut state.unstepped, scaled);
         drop(state);
-        (0..steps.min(16)).for_each(|_| self.run_pass(Pass::Fixed));
-        self.run_pass(Pass::Update);
-        self.run_pass(Pass::EndOfFrame);
+        passes.for_each(|pass| self.run_pass(pass));
     }
 }

@@ -2,22 +2,23 @@
 
 use coroutine_runtime::{Outcome, Status};
 
-use super::{Pass, State};
+use super::{Now, Pass, State};
 use crate::stage::{Cue, Heard, Leaf, Plan, Who};
 
 #[derive(Clone, Copy)]
 pub enum Branch {
     Unbegun(Leaf),
     Frames(i64),
-    Scaled(i64),
-    Beat(i64),
-    Real(i64),
+    Scaled(f64),
+    Beat(f64),
+    Real(f64),
     In(Pass),
     Join(Who),
     /// With the number of the pass during or after which the run ended.
     Joined(Outcome, u64),
     /// Holds the index of the first event that it may hear.
     Event(usize),
+    Mail(bool),
     Done(Heard),
 }
 
@@ -33,7 +34,7 @@ pub struct WaitsOnItself;
 #[derive(Clone, Copy, Default)]
 pub struct Carry {
     /// How late an `Interval` ended.
-    late: i64,
+    late: f64,
     /// The first event that the next wait may hear.
     next_event: Option<usize>,
 }
@@ -49,7 +50,7 @@ impl Waiting {
         Self { plan, branches: leaves.iter().copied().map(Branch::Unbegun).collect() }
     }
 
-    pub fn count_down(&mut self, scaled: i64, real: i64) {
+    pub fn count_down(&mut self, scaled: f64, real: f64) {
         for branch in &mut self.branches {
             match branch {
                 Branch::Frames(left) => *left -= 1,
@@ -60,8 +61,23 @@ impl Waiting {
         }
     }
 
+    /// Whether frames alone can move it on.
+    pub fn can_go_on(&self, state: &State, who: Who) -> bool {
+        self.branches.iter().any(|branch| match *branch {
+            Branch::Join(_) | Branch::Event(_) | Branch::Done(_) => false,
+            Branch::Mail(is_signed) => state.all[&who].mail.iter().any(|mail| mail.is_signed == is_signed),
+            _ => true,
+        })
+    }
+
     /// Moves each branch on, from the left, and gives the result if there is one.
-    pub fn poll(&mut self, state: &mut State, who: Who, carry: &mut Carry) -> Result<Option<Cue>, WaitsOnItself> {
+    pub fn poll(
+        &mut self,
+        state: &mut State,
+        who: Who,
+        now: Now,
+        carry: &mut Carry,
+    ) -> Result<Option<Cue>, WaitsOnItself> {
         let before = *carry;
         let mut won = None;
         for (index, branch) in self.branches.iter_mut().enumerate() {
@@ -70,7 +86,8 @@ impl Waiting {
                 begun => begun,
             };
             let is_new = matches!(branch, Branch::Unbegun(_));
-            *branch = if is_new && !matches!(waited, Branch::Event(_)) { waited } else { state.check(waited, who) };
+            *branch =
+                if is_new && !matches!(waited, Branch::Event(_)) { waited } else { state.check(waited, who, now) };
             match (waited, *branch) {
                 (Branch::Beat(left), Branch::Done(_)) => carry.late = -left,
                 (Branch::Event(since), Branch::Done(_)) => carry.go_on_from(since.max(state.audible.start) + 1),
@@ -97,9 +114,9 @@ impl State {
         Ok(match leaf {
             Leaf::NextFrame | Leaf::Secs(..=0) | Leaf::RealSecs(..=0) | Leaf::Interval(..=0) => Branch::Frames(1),
             Leaf::Frames(count) => Branch::Frames(count.max(1).into()),
-            Leaf::Secs(ticks) => Branch::Scaled(ticks),
-            Leaf::RealSecs(ticks) => Branch::Real(ticks),
-            Leaf::Interval(ticks) => Branch::Beat((ticks - carry.late).max(0)),
+            Leaf::Secs(ticks) => Branch::Scaled(ticks as f64),
+            Leaf::RealSecs(ticks) => Branch::Real(ticks as f64),
+            Leaf::Interval(ticks) => Branch::Beat((ticks as f64 - carry.late).max(0.0)),
             Leaf::Fixed => Branch::In(Pass::Fixed),
             Leaf::EndOfFrame => Branch::In(Pass::EndOfFrame),
             Leaf::Join(target) if target == who => return Err(WaitsOnItself),
@@ -111,18 +128,29 @@ impl State {
                 },
             },
             Leaf::Event => Branch::Event(carry.next_event.unwrap_or(self.events.len())),
+            Leaf::Mail(is_signed) => self.take_mail(who, is_signed),
         })
     }
 
-    fn check(&self, branch: Branch, who: Who) -> Branch {
-        let updating = self.pass == Some(Pass::Update);
+    fn take_mail(&mut self, who: Who, is_signed: bool) -> Branch {
+        let is_paused = self.status(who) == Some(Status::Paused);
+        let mailbox = &mut self.co(who).mail;
+        let oldest = mailbox.iter().position(|mail| mail.is_signed == is_signed && !is_paused);
+        oldest.map_or(Branch::Mail(is_signed), |index| Branch::Done(Heard::Mail(mailbox.remove(index).value)))
+    }
+
+    fn check(&mut self, branch: Branch, who: Who, now: Now) -> Branch {
+        let updating = now.pass == Some(Pass::Update);
         Branch::Done(match branch {
-            Branch::Frames(..=0) | Branch::Scaled(..=0) | Branch::Beat(..=0) | Branch::Real(..=0) if updating => {
+            Branch::Frames(..=0) | Branch::Scaled(..=0.0) | Branch::Beat(..=0.0) | Branch::Real(..=0.0) if updating => {
                 Heard::Nothing
             }
-            Branch::In(pass) if self.pass == Some(pass) => Heard::Nothing,
-            Branch::Joined(outcome, when) if updating && when < self.passes => Heard::Ended(outcome),
-            Branch::Event(_) if self.status(who) == Some(Status::Paused) => return branch,
+            Branch::In(pass) if now.pass == Some(pass) => Heard::Nothing,
+            Branch::Joined(outcome, when) if updating && (when < self.passes || now.is_forwarded) => {
+                Heard::Ended(outcome)
+            }
+            Branch::Mail(is_signed) if updating => return self.take_mail(who, is_signed),
+            Branch::Event(_) if self.status(who) == Some(Status::Paused) || now.is_forwarded => return branch,
             Branch::Event(since) if self.audible.contains(&since.max(self.audible.start)) => {
                 Heard::Event(self.events[since.max(self.audible.start)])
             }

@@ -1,5 +1,6 @@
 //! The scheduler beside other executors, busy and idle. Name scenes on the command line to run only those.
 
+mod actors;
 mod mixed;
 mod peers;
 mod scripts;
@@ -25,6 +26,7 @@ fn main() {
         ("asleep", asleep),
         ("timers", timers),
         ("churn", churn),
+        ("actors", actors::scene),
         ("mixed", || mixed::scene(10_000, 0.7)),
         ("small", || mixed::scene(100, 1.0)),
         ("scaling", scaling),
@@ -146,6 +148,18 @@ fn asleep() {
     let on_event = ours(Order::ByStart, FRAMES, |sched, total| {
         (0..COUNT).for_each(|_| _ = sched.execute_once(listener(), total));
     });
+    let in_scaled_groups = ours(Order::ByStart, FRAMES, |sched, total| {
+        let groups = Vec::from_iter((0..10_000).map(|_| sched.new_group()));
+        for (secs, &group) in durations().zip(groups.iter().cycle()) {
+            sched.execute_once_in(group, sleeper(secs), total);
+        }
+        for (nth, group) in (1_u16..).zip(groups) {
+            sched.set_group_time_scale(group, f32::from(nth) / 4999.5).expect("the scale is valid");
+        }
+    });
+    let on_mail = ours(Order::ByStart, FRAMES, |sched, total| {
+        (0..COUNT).for_each(|_| _ = sched.execute_once(receiver(), total));
+    });
     let mut frame = 0u64;
     let floor = move || {
         (0..FRAMES).fold(0, |due, _| {
@@ -157,11 +171,15 @@ fn asleep() {
         .with("on a timer", timer(FRAMES))
         .with("in a timeout", in_timeout)
         .with("on an event", on_event)
+        .with("in 10,000 scaled groups", in_scaled_groups)
+        .with("on empty mailboxes", on_mail)
         .with(FLOOR, floor)
         .with(LOCAL_POOL, peer::<Woken<futures::executor::LocalPool>>(FRAMES))
         .with("async-executor", peer::<Woken<async_executor::LocalExecutor>>(FRAMES))
         .run(201, LOCAL_POOL)
-        .target("on a timer", LOCAL_POOL, 1.0);
+        .target("on a timer", LOCAL_POOL, 1.0)
+        .target("in 10,000 scaled groups", "on a timer", 2.0)
+        .target("on empty mailboxes", "on a timer", 2.0);
 }
 
 fn loopers(count: u64, frames: usize) -> impl FnMut() -> u64 {

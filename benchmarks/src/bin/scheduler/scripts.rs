@@ -54,6 +54,11 @@ pub fn listener(#[world] total: &mut u64) {
     *total += yield_!(co::next_event::<u64>());
 }
 
+#[co::coroutine]
+pub fn receiver(#[world] total: &mut u64) {
+    *total += yield_!(co::receive::<u64>());
+}
+
 pub async fn sleeper_future<E: Executor>(secs: f32) {
     E::sleep(secs).await;
     add_to_total(1);

@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::ops::Range;
 
+use super::mail::LoadedMail;
 use super::registry::{Insert, Listed};
 use super::store::busy;
-use super::{Outdated, Recovery, Registry};
+use super::{Outdated, Recovery, Registry, groups};
 use crate::protocol::WorldKind;
 use crate::save::clock::check_clock;
 use crate::save::context::LoadedWaits;
@@ -18,7 +19,7 @@ use crate::save::wire::{self, root, script};
 use crate::save::{Error, ErrorKind, Save};
 use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::image::{CoroutineImage, Header, Importer, Location, MAX_STARTS};
-use crate::scheduler::{Group, Outcome, Scheduler};
+use crate::scheduler::{Outcome, Scheduler};
 use crate::time::Alarm;
 
 /// A save of a scheduler, read and not yet checked.
@@ -39,6 +40,8 @@ struct Loaded<'r, W, K: WorldKind<W>> {
     /// Where its waits lie among those of [`LoadedWaits`].
     joins: Range<usize>,
     listeners: Range<usize>,
+    receivers: Range<usize>,
+    mail: Vec<LoadedMail>,
     outdated: Option<Outdated>,
     restart: Option<Insert<W, K>>,
 }
@@ -113,6 +116,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             for &event in &waits.listeners[coroutine.listeners.clone()] {
                 importer.add_listener(coroutine.image.id, event);
             }
+            for &kind in &waits.receivers[coroutine.receivers.clone()] {
+                importer.add_receiver(coroutine.image.id, kind);
+            }
+            for (kind, post) in coroutine.mail.drain(..) {
+                post(self.mailboxes(), coroutine.image.id.0.slot(), importer.add_mail(coroutine.image.id, kind));
+            }
         }
         // Last, so that their waiters are there to be told.
         for skipped in coroutines.iter().filter(|coroutine| coroutine.outdated.is_some()) {
@@ -138,7 +147,7 @@ fn read<'r, W, K: WorldKind<W>>(
         next_start: saved.next_start,
         emitted: saved.emitted,
         next_ids: saved.next_ids.into_iter().map(Key).collect(),
-        groups: saved.groups.iter().map(|group| (Group(Key(group.id)), group.paused)).collect(),
+        groups: saved.groups.into_iter().map(groups::from_wire).collect(),
         next_groups: saved.next_groups.into_iter().map(Key).collect(),
     };
     let saved_events = record.list(root::EVENTS)?.to_vec();
@@ -155,6 +164,7 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
     fn read(mut record: Reader<'_>, registry: &'r Registry<W, K>) -> Result<Self, Error> {
         let waits = &record.save.waits;
         let (joins, listeners) = (waits.borrow().joins.len(), waits.borrow().listeners.len());
+        let receivers = waits.borrow().receivers.len();
         let name: String = record.field(script::NAME)?;
         let image = CoroutineImage {
             id: record.field(script::ID)?,
@@ -163,6 +173,7 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
             ended: record.optional(script::ENDED)?,
             paused: record.optional(script::PAUSED)?.unwrap_or(false),
             wait: record.optional(script::WAIT)?,
+            lead: record.optional(script::AHEAD)?,
         };
         let is_coherent = match image.wait {
             Some(_) => record.has(script::RUN) != record.has(script::SPAWNED) && image.ended.is_none(),
@@ -178,6 +189,8 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
             run: None,
             joins: joins..joins,
             listeners: listeners..listeners,
+            receivers: receivers..receivers,
+            mail: Vec::new(),
             outdated: None,
             restart: None,
         };
@@ -186,9 +199,12 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
             Ok(()) => {
                 let waits = waits.borrow();
                 (loaded.joins.end, loaded.listeners.end) = (waits.joins.len(), waits.listeners.len());
+                loaded.receivers.end = waits.receivers.len();
             }
             Err(error) if matches!(error.kind(), ErrorKind::Outdated | ErrorKind::Unregistered) => {
-                loaded.restart = loaded.script.and_then(|script| script.load_restart(unread));
+                let running = loaded.script.filter(|_| loaded.image.wait.is_some());
+                loaded.restart = running.and_then(|script| script.load_restart(unread));
+                loaded.image.lead = None;
                 loaded.outdated =
                     Some(Outdated { id: loaded.image.id, name, error, can_restart: loaded.restart.is_some() });
                 waits.borrow_mut().joins.truncate(joins);
@@ -204,7 +220,9 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
                 .in_function(name)
         })?;
         self.call = record.has(script::CALL).then(|| script.load_call(&mut record)).transpose()?;
+        let mail = script.mail().read(&mut record).map_err(|error| error.in_function(name))?;
         self.run = self.image.wait.as_ref().map(|_| script.load_run(&mut record)).transpose()?;
+        self.mail = mail;
         record.finish()
     }
 
@@ -242,19 +260,22 @@ fn check<W, K: WorldKind<W>>(
         return Err(Error::corrupt("its count of starts or of events is absurd"));
     }
     check_keys("coroutine", header.tag, coroutines.iter().map(|coroutine| coroutine.image.id.0), &header.next_ids)?;
-    check_keys("group", header.tag, header.groups.iter().map(|(group, _)| group.0), &header.next_groups)?;
+    check_keys("group", header.tag, header.groups.iter().map(|group| group.id.0), &header.next_groups)?;
 
-    let groups: BTreeSet<_> = header.groups.iter().map(|&(group, _)| group).collect();
+    let groups = groups::check(&header.groups, &header.clock.time)?;
     let awaitable: BTreeSet<_> =
         coroutines.iter().map(|each| &each.image).filter(|each| each.ended.is_none()).map(|each| each.id).collect();
     let mut starts = BTreeSet::new();
-    for Loaded { image: CoroutineImage { id, start, group, wait, .. }, joins, .. } in coroutines {
+    for Loaded { image: CoroutineImage { id, start, group, wait, lead, .. }, joins, .. } in coroutines {
         let corrupt = |detail: &str| Err(Error::corrupt(format_args!("coroutine {id} {detail}")));
         if *start > header.next_start || wait.is_some() && !(*start < header.next_start && starts.insert(start)) {
             return corrupt("has no place of its own in the start order");
         }
         if group.is_some_and(|group| !groups.contains(&group)) {
             return corrupt("is in a group that the save does not hold");
+        }
+        if lead.is_some_and(|lead| wait.is_none() || lead.frames.min(lead.scaled).min(lead.real) < 0) {
+            return corrupt("is `ahead` by a negative time, or with no run");
         }
         for (target, outcome) in &waits.joins[joins.clone()] {
             if outcome.is_none() && (target == id || !awaitable.contains(target)) {

@@ -17,7 +17,7 @@ pub struct Outdated {
 
 /// What [`Scheduler::load_with`](crate::Scheduler::load_with) does with an [`Outdated`] coroutine.
 ///
-/// The `finally` cleanups of the saved run are not run in any case.
+/// The `finally` cleanups of the saved run are not run in any case, and its unread mail is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Recovery {

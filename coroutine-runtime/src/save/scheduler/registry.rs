@@ -7,6 +7,7 @@ use core::any::{Any, TypeId};
 use core::fmt;
 use core::marker::PhantomData;
 
+use super::MailTypes;
 use crate::protocol::{Borrowing, Owned, WorldKind};
 use crate::save::record::{Persist, Reader, Writer};
 use crate::save::wire::root;
@@ -127,7 +128,10 @@ impl<W, K: WorldKind<W>> Registry<W, K> {
         C: SavedScript<W, K>,
     {
         drop(function);
-        let listed = self.scripts.entry(name.into()).or_insert_with(|| Box::new(Listing::<C>(PhantomData)));
+        let listed = self
+            .scripts
+            .entry(name.into())
+            .or_insert_with(|| Box::new(Listing::<C>(MailTypes::of::<C>(), PhantomData)));
         assert!(
             (&**listed as &dyn Any).is::<Listing<C>>(),
             "two scripts in the registry are named `{name}`: list one with `with_name`, or change its `save = \"name\"`"
@@ -167,6 +171,8 @@ pub(super) trait Listed<W, K: WorldKind<W>>: Any + Send + Sync {
     /// The function in it that lacks the `clone` option, if there is one.
     fn blocked_by(&self) -> Option<&'static str>;
 
+    fn mail(&self) -> &MailTypes;
+
     fn save(&self, pools: &Pools<W, K>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error>;
 
     fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error>;
@@ -177,7 +183,7 @@ pub(super) trait Listed<W, K: WorldKind<W>>: Any + Send + Sync {
     fn load_restart(&self, record: Reader<'_>) -> Option<Insert<W, K>>;
 }
 
-struct Listing<C>(PhantomData<fn() -> C>);
+struct Listing<C>(MailTypes, PhantomData<fn() -> C>);
 
 fn insert<W: 'static, K: WorldKind<W>, C: Script<W, K>>(run: CellState<C, C::Pending>) -> Insert<W, K> {
     Box::new(|pools| pools.of::<C>().1.cells.insert(run).0)
@@ -195,6 +201,10 @@ impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing
 
     fn blocked_by(&self) -> Option<&'static str> {
         blocked_by::<W, K, C>()
+    }
+
+    fn mail(&self) -> &MailTypes {
+        &self.0
     }
 
     fn save(&self, pools: &Pools<W, K>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error> {

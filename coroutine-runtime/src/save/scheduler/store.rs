@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::Registry;
+use super::{Registry, groups};
 use crate::protocol::WorldKind;
 use crate::save::context::SavedWaits;
 use crate::save::convert::Mirror;
@@ -19,7 +19,7 @@ pub(super) fn busy() -> Error {
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
-    /// Saves every coroutine, with the clocks, waits, pauses, groups, pending events and the state of the ids.
+    /// Saves every coroutine, with the clocks, waits, pauses, groups, pending events, mail and the state of the ids.
     ///
     /// The world is the game's to save. See the [`save`](crate::save) module for an example.
     ///
@@ -65,7 +65,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             emitted: header.emitted,
             types: names.map(Into::into).collect(),
             next_ids: header.next_ids.iter().map(|key| key.0).collect(),
-            groups: header.groups.iter().map(|&(group, paused)| wire::Group { id: group.0.0, paused }).collect(),
+            groups: header.groups.iter().map(groups::to_wire).collect(),
             next_groups: header.next_groups.iter().map(|key| key.0).collect(),
         }
     }
@@ -89,7 +89,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         record.optional(script::ENDED, image.ended)?;
         record.optional(script::PAUSED, image.paused.then_some(true))?;
         record.optional(script::WAIT, image.wait.as_ref())?;
+        record.optional(script::AHEAD, image.lead)?;
         listed.save(self.pools(), location, &mut record)?;
+        listed
+            .mail()
+            .write(self.mailboxes(), image.id.0.slot(), &mut record)
+            .map_err(|error| error.in_function(name))?;
         Ok(record.finish())
     }
 }

@@ -197,7 +197,7 @@ mod tests {
     fn forged_bodies_are_refused_by_cause() {
         let huge = [0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f];
         let cases = [
-            (vec![2, tag::NULL], ErrorKind::NewerFormat, "format 2"),
+            (vec![3, tag::NULL], ErrorKind::NewerFormat, "format 3"),
             ([&[1, tag::LIST][..], &huge].concat(), ErrorKind::Corrupt, "counts 9223372036854775807 items"),
             ([&[1, tag::TEXT][..], &huge].concat(), ErrorKind::Corrupt, "counts 9223372036854775807 items"),
             ([&[1, tag::UNSIGNED][..], &[0xff; 11]].concat(), ErrorKind::Corrupt, "more than 64 bits"),

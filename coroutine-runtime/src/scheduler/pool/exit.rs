@@ -1,8 +1,12 @@
 //! What a resume is lent by the scheduler, and how it comes back.
 
-use crate::protocol::{Context, Host};
+use core::mem;
+use core::num::NonZeroU32;
+
+use crate::protocol::{Context, Host, Suspended, Unwind};
 use crate::scheduler::failure::Cause;
-use crate::time::{Nanos, Request, Time, Wait};
+use crate::scheduler::table::Table;
+use crate::time::{Nanos, Request, Shift, Time, Wait};
 
 /// How a resume of a scheduled coroutine returned. It fits in registers.
 #[derive(Clone, Copy)]
@@ -24,8 +28,27 @@ pub(crate) enum Exit {
 /// A context of its own vanishes if the body is inlined. A shared one would be written and read in every turn.
 pub(crate) struct Driver<'a> {
     now: &'a Time,
+    shown: &'a Time,
     host: &'a dyn Host,
+    max_instant_yields: Option<NonZeroU32>,
     report: Report,
+}
+
+/// The clocks of a run that has its own: those that its deadlines are on, and those that it sees.
+pub(crate) struct Clocks {
+    now: Time,
+    shown: Time,
+}
+
+impl Clocks {
+    pub(crate) fn new(now: Time, lead: &Shift) -> Self {
+        Self { now, shown: lead.applied_to(&now) }
+    }
+
+    #[cold]
+    pub(crate) fn of(table: &Table, slot: u32) -> Self {
+        Self::new(table.now_of(slot), &table.lead_of(slot))
+    }
 }
 
 /// How a resume came back, in full.
@@ -38,13 +61,37 @@ pub(crate) enum Report {
 
 impl<'a> Driver<'a> {
     #[inline(always)]
-    pub(crate) fn new(now: &'a Time, host: &'a dyn Host) -> Self {
-        Self { now, host, report: Report::Returned }
+    pub(crate) fn new(now: &'a Time, host: &'a dyn Host, max_instant_yields: Option<NonZeroU32>) -> Self {
+        Self { now, shown: now, host, max_instant_yields, report: Report::Returned }
+    }
+
+    #[inline(always)]
+    pub(crate) fn on(self, clocks: &'a Clocks) -> Self {
+        Self { now: &clocks.now, shown: &clocks.shown, ..self }
+    }
+
+    /// Has `resume` take a turn on the clocks of the coroutine whose turn it is.
+    #[inline]
+    pub(super) fn on_own_clocks(&mut self, resume: impl FnOnce(&mut Driver<'_>) -> Exit) -> Exit {
+        /// Hands the report on, even in a panic.
+        struct Inner<'a, 'r>(Driver<'a>, &'r mut Report);
+
+        impl Drop for Inner<'_, '_> {
+            fn drop(&mut self) {
+                mem::swap(&mut self.0.report, self.1);
+            }
+        }
+
+        let (now, lead) = self.host.own_clocks();
+        let clocks = Clocks::new(now, &lead);
+        resume(&mut Inner(Driver::new(self.now, self.host, self.max_instant_yields).on(&clocks), &mut self.report).0)
     }
 
     #[inline(always)]
     pub(super) fn context(&self) -> Context<'a> {
-        Context::new(self.now, Some(self.host))
+        let mut cx = Context::new(self.now, Some(self.host)).limited_to(self.max_instant_yields);
+        cx.shown = self.shown;
+        cx
     }
 
     /// A context for [`begin`](crate::Yieldable::begin). A run that has not begun has nothing to ask of its host.
@@ -61,7 +108,7 @@ impl<'a> Driver<'a> {
             (Request::Wait(Wait::NextFrame), None) => Exit::NextFrame,
             (Request::Wait(Wait::Secs(secs)), None) => Exit::Secs(secs),
             (request, None) => {
-                self.report = Report::Yielded(request, cx.interval_deadline);
+                self.report = Report::Yielded(request, cx.last.interval);
                 Exit::Waits
             }
         }
@@ -76,6 +123,15 @@ impl<'a> Driver<'a> {
     pub(crate) fn failed(&mut self, cause: Cause) -> Exit {
         self.report = Report::Failed(cause);
         Exit::Failed
+    }
+
+    /// As [`failed`](Self::failed), for a panic that has been caught.
+    #[cold]
+    pub(crate) fn panicked(&mut self, cause: Cause) -> Exit {
+        match mem::replace(&mut self.report, Report::Returned) {
+            Report::Failed(unwound) => self.failed(cause.located_as(unwound)),
+            _ => self.failed(cause),
+        }
     }
 
     /// What the last resume waits for, if it does, as in [`Report::Yielded`].
@@ -96,5 +152,16 @@ impl<'a> Driver<'a> {
             None if matches!(exit, Exit::Failed) => self.report,
             None => Report::Returned,
         }
+    }
+}
+
+impl Unwind for Driver<'_> {
+    /// Notes where the panic came from first, since a halted state no longer tells.
+    #[cold]
+    fn unwind(&mut self, pending: &mut dyn Suspended) {
+        let mut cause = Cause::broke_rule("");
+        cause.locate_in(pending);
+        self.failed(cause);
+        pending.halt();
     }
 }

@@ -15,7 +15,7 @@ use core::task::Poll;
 
 pub(crate) use cells::{AnyCells, CellState};
 pub(super) use copy::PoolCopy;
-pub(crate) use exit::{Driver, Exit, Report};
+pub(crate) use exit::{Clocks, Driver, Exit, Report};
 pub(crate) use set::Pools;
 #[cfg(feature = "fsm")]
 pub(crate) use stable_vec::StableVec;
@@ -24,9 +24,9 @@ use self::cells::{Cells, wrong_state};
 use self::stable_vec::LastChunk;
 use super::Script;
 use super::script::{Conclude, blocked_by};
-use super::table::{SharedTable, Turn};
+use super::table::{Address, SharedTable, Turn};
 use super::turns::end_turn;
-use crate::protocol::{Context, Next, Suspended, WorldKind, Yieldable, halt_on_unwind};
+use crate::protocol::{Context, Next, Suspended, WorldKind, Yieldable, on_unwind};
 
 /// Holds the runs of the script type `C`.
 pub(crate) struct Pool<W, C: Yieldable<W>> {
@@ -46,7 +46,7 @@ pub(crate) trait AnyPool<W, K: WorldKind<W>>: core::any::Any {
     /// Turns a call into its pending state, and runs none of the user's code. Does nothing if it has begun.
     fn begin(&self, cell: u32, cx: &mut Context<'_>);
 
-    /// Runs a cell to its next suspension. If it finishes, the cell is freed.
+    /// Runs a cell to its next suspension. If it finishes, the cell is freed. A turn passes its [`Address`].
     fn resume(&self, cell: u32, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit;
 
     /// Takes the first of `turns`, and those that follow while they are this pool's. It makes no indirect call.
@@ -76,13 +76,22 @@ impl<W: 'static, K: WorldKind<W>> dyn AnyPool<W, K> {
         self.with_pending(cell, &mut |pending| needs_cleanup = pending.halt());
         needs_cleanup
     }
+
+    /// Takes a turn whose address is no cell: it is a tombstone, or its run has a clock of its own.
+    #[inline(never)]
+    fn resume_elsewhere(&self, address: Address, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit {
+        if address == Address::NOWHERE {
+            return Exit::Skipped;
+        }
+        driver.on_own_clocks(|driver| self.resume(address.cell(), world, driver))
+    }
 }
 
 type State<W, C> = CellState<C, <C as Yieldable<W>>::Pending>;
 
 // Inlining is forced only in an optimized build. In any other it would compile each of these several times over.
 impl<W: 'static, C: Yieldable<W>> Pool<W, C> {
-    /// [`AnyPool::resume`], for a cell that lies at `place`. A tombstone's lies nowhere.
+    /// [`AnyPool::resume`], for a cell that lies at `place`. Not every [`Address`] has a place.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<K: WorldKind<W>>(
         &self,
@@ -108,7 +117,9 @@ impl<W: 'static, C: Yieldable<W>> Pool<W, C> {
     where
         C: Script<W, K>,
     {
-        let Some(place) = self.cells.items.get(cell) else { return Exit::Skipped };
+        let Some(place) = self.cells.items.get(cell) else {
+            return <dyn AnyPool<W, K>>::resume_elsewhere(self, Address(cell), world, driver);
+        };
         self.start::<K>(cell, place, world, driver)
     }
 
@@ -152,8 +163,9 @@ impl<W: 'static, C: Yieldable<W>> Pool<W, C> {
         C: Script<W, K>,
     {
         let (CellState::Started(pending), mut cx) = (&mut *state, driver.context()) else { wrong_state() };
-        let poll = halt_on_unwind(
+        let poll = on_unwind(
             pending,
+            driver,
             #[inline(always)]
             |pending| C::resume_pending(pending, world, &mut cx),
         );
@@ -204,7 +216,8 @@ impl<W: 'static, K: WorldKind<W>, C: Script<W, K>> AnyPool<W, K> for Pool<W, C> 
             && turn.pool() == pool
         {
             table.begin_turn(turn);
-            let exit = self.step::<K>(turn.cell(), self.cells.items.get_near(turn.cell(), &mut chunk), world, driver);
+            let Address(cell) = turn.address();
+            let exit = self.step::<K>(cell, self.cells.items.get_near(cell, &mut chunk), world, driver);
             if !end_turn(table, turn, exit, driver) {
                 return Err(exit);
             }

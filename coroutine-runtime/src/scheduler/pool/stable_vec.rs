@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::cell::{Cell, OnceCell};
 
 use crate::generated::rarely;
+use crate::scheduler::table::Address;
 
 /// The last chunk is never made, so `u32::MAX` is no address.
 const CHUNKS: usize = 256;
@@ -22,6 +23,7 @@ static ITEMS_BEFORE: [u32; CHUNKS] = {
         chunk += 1;
     }
     assert!(items[CHUNKS - 1] > 1 << 25);
+    assert!(items[CHUNKS - 1] - items[CHUNKS - 2] < Address::OWN_CLOCK, "no offset has that bit");
     items
 };
 

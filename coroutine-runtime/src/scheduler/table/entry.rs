@@ -3,8 +3,8 @@
 //! The fields are packed, and private to this file. The rest of the table sees three enums: [`Life`], [`Waiting`] and
 //! [`Place`].
 
-use super::NONE;
 use super::order::Start;
+use super::queue::Address;
 use super::sleepers::Sleeper;
 use crate::scheduler::id::LIMIT;
 use crate::scheduler::{Outcome, Status};
@@ -18,7 +18,7 @@ pub struct Entry {
     deadline: i64,
     /// The payload of [`Place`].
     position: u32,
-    cell: u32,
+    address: Address,
     generation: u32,
     life: Life,
     waiting: WaitingKind,
@@ -46,7 +46,7 @@ pub enum Waiting {
     For(Alarm),
     /// Its next turn in an update pass. The deadline is implied, so a turn that asks for this again writes nothing.
     NextUpdate,
-    /// Several alarms, which are kept in [`Mixed`](super::mixed::Mixed).
+    /// Several alarms, or a deadline on a group's clock. Those are kept in [`Mixed`](super::mixed::Mixed).
     Mixed,
 }
 
@@ -109,6 +109,8 @@ impl Flags {
     pub const SKIPPED_BRANCHES: Self = Self(1 << 7);
 
     pub const PAUSED: Self = Self::OWN_PAUSE.union(Self::GROUP_PAUSE);
+    /// Whatever keeps a run that has yielded from simply being filed.
+    pub const HELD_UP: Self = Self::STOP.union(Self::PAUSED);
     pub const ALL: Self = Self(u8::MAX);
     /// Those that outlast a run.
     const LASTING: Self = Self::REGISTERED.union(Self::GROUP_PAUSE);
@@ -127,7 +129,7 @@ impl Entry {
             start: Start::never(0),
             deadline: 0,
             position: 0,
-            cell: NONE,
+            address: Address(0),
             generation,
             life: Life::Free,
             waiting: WaitingKind::Never,
@@ -147,7 +149,7 @@ impl Entry {
     #[inline]
     pub fn begin_run(&mut self, start: Start, cell: u32, flags: Flags) {
         debug_assert!(matches!(self.life, Life::Idle | Life::Ended(_)));
-        (self.start, self.cell, self.life, self.waiting) = (start, cell, Life::Live, WaitingKind::Always);
+        (self.start, self.address, self.life, self.waiting) = (start, Address(cell), Life::Live, WaitingKind::Always);
         self.set(flags, true);
     }
 
@@ -198,7 +200,22 @@ impl Entry {
     /// Where its state lies in its pool, while it is live.
     #[inline]
     pub fn cell(&self) -> u32 {
-        self.cell
+        self.address.cell()
+    }
+
+    #[inline]
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// Whether its run has clocks other than the scheduler's. Once it has, it keeps them to its end.
+    #[inline(always)]
+    pub fn has_own_clock(&self) -> bool {
+        self.address.0 & Address::OWN_CLOCK != 0
+    }
+
+    pub fn give_own_clock(&mut self) {
+        self.address.0 |= Address::OWN_CLOCK;
     }
 
     /// Whether any of `flags` is set.

@@ -1,82 +1,169 @@
-//! Which groups exist, and who is in each.
+//! Which groups exist, how they nest, who is in each, and which are frozen.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::iter::successors;
 
 use super::lists::Lists;
-use super::{NONE, Table, clone_in_place};
+use super::{NONE, Table, clone_in_place, slot_in};
 use crate::scheduler::Group;
 use crate::scheduler::id::{Key, LIMIT};
+use crate::time::GroupClock;
 
 #[derive(Default)]
 pub(super) struct Groups {
     pub records: Vec<GroupRecord>,
     /// Reused from the back.
     pub free: Vec<u32>,
-    /// A list for each group. Node `n` stands for slot `n` and holds its group, or `NONE`.
-    members: Lists<u32>,
+    /// Which group each slot is in.
+    pub members: Membership,
+    /// Which group each group is in.
+    pub nesting: Membership,
+    /// By group, as far as the last that has a clock of its own. The others keep the scheduler's time.
+    pub clocks: Vec<Option<GroupClock>>,
 }
 
-clone_in_place!(Groups { records, free, members });
+clone_in_place!(Groups { records, free, members, nesting, clocks });
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct GroupRecord {
     pub generation: u32,
+    pub holds: u32,
+    pub scale: f32,
     pub exists: bool,
     pub paused: bool,
+    /// It is paused or held, or a group around it is.
+    pub is_frozen: bool,
 }
 
-impl Groups {
-    pub fn is_paused(&self, group: u32) -> bool {
-        self.records[group as usize].paused
+impl GroupRecord {
+    pub fn vacant(generation: u32) -> Self {
+        Self { generation, holds: 0, scale: 1.0, exists: false, paused: false, is_frozen: false }
     }
+}
 
-    pub fn enrol(&mut self, group: u32, slot: u32) {
-        while self.members.len() <= slot {
-            self.members.add(NONE);
+/// A list for each group, in order of arrival. Node `n` stands for item `n` and holds its group, or `NONE`.
+#[derive(Default)]
+pub(super) struct Membership {
+    lists: Lists<u32>,
+}
+
+clone_in_place!(Membership { lists });
+
+impl Membership {
+    pub fn enrol(&mut self, group: u32, item: u32) {
+        while self.lists.len() <= item {
+            self.lists.add(NONE);
         }
-        self.members[slot] = group;
-        self.members.open(group + 1);
-        self.members.push(group, slot);
+        self.lists[item] = group;
+        self.lists.open(group + 1);
+        self.lists.push(group, item);
     }
 
-    pub fn withdraw(&mut self, slot: u32) {
-        if self.of(slot).is_some() {
-            self.members[slot] = NONE;
-            self.members.unlink(slot);
+    pub fn withdraw(&mut self, item: u32) {
+        if self.of(item).is_some() {
+            self.lists[item] = NONE;
+            self.lists.unlink(item);
         }
     }
 
     #[inline]
-    pub fn of(&self, slot: u32) -> Option<u32> {
-        self.members.get(slot).copied().filter(|&group| group != NONE)
+    pub fn of(&self, item: u32) -> Option<u32> {
+        self.lists.get(item).copied().filter(|&group| group != NONE)
+    }
+
+    #[inline]
+    pub fn first(&self, group: u32) -> Option<u32> {
+        self.lists.first(group)
+    }
+
+    pub fn next(&self, item: u32) -> Option<u32> {
+        self.lists.next(item)
+    }
+}
+
+impl Groups {
+    /// The group after `group` in a walk of `root` and all that are inside it. A parent comes before its children.
+    pub fn next_within(&self, root: u32, group: u32) -> Option<u32> {
+        let nesting = &self.nesting;
+        let outwards = successors(Some(group), |&group| nesting.of(group)).take_while(|&group| group != root);
+        nesting.first(group).or_else(|| outwards.filter_map(|group| nesting.next(group)).next())
+    }
+
+    pub fn within(&self, root: u32) -> impl Iterator<Item = u32> {
+        successors(Some(root), move |&group| self.next_within(root, group))
+    }
+
+    /// Hands `each` the groups of [`within`](Self::within).
+    fn for_each_within(&mut self, root: u32, mut each: impl FnMut(&mut Self, u32)) {
+        let mut next = Some(root);
+        while let Some(group) = next {
+            each(self, group);
+            next = self.next_within(root, group);
+        }
+    }
+
+    pub fn should_freeze(&self, group: u32) -> bool {
+        let record = &self.records[group as usize];
+        record.paused || record.holds > 0 || self.nesting.of(group).is_some_and(|outer| self.is_frozen(outer))
+    }
+
+    pub fn is_frozen(&self, group: u32) -> bool {
+        self.records[group as usize].is_frozen
+    }
+
+    #[inline]
+    pub fn clock(&self, group: u32) -> Option<GroupClock> {
+        *self.clocks.get(group as usize)?
+    }
+
+    pub fn set_clock(&mut self, group: u32, clock: Option<GroupClock>) {
+        if clock.is_some() || self.clock(group).is_some() {
+            *slot_in(&mut self.clocks, group, None) = clock;
+        }
     }
 }
 
 impl Table {
-    pub fn add_group(&mut self) -> Group {
-        let Groups { records, free, .. } = &mut self.groups;
-        let group = free.pop().unwrap_or_else(|| {
-            assert!(records.len() < LIMIT as usize, "a scheduler holds at most {LIMIT} groups: remove old ones");
-            records.push(GroupRecord::default());
-            records.len() as u32 - 1
+    pub fn add_group(&mut self, parent: Option<u32>) -> Group {
+        let groups = &mut self.groups;
+        let group = groups.free.pop().unwrap_or_else(|| {
+            assert!(groups.records.len() < LIMIT as usize, "a scheduler holds at most {LIMIT} groups: remove old ones");
+            groups.records.push(GroupRecord::vacant(0));
+            groups.records.len() as u32 - 1
         });
-        records[group as usize].exists = true;
+        groups.records[group as usize].exists = true;
+        if let Some(parent) = parent {
+            groups.nesting.enrol(parent, group);
+            groups.records[group as usize].is_frozen = groups.is_frozen(parent);
+            groups.set_clock(group, groups.clock(parent));
+        }
         self.group_id(group)
     }
 
-    /// Makes the group's id stale, so that nothing more joins. [`recycle_group`](Self::recycle_group) follows once it
-    /// is empty.
-    pub fn close_group(&mut self, group: u32) {
-        let record = &mut self.groups.records[group as usize];
-        *record = GroupRecord { generation: record.generation + 1, ..GroupRecord::default() };
+    /// Makes the ids of a group and of those inside it stale, so that nothing more joins.
+    /// [`recycle_group`](Self::recycle_group) follows once their members have been stopped.
+    pub fn close_group(&mut self, root: u32) {
+        self.groups.nesting.withdraw(root);
+        self.groups.for_each_within(root, |groups, group| {
+            let record = &mut groups.records[group as usize];
+            *record = GroupRecord::vacant(record.generation + 1);
+            groups.set_clock(group, None);
+        });
     }
 
-    pub fn recycle_group(&mut self, group: u32) {
-        // A member that is executing outlives the group until its next yield.
-        self.groups.members.drain(group, |members, slot| members[slot] = NONE);
-        if self.groups.records[group as usize].generation < LIMIT {
-            self.groups.free.push(group);
+    pub fn recycle_group(&mut self, root: u32) {
+        let Groups { records, free, members, nesting, .. } = &mut self.groups;
+        let mut next = Some(root);
+        while let Some(group) = next {
+            // The innermost goes first, so that the walk can always find its way out.
+            next = nesting.first(group);
+            if next.is_none() {
+                next = nesting.of(group);
+                nesting.withdraw(group);
+                // A member that is executing outlives the group until its next yield.
+                members.lists.drain(group, |members, slot| members[slot] = NONE);
+                free.extend((records[group as usize].generation < LIMIT).then_some(group));
+            }
         }
     }
 
@@ -92,24 +179,63 @@ impl Table {
     }
 
     pub fn group_of(&self, slot: u32) -> Option<Group> {
-        let group = self.groups.of(slot)?;
+        let group = self.groups.members.of(slot)?;
         self.groups.records[group as usize].exists.then(|| self.group_id(group))
     }
 
-    pub fn members(&self, group: u32) -> impl Iterator<Item = u32> {
-        self.groups.members.iter(group)
+    pub fn parent_of(&self, group: u32) -> Option<Group> {
+        self.groups.nesting.of(group).map(|parent| self.group_id(parent))
     }
 
-    /// Whether a group exists, and has no member and no pause.
+    /// A group, and those inside it.
+    #[cfg(feature = "fsm")]
+    pub fn groups_within(&self, group: u32) -> impl Iterator<Item = Group> {
+        self.groups.within(group).map(|group| self.group_id(group))
+    }
+
+    /// The members of a group, and of those inside it.
+    pub fn members(&self, group: u32) -> impl Iterator<Item = u32> {
+        self.groups.within(group).flat_map(|group| self.groups.members.lists.iter(group))
+    }
+
+    /// Whether a group exists, and has no member, no group inside it and no pause.
     #[cfg(feature = "fsm")]
     #[inline]
     pub fn is_blank(&self, group: Group) -> bool {
-        self.find_group(group)
-            .is_some_and(|group| !self.groups.is_paused(group) && self.groups.members.first(group).is_none())
+        let Groups { records, members, nesting, .. } = &self.groups;
+        self.find_group(group).is_some_and(|group| {
+            !records[group as usize].paused && members.first(group).is_none() && nesting.first(group).is_none()
+        })
     }
 
-    /// Sets the pause that new members get, and tells whether it changed. The caller goes on to the present members.
+    /// Sets the pause of a group, and tells whether it changed. [`refreeze`](Self::refreeze) has to follow.
     pub fn set_group_pause(&mut self, group: u32, on: bool) -> bool {
-        mem::replace(&mut self.groups.records[group as usize].paused, on) != on
+        core::mem::replace(&mut self.groups.records[group as usize].paused, on) != on
+    }
+
+    pub fn holds(&self, group: u32) -> u32 {
+        self.groups.records[group as usize].holds
+    }
+
+    /// The same, for a change to its count of holds.
+    pub fn add_holds(&mut self, group: u32, change: i32) -> bool {
+        let holds = &mut self.groups.records[group as usize].holds;
+        holds.checked_add_signed(change).map(|sum| *holds = sum).is_some()
+    }
+
+    /// Works out again whether a group and those inside it are frozen, and tells whether that has changed. The caller
+    /// then goes on to the present members.
+    pub fn refreeze(&mut self, root: u32) -> bool {
+        let changes = self.groups.should_freeze(root) != self.groups.is_frozen(root);
+        if changes {
+            self.groups.for_each_within(root, |groups, group| {
+                groups.records[group as usize].is_frozen = groups.should_freeze(group);
+            });
+        }
+        changes
+    }
+
+    pub fn is_in_frozen_group(&self, slot: u32) -> bool {
+        self.groups.members.of(slot).is_some_and(|group| self.groups.is_frozen(group))
     }
 }

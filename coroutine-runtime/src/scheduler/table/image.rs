@@ -6,14 +6,14 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::any::TypeId;
 
+use super::Table;
 use super::entry::{Entry, Flags, Life};
 use super::groups::GroupRecord;
 use super::order::Start;
 use super::signals::{ANSWERED, Answer, Join};
-use super::{NONE, Table};
 use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::{CoroutineId, Group, Order, Outcome};
-use crate::time::{Alarm, Clock, Wakeup};
+use crate::time::{Alarm, Clock, GroupClock, Shift, Wakeup};
 
 /// The numbers of starts stay below this.
 pub(crate) const MAX_STARTS: u64 = Start::SERIALS;
@@ -31,13 +31,24 @@ pub(crate) struct Header {
     pub(crate) emitted: u64,
     /// The next id of every slot that is not in use, in the order that they will be handed out.
     pub(crate) next_ids: Vec<Key>,
-    /// Each group, and whether it is paused.
-    pub(crate) groups: Vec<(Group, bool)>,
+    /// A parent comes before its children, and those are in the order that they were made.
+    pub(crate) groups: Vec<GroupImage>,
     /// As `next_ids`, for groups.
     pub(crate) next_groups: Vec<Key>,
 }
 
-/// One coroutine, apart from its call and its state.
+pub(crate) struct GroupImage {
+    pub(crate) id: Group,
+    pub(crate) parent: Option<Group>,
+    /// Its own pause, holds and scale, and not those of the groups around it.
+    pub(crate) paused: bool,
+    pub(crate) holds: u32,
+    pub(crate) scale: f32,
+    /// An import works out its rate from the scales.
+    pub(crate) clock: Option<GroupClock>,
+}
+
+/// One coroutine, apart from its call, its state and its mail.
 pub(crate) struct CoroutineImage {
     pub(crate) id: CoroutineId,
     /// Its place in start order.
@@ -48,6 +59,8 @@ pub(crate) struct CoroutineImage {
     pub(crate) paused: bool,
     /// Present if it has a run.
     pub(crate) wait: Option<Vec<Alarm>>,
+    /// Present if its run has been fast-forwarded.
+    pub(crate) lead: Option<Shift>,
 }
 
 /// Where a coroutine's call and state lie.
@@ -62,7 +75,8 @@ pub(crate) struct Location {
 impl Table {
     pub(crate) fn export_header(&self) -> Header {
         let records = || (0..).zip(&self.groups.records);
-        let existing = records().filter(|(_, record)| record.exists);
+        let outermost = records().filter(|&(group, record)| record.exists && self.parent_of(group).is_none());
+        let existing = outermost.flat_map(|(group, _)| self.groups.within(group));
         let retired_groups = records().filter(|(_, record)| record.generation == LIMIT).map(|(group, _)| group);
         let free_groups = self.groups.free.iter().rev().copied();
         let retired = (0..).zip(&self.entries).filter(|(_, entry)| entry.generation() == LIMIT).map(|(slot, _)| slot);
@@ -74,9 +88,26 @@ impl Table {
             next_start: self.next_serial,
             emitted: self.signals.emitted,
             next_ids: self.free_slots().chain(retired).map(|slot| self.id(slot).0).collect(),
-            groups: existing.map(|(group, record)| (self.group_id(group), record.paused)).collect(),
+            groups: existing.map(|group| self.export_group(group)).collect(),
             next_groups: free_groups.chain(retired_groups).map(|group| self.group_id(group).0).collect(),
         }
+    }
+
+    fn export_group(&self, group: u32) -> GroupImage {
+        let GroupRecord { paused, holds, scale, .. } = self.groups.records[group as usize];
+        let (id, parent, clock) = (self.group_id(group), self.parent_of(group), self.groups.clock(group));
+        GroupImage { id, parent, paused, holds, scale, clock }
+    }
+
+    fn import_group(&mut self, image: &GroupImage) {
+        let (&GroupImage { id: Group(key), paused, holds, scale, .. }, group) = (image, image.id.0.slot());
+        self.groups.records[group as usize] =
+            GroupRecord { exists: true, paused, holds, scale, ..GroupRecord::vacant(key.generation()) };
+        image.parent.inspect(|Group(parent)| self.groups.nesting.enrol(parent.slot(), group));
+        self.refreeze(group);
+        let rate = self.rate_of(group);
+        let clock = image.clock.or((rate != 1.0).then(|| GroupClock::new(&self.clock.time)));
+        self.groups.set_clock(group, clock.map(|clock| GroupClock { rate, ..clock }));
     }
 
     /// The pools in the order in which [`Order::ByType`] runs them. Empty under any other order.
@@ -93,6 +124,7 @@ impl Table {
             ended: if let Life::Ended(outcome) = entry.life() { Some(outcome) } else { None },
             paused: entry.has(Flags::OWN_PAUSE),
             wait: run.map(|_| self.wakeup(slot).to_vec()),
+            lead: run.map(|_| self.lead_of(slot)).filter(|lead| *lead != Shift::default()),
         };
         (image, Location { pool: entry.start().pool(), call: self.call_of(slot), cell: run.map(|run| run.cell) })
     }
@@ -123,11 +155,9 @@ impl Importer {
             table.entries[key.slot() as usize].recycle(key.slot(), &mut table.first_free);
         }
 
+        table.groups.records.resize(header.groups.len() + header.next_groups.len(), GroupRecord::vacant(0));
+        header.groups.iter().for_each(|group| table.import_group(group));
         let groups = &mut table.groups;
-        groups.records.resize(header.groups.len() + header.next_groups.len(), GroupRecord::default());
-        for &(Group(key), paused) in &header.groups {
-            groups.records[key.slot() as usize] = GroupRecord { generation: key.generation(), exists: true, paused };
-        }
         for key in header.next_groups.iter().rev() {
             groups.records[key.slot() as usize].generation = key.generation();
             groups.free.extend((key.generation() < LIMIT).then_some(key.slot()));
@@ -145,7 +175,7 @@ impl Importer {
         let mut entry = Entry::vacant(image.id.0.generation());
         entry.occupy(start);
         if image.wait.is_some() {
-            entry.begin_run(start, location.cell.unwrap_or(NONE), Flags::EMPTY);
+            entry.begin_run(start, location.cell.unwrap_or(0), Flags::EMPTY);
         } else if let Some(outcome) = image.ended {
             entry.end_run(outcome);
         }
@@ -163,6 +193,7 @@ impl Importer {
                 [alarm] => Wakeup::One(alarm),
                 _ => Wakeup::Any(alarms.iter().copied().collect()),
             };
+            image.lead.inspect(|lead| table.add_lead(slot, lead));
             table.set_wakeup(slot, wakeup);
         }
         if location.cell.is_some() {
@@ -184,6 +215,16 @@ impl Importer {
 
     pub(crate) fn add_listener(&mut self, listener: CoroutineId, event: TypeId) {
         self.0.listen(listener.0.slot(), event);
+    }
+
+    pub(crate) fn add_receiver(&mut self, receiver: CoroutineId, kind: TypeId) {
+        self.0.await_mail(receiver.0.slot(), kind, false);
+    }
+
+    /// Counts a value in a mailbox, once the waits for it have been added. Returns how many slots there are.
+    pub(crate) fn add_mail(&mut self, id: CoroutineId, kind: TypeId) -> usize {
+        self.0.note_sent(id.0.slot(), kind);
+        self.0.slots()
     }
 
     /// Ends a run that was added with no cell, and tells those who wait for it.

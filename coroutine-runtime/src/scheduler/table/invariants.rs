@@ -10,12 +10,15 @@
 //! 6. A bag and its members agree on their positions.
 //! 7. The update queue is sorted, and has one turn for each entry that says it is there, and counted tombstones.
 //! 8. A turn that needs no check belongs to a run that waits for the next update and has no subscription.
-//! 9. A member of a group has that group's pause.
+//! 9. A group is frozen if it or one around it is paused or held, and its members are paused then. The rate of its
+//!    clock is the product of those scales, and the runs in a group with a clock say so.
 //! 10. Between passes nothing is due, rejoining or about to be removed.
+//! 11. A free slot has no mail.
 
 use alloc::vec::Vec;
 
 use super::entry::{Entry, Flags, Life, Place, Waiting};
+use super::subscriptions::Subscriptions;
 use super::{NONE, Table};
 use crate::scheduler::id::LIMIT;
 use crate::time::{Alarm, Pass};
@@ -42,6 +45,7 @@ impl Table {
         assert_eq!(self.mixed.check(), mixed().map(|slot| self.mixed.filed(slot)).sum(), "6: the mixed alarms");
         assert_eq!(self.check_bags(), count(&|entry| matches!(entry.place(), Place::Bag(_))), "6: the bags");
         self.check_subscriptions();
+        self.check_groups();
 
         if self.progress.pass != Pass::Update {
             assert_eq!(self.check_queue(), count(&|entry| entry.place() == Place::UpdateQueue), "7: the queue");
@@ -58,8 +62,21 @@ impl Table {
         let while_executing = Flags::STOP.union(Flags::RESTART).union(Flags::SKIPPED_BRANCHES);
         assert!(self.is_executing(slot) || !entry.has(while_executing), "3: slot {slot} is not executing");
         if let Some(group) = self.group_of(slot) {
-            let paused = self.groups.is_paused(group.0.slot());
-            assert_eq!(entry.has(Flags::GROUP_PAUSE), paused, "9: slot {slot}");
+            assert_eq!(entry.has(Flags::GROUP_PAUSE), self.groups.is_frozen(group.0.slot()), "9: slot {slot}");
+            let needs_own_clock = entry.life() == Life::Live && self.clock_of(slot).is_some();
+            assert!(entry.has_own_clock() || !needs_own_clock, "9: slot {slot} is on the wrong clock");
+        }
+        assert!(entry.life() != Life::Free || self.mail.len(slot) == 0, "11: slot {slot}");
+    }
+
+    fn check_groups(&self) {
+        for (group, record) in (0..).zip(&self.groups.records).filter(|(_, record)| record.exists) {
+            assert_eq!(record.is_frozen, self.groups.should_freeze(group), "9: group {group}");
+            assert_eq!(
+                self.groups.clock(group).map_or(1.0, |clock| clock.rate),
+                self.rate_of(group),
+                "9: group {group}"
+            );
         }
     }
 
@@ -108,7 +125,8 @@ impl Table {
         assert_eq!(live().count() + self.queue.tombstones, turns.len(), "7: the tombstones");
         for turn in live() {
             let (slot, entry) = (turn.slot(), &self.entries[turn.slot() as usize]);
-            let expected = (Place::UpdateQueue, turn.start(), turn.cell());
+            let expected = (Place::UpdateQueue, turn.start(), turn.address().cell());
+            assert!(self.has_stale_turns || turn.address() == entry.address(), "7: the clock of slot {slot}");
             assert_eq!((entry.place(), entry.start(), entry.cell()), expected, "7: slot {slot}");
             let is_plain = entry.waiting() == Waiting::NextUpdate && !entry.has(Flags::LISTENING);
             assert!(turn.owner().needs_check() || is_plain, "8: slot {slot}");
@@ -117,15 +135,19 @@ impl Table {
     }
 
     fn check_subscriptions(&self) {
-        let (joins, listeners) = (&self.signals.joins, &self.signals.listeners);
-        let joiners = (0..joins.lists.len()).map(|ticket| joins.lists[ticket].owner);
-        let owners = joiners.chain((0..listeners.lists.len()).map(|ticket| listeners.lists[ticket].owner));
+        self.check_chains(&self.signals.joins);
+        self.check_chains(&self.signals.listeners);
+        self.check_chains(&self.mail.receivers);
+    }
+
+    fn check_chains(&self, subscriptions: &Subscriptions<impl Copy>) {
+        let owners = (0..subscriptions.lists.len()).map(|ticket| subscriptions.lists[ticket].owner);
         let mut count = 0;
         for owner in owners.filter(|&owner| owner != NONE) {
             assert!(self.entries[owner as usize].has(Flags::LISTENING), "3: slot {owner} has a subscription");
             count += 1;
         }
-        let chained = self.used_slots().map(|slot| joins.tickets(slot).count() + listeners.tickets(slot).count());
+        let chained = self.used_slots().map(|slot| subscriptions.tickets(slot).count());
         assert_eq!(chained.sum::<usize>(), count, "3: each subscription is on its owner's chain");
     }
 }

@@ -1,12 +1,13 @@
-//! Coroutines that wait on several clocks or passes at once.
+//! Coroutines whose wait does not fit in an entry: it is on several clocks or passes at once, or on a group's clock.
 //!
-//! An entry can lie in one bag only, so each of these borrows a record here, with a timer for every alarm.
+//! An entry can lie in one bag only, and has one deadline. So each of these borrows a record here, with a timer for
+//! every alarm.
 
 use alloc::vec::Vec;
 
 use super::sleepers::{Sleepers, Timer};
 use super::{NONE, clone_in_place, slot_in};
-use crate::time::{Alarm, AlarmSet, Pass, Time};
+use crate::time::{Alarm, AlarmSet, GroupClock, Pass, Time, Wakeup};
 
 const TIMERS_PER_RECORD: u32 = 5;
 
@@ -24,7 +25,14 @@ clone_in_place!(Mixed { records, free, record_of, timers, sleepers });
 #[derive(Clone, Copy)]
 struct Record {
     slot: u32,
-    alarms: AlarmSet,
+    wakeup: Wakeup,
+}
+
+impl Timer {
+    /// What it is filed under, if it stands for `alarm`.
+    fn alarm(&self, alarm: Alarm) -> Alarm {
+        if let Alarm::Scaled(_) = alarm { Alarm::Scaled(self.deadline) } else { alarm }
+    }
 }
 
 impl Mixed {
@@ -40,14 +48,14 @@ impl Mixed {
     }
 
     /// Gives `slot` a record, whose alarms are not yet filed.
-    pub fn add(&mut self, slot: u32, alarms: AlarmSet) {
+    pub fn add(&mut self, slot: u32, wakeup: Wakeup) {
         let record = self.free.pop().unwrap_or_else(|| {
             self.timers.extend([Timer::default(); TIMERS_PER_RECORD as usize]);
-            self.records.push(Record { slot, alarms });
+            self.records.push(Record { slot, wakeup });
             self.free.reserve(self.records.len());
             self.records.len() as u32 - 1
         });
-        self.records[record as usize] = Record { slot, alarms };
+        self.records[record as usize] = Record { slot, wakeup };
         *slot_in(&mut self.record_of, slot, NONE) = record;
     }
 
@@ -60,17 +68,24 @@ impl Mixed {
         self.free.push(self.record_of[slot as usize]);
     }
 
-    pub fn alarms(&self, slot: u32) -> AlarmSet {
-        self.records[self.record_of[slot as usize] as usize].alarms
+    pub fn wakeup(&self, slot: u32) -> Wakeup {
+        self.records[self.record_of[slot as usize] as usize].wakeup
     }
 
-    pub fn file(&mut self, slot: u32, now: &Time) {
+    pub fn alarms(&self, slot: u32) -> AlarmSet {
+        self.wakeup(slot).to_set()
+    }
+
+    /// Files the alarms of `slot`, whose scaled deadline is on `clock` if it has one.
+    pub fn file(&mut self, slot: u32, clock: Option<GroupClock>, now: &Time) {
         for (number, alarm) in self.timers_of(slot).zip(self.alarms(slot).iter()) {
             let timer = &mut self.timers[number as usize];
-            if let Alarm::Frame(at) | Alarm::Scaled(at) | Alarm::Real(at) = alarm {
-                timer.deadline = at;
-            }
-            self.sleepers.insert(number, timer, alarm, now);
+            timer.deadline = match (alarm, clock) {
+                (Alarm::Scaled(at), Some(clock)) => clock.to_shared(at),
+                (Alarm::Frame(at) | Alarm::Scaled(at) | Alarm::Real(at), _) => at,
+                _ => 0,
+            };
+            self.sleepers.insert(number, timer, timer.alarm(alarm), now);
         }
     }
 
@@ -102,8 +117,9 @@ impl Mixed {
     pub fn check(&self) -> usize {
         self.sleepers.check(|number, position| {
             assert_eq!(self.timers[number as usize].position, Some(position), "a timer knows its position");
-            let mut alarms = self.records[(number / TIMERS_PER_RECORD) as usize].alarms.iter();
-            alarms.nth((number % TIMERS_PER_RECORD) as usize).unwrap_or(Alarm::Never)
+            let mut alarms = self.records[(number / TIMERS_PER_RECORD) as usize].wakeup.to_set().iter();
+            self.timers[number as usize]
+                .alarm(alarms.nth((number % TIMERS_PER_RECORD) as usize).unwrap_or(Alarm::Never))
         })
     }
 }

@@ -6,7 +6,7 @@
 //! ```text
 //! a timer ─────────▶ wheel ────────┐
 //! a pass ──────────▶ bag ──────────┼─ sort, merge ─▶ queue ─▶ turn ─┬─ the next frame: it stays in the queue
-//! an id, an event ─▶ subscription ─┘  as a pass begins              └─ any other wait: it is filed again
+//! id, event, mail ─▶ subscription ─┘  as a pass begins              └─ any other wait: it is filed again
 //! ```
 //!
 //! A run that is neither paused nor executing is *filed*: it lies in the list that its wait calls for. `invariants.rs`
@@ -15,12 +15,15 @@
 mod bags;
 mod bookmarks;
 mod cleanups;
+mod clocks;
 mod entry;
+mod forward;
 mod groups;
 #[cfg(feature = "serde")]
 pub(crate) mod image;
 mod invariants;
 mod lists;
+mod mail;
 mod mixed;
 mod order;
 mod pass;
@@ -36,7 +39,7 @@ mod wheel;
 use alloc::vec::Vec;
 
 pub use pass::NextTurns;
-pub use queue::Turn;
+pub use queue::{Address, Turn};
 pub use runs::{EndedRun, Innermost, Run};
 pub use shared::SharedTable;
 pub use waits::{Pause, Suspension};
@@ -44,6 +47,7 @@ pub use waits::{Pause, Suspension};
 use self::cleanups::PendingCleanup;
 use self::entry::{Entry, Life};
 use self::groups::Groups;
+use self::mail::Mail;
 use self::mixed::Mixed;
 use self::order::RunOrder;
 use self::pass::Progress;
@@ -52,7 +56,7 @@ use self::runs::Registration;
 use self::signals::Signals;
 use self::sleepers::Sleepers;
 use super::Order;
-use crate::time::{Clock, Pass, Time};
+use crate::time::{Clock, Pass, Shift, Time};
 
 /// No slot, cell, ticket or group.
 pub const NONE: u32 = u32::MAX;
@@ -75,12 +79,17 @@ pub struct Table {
     registrations: Vec<Registration>,
     groups: Groups,
     cleanups: Vec<PendingCleanup>,
+    /// By slot, as far as the last that has been fast-forwarded. See `clocks.rs`.
+    leads: Vec<Shift>,
 
     sleepers: Sleepers,
     mixed: Mixed,
     signals: Signals,
+    mail: Mail,
     /// That of the update pass.
     queue: Queue,
+    /// Some run in that queue has been given a clock of its own, which its turn does not say.
+    has_stale_turns: bool,
     /// The turns that are gathered when a pass begins. Empty between passes.
     due: Vec<Turn>,
 
@@ -104,10 +113,13 @@ clone_in_place!(Table {
     registrations,
     groups,
     cleanups,
+    leads,
     sleepers,
     mixed,
     signals,
+    mail,
     queue,
+    has_stale_turns,
     due,
     progress,
     turn,
@@ -130,10 +142,13 @@ impl Table {
             registrations: Vec::new(),
             groups: Groups::default(),
             cleanups: Vec::new(),
+            leads: Vec::new(),
             sleepers: Sleepers::new(),
             mixed: Mixed::new(),
             signals: Signals::default(),
+            mail: Mail::default(),
             queue: Queue::default(),
+            has_stale_turns: false,
             due: Vec::new(),
             progress: Progress::default(),
             turn: TurnOwner::NOBODY,
@@ -184,7 +199,7 @@ impl Table {
     pub fn renumber_pools(&mut self, new_index: &[u16]) {
         self.queue.compact();
         for turn in &mut self.queue.turns {
-            *turn = Turn::new(turn.start().renumbered(new_index), turn.cell(), turn.owner());
+            *turn = Turn::new(turn.start().renumbered(new_index), turn.address(), turn.owner());
         }
         let used = self.entries.iter_mut().filter(|entry| entry.life() != Life::Free);
         used.for_each(|entry| entry.renumber_pool(new_index));
@@ -237,4 +252,4 @@ macro_rules! clone_in_place {
     };
 }
 
-use clone_in_place;
+pub(super) use clone_in_place;

@@ -67,7 +67,7 @@ pub enum NextTurns {
 fn mark_due(due: &mut Vec<Turn>, slot: u32, entry: &mut Entry, pass: Pass, slots: usize) {
     entry.set_place(if pass == Pass::Update { Place::UpdateQueue } else { Place::PassQueue });
     make_room(due, 1, slots);
-    due.push(Turn::new(entry.start(), entry.cell(), TurnOwner::new(slot, true)));
+    due.push(Turn::new(entry.start(), entry.address(), TurnOwner::new(slot, true)));
 }
 
 impl Table {
@@ -77,7 +77,13 @@ impl Table {
         let now = &self.clock.time;
         self.sleepers.may_ring(pass, now)
             || self.mixed.may_ring(pass, now)
-            || (pass == Pass::Update && (!self.queue.turns.is_empty() || self.signals.are_pending()))
+            || (pass == Pass::Update && (!self.queue.turns.is_empty() || self.has_signals()))
+    }
+
+    /// Whether an event, the end of a run or mail may wake anybody in the next update pass.
+    #[inline(always)]
+    fn has_signals(&self) -> bool {
+        self.signals.are_pending() || self.mail.has_arrivals()
     }
 
     /// Notes that this frame's update pass has begun, and tells whether that is news.
@@ -113,8 +119,9 @@ impl Table {
                 }
             });
         }
-        if pass == Pass::Update && self.signals.are_pending() {
+        if pass == Pass::Update && self.has_signals() {
             self.wake_subscribers(events);
+            self.wake_receivers();
         }
 
         self.innermost = Innermost::TURN;
@@ -129,6 +136,9 @@ impl Table {
         }
         if pass != Pass::Update {
             return mem::take(&mut self.due);
+        }
+        if self.has_stale_turns {
+            self.refresh_turns();
         }
         self.queue.compact();
         if !self.due.is_empty() {
@@ -225,8 +235,7 @@ impl Table {
             let entry = &mut self.entries[slot as usize];
             if matches!(entry.place(), Place::PassQueue | Place::Rejoining) {
                 entry.set_place(Place::Nowhere);
-                // A mixed wait may still have alarms filed, and `file` expects none.
-                self.set_wakeup(slot, self.wakeup(slot));
+                self.take_out(slot);
                 self.file(slot);
             }
         }
@@ -245,7 +254,7 @@ impl Table {
     }
 
     /// Whether the running pass has yet to reach the place of a run that began before it.
-    fn lies_ahead(&self, slot: u32) -> bool {
+    pub(super) fn lies_ahead(&self, slot: u32) -> bool {
         let key_of = |slot: u32| self.order.key(self.entries[slot as usize].start());
         self.entries[slot as usize].start().serial() < self.progress.first_new_serial
             && self.turn.slot().map_or(self.progress.reached, key_of) < key_of(slot)

@@ -17,9 +17,26 @@ const RADIX_BITS: u32 = 9;
 #[derive(Clone, Copy)]
 pub struct Turn {
     start: Start,
-    /// `NONE` in a tombstone. No pool has that cell.
-    cell: u32,
+    address: Address,
     owner: TurnOwner,
+}
+
+/// Where the state of a run lies in its pool, and whether the run has a clock of its own.
+///
+/// A pool looks this up as if it were a cell. It finds none for a tombstone or for a run with its own clock, so the
+/// turns of all other runs test for neither.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address(pub u32);
+
+impl Address {
+    pub const NOWHERE: Self = Self(NONE);
+    /// No cell has this bit set.
+    pub const OWN_CLOCK: u32 = 1 << 23;
+
+    #[inline(always)]
+    pub fn cell(self) -> u32 {
+        self.0 & !Self::OWN_CLOCK
+    }
 }
 
 /// Whose turn it is, and whether the table has to be told when the turn asks for the next frame.
@@ -53,8 +70,8 @@ impl TurnOwner {
 
 impl Turn {
     #[inline(always)]
-    pub(super) fn new(start: Start, cell: u32, owner: TurnOwner) -> Self {
-        Self { start, cell, owner }
+    pub(super) fn new(start: Start, address: Address, owner: TurnOwner) -> Self {
+        Self { start, address, owner }
     }
 
     #[inline(always)]
@@ -63,8 +80,12 @@ impl Turn {
     }
 
     #[inline(always)]
-    pub fn cell(&self) -> u32 {
-        self.cell
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    pub(super) fn set_address(&mut self, address: Address) {
+        self.address = address;
     }
 
     #[inline(always)]
@@ -89,14 +110,14 @@ impl Turn {
 
     #[inline(always)]
     pub(super) fn is_tombstone(&self) -> bool {
-        self.cell == NONE
+        self.address == Address::NOWHERE
     }
 
     /// The caller counts it.
     #[inline(always)]
     pub(super) fn bury(&mut self) {
         debug_assert!(!self.is_tombstone());
-        self.cell = NONE;
+        self.address = Address::NOWHERE;
     }
 }
 
@@ -263,7 +284,8 @@ mod tests {
                 for key in expected.extract_if(.., |_| rng.bool()) {
                     queue.remove(key, &order);
                 }
-                let arrivals = starts.drain(..rng.usize(..300)).map(|start| Turn::new(start, 0, TurnOwner::NOBODY));
+                let arrivals =
+                    starts.drain(..rng.usize(..300)).map(|start| Turn::new(start, Address(0), TurnOwner::NOBODY));
                 let mut arrivals = Vec::from_iter(arrivals);
                 expected.extend(arrivals.iter().map(|turn| order.key(turn.start)));
                 expected.sort_unstable();

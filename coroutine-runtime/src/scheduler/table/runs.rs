@@ -73,9 +73,9 @@ impl Table {
         self.len as usize
     }
 
-    /// Whether it has ever held a coroutine.
-    pub fn has_slots(&self) -> bool {
-        !self.entries.is_empty()
+    /// How many slots there are, free or not.
+    pub fn slots(&self) -> usize {
+        self.entries.len()
     }
 
     #[inline]
@@ -115,6 +115,12 @@ impl Table {
     #[inline]
     pub fn status(&self, slot: u32) -> Option<Status> {
         self.entries[slot as usize].status()
+    }
+
+    /// Whether it is running or paused.
+    #[inline]
+    pub fn is_live(&self, slot: u32) -> bool {
+        matches!(self.status(slot), Some(Status::Running | Status::Paused))
     }
 
     #[inline]
@@ -183,8 +189,9 @@ impl Table {
     }
 
     pub(super) fn enrol(&mut self, slot: u32, group: u32) {
-        self.entries[slot as usize].set(Flags::GROUP_PAUSE, self.groups.is_paused(group));
-        self.groups.enrol(group, slot);
+        self.entries[slot as usize].set(Flags::GROUP_PAUSE, self.groups.is_frozen(group));
+        self.groups.members.enrol(group, slot);
+        self.follow_group_clock(slot);
     }
 
     #[cold]
@@ -217,6 +224,7 @@ impl Table {
         let pool = self.start_of(slot).pool();
         let start = self.next_start(pool);
         self.entries[slot as usize].begin_run(start, cell, Flags::EXECUTING);
+        self.follow_group_clock(slot);
         Run { slot, pool, cell }
     }
 
@@ -288,7 +296,7 @@ impl Table {
         self.entries[slot as usize].vacate(slot, &mut self.first_free);
         self.len -= 1;
         self.signals.answer_joins(slot, outcome);
-        self.groups.withdraw(slot);
+        self.groups.members.withdraw(slot);
     }
 
     /// The free list, in the order that it is used.

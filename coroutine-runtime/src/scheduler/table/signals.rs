@@ -7,6 +7,7 @@ use core::task::Poll;
 
 use super::bookmarks::Bookmarks;
 use super::entry::{Flags, Life};
+use super::mail::MAIL_BIT;
 use super::subscriptions::Subscriptions;
 use super::{Table, clone_in_place, sort_pairs};
 use crate::scheduler::{CoroutineId, Outcome};
@@ -59,6 +60,15 @@ pub(super) enum Answer {
     /// The run has ended, and no update pass has begun since.
     Early(Outcome),
     Ready(Outcome),
+}
+
+impl Answer {
+    /// An update pass begins.
+    pub fn deliver(&mut self) {
+        if let Self::Early(outcome) = *self {
+            *self = Self::Ready(outcome);
+        }
+    }
 }
 
 /// The bit that stands for a type of event, by its list of listeners.
@@ -115,12 +125,13 @@ impl Table {
         target: CoroutineId,
         ticket: &mut Option<u32>,
         path: u64,
+        pass: Pass,
     ) -> Result<Poll<Outcome>, &'static str> {
         let owner = self.executing();
         if let Some(join) = owner.zip(*ticket).and_then(|(owner, ticket)| self.signals.joins.renew(owner, ticket)) {
             join.path = path;
             return Ok(match join.answer {
-                Answer::Ready(outcome) if self.progress.pass == Pass::Update => Poll::Ready(outcome),
+                Answer::Ready(outcome) if pass == Pass::Update => Poll::Ready(outcome),
                 _ => Poll::Pending,
             });
         }
@@ -206,7 +217,7 @@ impl Table {
         let answers = &self.signals.answered_paths;
         let index_of = |path| answers.partition_point(|&answer| answer < (owner.into(), path));
         answers[index_of(paths.start)..index_of(paths.end)].iter().for_each(|&(_, path)| answered(path));
-        Some(self.signals.published_bits)
+        Some(self.signals.published_bits | if self.mail.len(owner) > 0 { MAIL_BIT } else { 0 })
     }
 
     pub fn has_skipped_branches(&self) -> bool {
@@ -235,9 +246,7 @@ impl Table {
             self.signals.joins.lists.unlink(ticket);
             let subscription = &mut self.signals.joins.lists[ticket];
             let (owner, join) = (subscription.owner, &mut subscription.payload);
-            if let Answer::Early(outcome) = join.answer {
-                join.answer = Answer::Ready(outcome);
-            }
+            join.answer.deliver();
             self.signals.answered_paths.extend((join.path > 0).then_some((owner.into(), join.path)));
             self.wake(owner);
         }
@@ -249,7 +258,8 @@ impl Table {
     pub(super) fn sweep_subscriptions(&mut self, slot: u32, may_wait: bool) {
         let (entry, signals) = (&mut self.entries[slot as usize], &mut self.signals);
         if !(may_wait && entry.has(Flags::SKIPPED_BRANCHES)) {
-            entry.set(Flags::LISTENING, signals.joins.sweep(slot, may_wait) | signals.listeners.sweep(slot, may_wait));
+            let hears_signals = signals.joins.sweep(slot, may_wait) | signals.listeners.sweep(slot, may_wait);
+            entry.set(Flags::LISTENING, hears_signals | self.mail.receivers.sweep(slot, may_wait));
         }
         entry.set(Flags::SKIPPED_BRANCHES, false);
         signals.bookmarks.forget(slot);

@@ -23,35 +23,44 @@ pub enum Pause {
     Group,
 }
 
-/// Whatever keeps a run that has yielded from simply being filed.
-const HELD_UP: Flags = Flags::STOP.union(Flags::PAUSED);
-
 impl Table {
     /// What a run waits for. If it is paused, each deadline holds what it has left.
     pub fn wakeup(&self, slot: u32) -> Wakeup {
         match self.entries[slot as usize].waiting() {
             Waiting::For(alarm) => Wakeup::One(alarm),
             Waiting::NextUpdate => Wakeup::One(Alarm::Frame(self.frame_of_next_turn(slot))),
-            Waiting::Mixed => Wakeup::Any(self.mixed.alarms(slot)),
+            Waiting::Mixed => self.mixed.wakeup(slot),
         }
     }
 
     /// The deadline that the executing coroutine woke at, if that was a plain `Interval`'s.
     pub fn interval_deadline(&self) -> Option<Nanos> {
-        self.entries[self.executing()? as usize].interval_deadline()
+        self.last_interval(self.executing()?)
+    }
+
+    #[inline]
+    pub(super) fn last_interval(&self, slot: u32) -> Option<Nanos> {
+        let entry = &self.entries[slot as usize];
+        match entry.is_mixed().then(|| self.mixed.wakeup(slot)) {
+            Some(Wakeup::One(alarm)) => alarm.interval_deadline(),
+            _ => entry.interval_deadline(),
+        }
     }
 
     /// Replaces the wait of an entry that is in no bag.
     #[inline]
     pub(super) fn set_wakeup(&mut self, slot: u32, wakeup: Wakeup) {
         self.forget_mixed(slot);
-        self.entries[slot as usize].set_waiting(match wakeup {
-            Wakeup::One(alarm) => Waiting::For(alarm),
-            Wakeup::Any(alarms) => {
-                self.mixed.add(slot, alarms);
+        let entry = &mut self.entries[slot as usize];
+        let is_on_own_clock = |alarm| entry.has_own_clock() && matches!(alarm, Alarm::Scaled(_) | Alarm::Interval(_));
+        let waiting = match wakeup {
+            Wakeup::One(alarm) if !is_on_own_clock(alarm) => Waiting::For(alarm),
+            _ => {
+                self.mixed.add(slot, wakeup);
                 Waiting::Mixed
             }
-        });
+        };
+        entry.set_waiting(waiting);
     }
 
     #[inline(always)]
@@ -70,7 +79,7 @@ impl Table {
                 self.sleepers.insert(slot, &mut self.entries[slot as usize], alarm, &self.clock.time);
             }
             Waiting::For(_) | Waiting::NextUpdate => self.enqueue(slot, true),
-            Waiting::Mixed => self.mixed.file(slot, &self.clock.time),
+            Waiting::Mixed => self.mixed.file(slot, self.clock_of(slot), &self.clock.time),
         }
     }
 
@@ -86,7 +95,7 @@ impl Table {
     #[inline(always)]
     fn enqueue(&mut self, slot: u32, needs_check: bool) {
         let (slots, entry) = (self.entries.len(), &mut self.entries[slot as usize]);
-        let turn = Turn::new(entry.start(), entry.cell(), TurnOwner::new(slot, needs_check));
+        let turn = Turn::new(entry.start(), entry.address(), TurnOwner::new(slot, needs_check));
         if self.progress.pass != Pass::Update && self.queue.try_append(turn, &self.order, slots) {
             entry.set_place(Place::UpdateQueue);
         } else {
@@ -104,6 +113,18 @@ impl Table {
             Place::Rejoining => {}
         }
         self.entries[slot as usize].set_place(Place::Nowhere);
+    }
+
+    /// Takes a run out of every list, timers included, and keeps its wait.
+    pub(super) fn take_out(&mut self, slot: u32) {
+        self.shift_wakeup(slot, &Shift::default());
+    }
+
+    /// Whether a slot has a run that is filed, and has no turn coming in any queue.
+    pub(super) fn is_asleep(&self, slot: u32) -> bool {
+        let entry = &self.entries[slot as usize];
+        let is_filed = entry.life() == Life::Live && !entry.has(Flags::PAUSED.union(Flags::EXECUTING));
+        is_filed && matches!(entry.place(), Place::Nowhere | Place::Bag(_))
     }
 
     /// The short way to [`suspend`](Self::suspend) a run until the next frame. Refuses if more is to be done than that.
@@ -124,7 +145,7 @@ impl Table {
     pub fn try_sleep(&mut self, slot: u32, secs: f32) -> bool {
         let (entry, now) = (&mut self.entries[slot as usize], &self.clock.time);
         let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, now) else { return false };
-        if needs_full_suspend(entry) {
+        if needs_full_suspend(entry) || entry.has_own_clock() {
             return false;
         }
         entry.set(Flags::EXECUTING, false);
@@ -155,7 +176,7 @@ impl Table {
     #[inline(never)]
     pub(super) fn try_yield_turn(&mut self, turn: &mut Turn, request: &Request, last_interval: Option<Nanos>) -> bool {
         let slot = turn.slot();
-        let is_held_up = self.entries[slot as usize].has(HELD_UP) || self.progress.interrupted;
+        let is_held_up = self.entries[slot as usize].has(Flags::HELD_UP) || self.progress.interrupted;
         if is_held_up || self.begin_wait(slot, request, last_interval).is_err() {
             return false;
         }
@@ -186,7 +207,8 @@ impl Table {
     pub(super) fn try_finish_turn(&mut self, turn: &mut Turn) -> bool {
         let slot = turn.slot();
         let entry = &mut self.entries[slot as usize];
-        let is_alone = !(self.signals.has_joins(slot) || self.groups.of(slot).is_some());
+        let is_alone = !(self.signals.has_joins(slot) || self.groups.members.of(slot).is_some());
+        let is_alone = is_alone && self.mail.len(slot) == 0;
         if entry.has(Flags::ALL) || entry.is_mixed() || self.progress.interrupted || !is_alone {
             return self.try_finish_any_turn(turn);
         }
@@ -200,7 +222,8 @@ impl Table {
     #[inline(never)]
     fn try_finish_any_turn(&mut self, turn: &mut Turn) -> bool {
         let entry = &mut self.entries[turn.slot() as usize];
-        if entry.has(Flags::STOP) || self.progress.interrupted {
+        // Dropping unread mail runs the user's code.
+        if entry.has(Flags::STOP) || self.progress.interrupted || self.mail.len(turn.slot()) > 0 {
             return false;
         }
         entry.set_place(Place::Nowhere);
@@ -212,17 +235,21 @@ impl Table {
     /// Sets the wait of a run that has yielded, and does not file it. An `Err` is why the run fails.
     #[inline(always)]
     fn begin_wait(&mut self, slot: u32, request: &Request, last_interval: Option<Nanos>) -> Result<(), &'static str> {
-        let entry = &self.entries[slot as usize];
-        let wakeup = match request.resolve(&self.clock.time, || last_interval.or(entry.interval_deadline()))? {
-            Wakeup::Any(alarms) => self.simplify(alarms),
-            wakeup => wakeup,
-        };
-        if entry.has(Flags::LISTENING) {
+        let own = self.has_own_clock(slot).then(|| self.now_of(slot));
+        let now = own.as_ref().unwrap_or(&self.clock.time);
+        let wakeup = request.resolve(now, || last_interval.or_else(|| self.last_interval(slot)))?;
+        self.set_next_wait(slot, request, wakeup);
+        Ok(())
+    }
+
+    /// The rest of that, once `request` has been resolved.
+    #[inline(always)]
+    pub(super) fn set_next_wait(&mut self, slot: u32, request: &Request, wakeup: Wakeup) {
+        if self.entries[slot as usize].has(Flags::LISTENING) {
             // A plain wait trusts any wake-up, so a lost branch's subscription must not outlive this resume.
             self.sweep_subscriptions(slot, matches!(request, Request::Any(_)));
         }
-        self.set_wakeup(slot, wakeup);
-        Ok(())
+        self.set_wakeup(slot, if let Wakeup::Any(alarms) = wakeup { self.simplify(alarms) } else { wakeup });
     }
 
     fn simplify(&self, mut alarms: AlarmSet) -> Wakeup {
@@ -250,20 +277,18 @@ impl Table {
     }
 
     fn freeze(&mut self, slot: u32) -> Shift {
-        let shift = Shift::freeze(&self.clock.time);
+        let shift = Shift::freeze(&self.now_of(slot));
         self.shift_wakeup(slot, &shift);
         shift
     }
 
-    fn thaw(&mut self, slot: u32) -> Shift {
-        let (shift, now) = (Shift::thaw(&self.clock.time), self.now());
-        let due = match self.shift_wakeup(slot, &shift) {
-            Wakeup::One(Alarm::Always) => now.pass == Pass::Update,
-            Wakeup::One(alarm) => alarm.is_due(&now),
-            Wakeup::Any(alarms) => alarms.is_due(&now),
-        };
+    pub(super) fn thaw(&mut self, slot: u32) -> Shift {
+        let now = self.now_of(slot);
+        let shift = Shift::thaw(&now);
+        let due = self.shift_wakeup(slot, &shift).is_due(&now);
         let may_have_news = now.pass == Pass::Update && self.entries[slot as usize].has(Flags::LISTENING);
         self.signals.repeat_answers(slot);
+        self.mail.repeat_arrivals(slot);
         if !((due || may_have_news) && self.rejoin_pass(slot)) {
             self.file(slot);
         }
@@ -271,7 +296,7 @@ impl Table {
     }
 
     /// Unfiles an entry and moves its deadlines.
-    fn shift_wakeup(&mut self, slot: u32, shift: &Shift) -> Wakeup {
+    pub(super) fn shift_wakeup(&mut self, slot: u32, shift: &Shift) -> Wakeup {
         let shifted = |mut alarm: Alarm| {
             alarm.shift(shift);
             alarm
@@ -298,5 +323,5 @@ impl Pause {
 /// Whether suspending a run takes more than filing it under its new wait.
 #[inline(always)]
 fn needs_full_suspend(entry: &Entry) -> bool {
-    entry.has(HELD_UP.union(Flags::LISTENING)) || entry.is_mixed()
+    entry.has(Flags::HELD_UP.union(Flags::LISTENING)) || entry.is_mixed()
 }
