@@ -26,8 +26,6 @@ pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo, YieldSite};
 pub use loans::WithLoans;
 pub use plain_wait::PlainWait;
 pub use rollback::Rollback;
-#[cfg(feature = "alloc")]
-pub(crate) use stopping::{Unwind, on_unwind};
 pub(crate) use stopping::{halt_on_unwind, halt_part, stop_by_hand};
 pub use trace::TraceFrame;
 #[cfg(feature = "alloc")]

@@ -9,41 +9,18 @@ use super::{Context, Resume, Suspended};
 /// The parents of a child that panics then drop their locals during the unwind, so their guards see `panicking()`.
 #[inline(always)]
 pub(crate) fn halt_on_unwind<P: Suspended, T>(pending: &mut P, work: impl FnOnce(&mut P) -> T) -> T {
-    on_unwind(pending, &mut Halt, work)
-}
-
-/// What a driver does to a pending value that a panic unwinds through. It has to halt it.
-pub(crate) trait Unwind {
-    fn unwind(&mut self, pending: &mut dyn Suspended);
-}
-
-struct Halt;
-
-impl Unwind for Halt {
-    fn unwind(&mut self, pending: &mut dyn Suspended) {
-        pending.halt();
-    }
-}
-
-/// Runs `work` on `pending`, and hands that to `driver` if `work` panics.
-#[inline(always)]
-pub(crate) fn on_unwind<P: Suspended, T>(
-    pending: &mut P,
-    driver: &mut impl Unwind,
-    work: impl FnOnce(&mut P) -> T,
-) -> T {
-    let guard = UnwindOnDrop(pending, driver);
+    let guard = HaltOnDrop(pending);
     let result = work(guard.0);
     mem::forget(guard);
     result
 }
 
-struct UnwindOnDrop<'a, P: Suspended, U: Unwind>(&'a mut P, &'a mut U);
+struct HaltOnDrop<'a, P: Suspended>(&'a mut P);
 
-impl<P: Suspended, U: Unwind> Drop for UnwindOnDrop<'_, P, U> {
+impl<P: Suspended> Drop for HaltOnDrop<'_, P> {
     #[cold]
     fn drop(&mut self) {
-        self.1.unwind(self.0);
+        self.0.halt();
     }
 }
 

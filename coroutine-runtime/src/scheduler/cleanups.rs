@@ -78,7 +78,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 Err(cause) => cause,
             };
             let name = name.get_or_insert_with(|| self.name_of_ended(ended));
-            self.core.failures.report(Failure::new(ended.id, name, self.traced(cause, ended)));
+            let cause = cause.traced(|| self.trace_of(ended.start.pool(), ended.cell));
+            self.core.failures.report(Failure::new(ended.id, name, cause));
             // No try can get anywhere if a `Clone` or a `Debug` of this very run has stopped it, so it is left for
             // later.
             if pool.is_borrowed(ended.cell) {

@@ -9,7 +9,7 @@ use core::cell::{Cell, RefCell};
 use core::fmt;
 
 use super::CoroutineId;
-use crate::protocol::{Suspended, TraceFrame, trace};
+use crate::protocol::TraceFrame;
 
 /// How often the handler is given the failures that it caused in the round before. It may keep restarting a
 /// coroutine that fails at once.
@@ -45,17 +45,11 @@ impl Cause {
         Self(Box::new(Details { message, payload, trace: Vec::new() }))
     }
 
-    /// Records where in `failed` it happened, unless that is known.
-    #[cold]
-    pub(super) fn locate_in(&mut self, failed: &dyn Suspended) {
+    /// Has `find` tell where it happened, unless that is known.
+    pub(super) fn traced(mut self, find: impl FnOnce() -> Vec<TraceFrame>) -> Self {
         if self.0.trace.is_empty() {
-            trace(failed, &mut |frame| self.0.trace.push(frame));
+            self.0.trace = find();
         }
-    }
-
-    /// This cause, at the place that `other` has recorded.
-    pub(super) fn located_as(mut self, other: Self) -> Self {
-        self.0.trace = other.0.trace;
         self
     }
 
@@ -176,6 +170,8 @@ pub(crate) struct Failures {
     unhandled: RefCell<Vec<Failure>>,
     /// Whether there are any of those. Every call asks.
     has_unhandled: Cell<bool>,
+    /// Where the panic that is unwinding came from, until it is caught.
+    pub(super) panic_trace: Cell<Vec<TraceFrame>>,
     /// How many calls to `Scheduler::hold_failures` are on the stack. Nothing is raised until they return.
     pub(super) holds: Cell<u32>,
 }

@@ -3,8 +3,8 @@
 use core::cell::Cell;
 use core::ops::ControlFlow;
 
-use super::failure::{Cause, catch};
-use super::pool::{Clocks, Report};
+use super::failure::Cause;
+use super::pool::Report;
 use super::run::End;
 use super::table::{Innermost, Run};
 use super::{CoroutineId, Error, Nesting, Outcome, Scheduler, Status};
@@ -145,11 +145,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         } else if !table.wakeup(run.slot).is_due(now) {
             return ControlFlow::Continue(());
         }
-        let (outer, clocks) = (table.set_innermost(Innermost::run(run)), Clocks::new(*now, &table.lead_of(run.slot)));
+        let (outer, lead) = (table.set_innermost(Innermost::run(run)), table.lead_of(run.slot));
         drop(table);
         let _nesting = Nesting::new(&self.core.starts);
-        let (pool, mut driver) = (self.core.pools.get(run.pool), self.driver(now).on(&clocks));
-        let exit = catch(|| pool.resume(run.cell, world, &mut driver)).unwrap_or_else(|cause| driver.panicked(cause));
+        let (pool, mut driver) = (self.core.pools.get(run.pool), self.driver(now));
+        let resume = || driver.on_clocks(now, &lead, |driver| pool.resume(run.cell, world, driver));
+        let exit = self.catch_resume(Some(run.slot), resume).unwrap_or_else(|cause| driver.failed(cause));
         let mut table = self.table_mut();
         table.set_innermost(outer);
         match driver.into_report(exit) {

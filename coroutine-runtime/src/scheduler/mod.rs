@@ -18,6 +18,7 @@ mod cleanups;
 mod control;
 mod error;
 pub(crate) mod event;
+mod failed_run;
 mod failure;
 mod fast_forward;
 mod frame;

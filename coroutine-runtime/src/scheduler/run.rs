@@ -3,10 +3,10 @@
 use core::cell::RefMut;
 
 use super::failure::{Cause, catch};
-use super::pool::{Clocks, Driver, Exit, Report};
-use super::table::{EndedRun, Innermost, Pause, Run, Suspension, Table};
+use super::pool::{Driver, Exit, Report};
+use super::table::{Address, Innermost, Pause, Run, Suspension, Table};
 use super::{CoroutineId, Failure, Group, Nesting, Outcome, Scheduler};
-use crate::protocol::{Context, Info, Inspector, WaitOp, WorldKind};
+use crate::protocol::{WaitOp, WorldKind};
 use crate::time::{Request, Shift, Time, Wait};
 
 /// How many coroutines may be starting one another at once.
@@ -78,23 +78,39 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[inline(always)]
     pub(super) fn resume_outside_queue(
         &self,
-        mut table: RefMut<'_, Table>,
+        table: RefMut<'_, Table>,
         run: Run,
         world: &mut K::World<'_>,
         step: &Step<'_, W, K>,
     ) {
-        let (outer, now) = (table.set_innermost(Innermost::run(run)), table.now());
-        let (own_clocks, mut driver) =
-            (table.has_own_clock(run.slot).then(|| Clocks::of(&table, run.slot)), self.driver(&now));
-        drop(table);
-        if let Some(clocks) = &own_clocks {
-            driver = driver.on(clocks);
+        if run.has_own_clock {
+            self.resume_on_own_clocks(table, run.slot, world);
+        } else {
+            self.resume_by(table, run, world, step);
         }
-        let exit = catch(
-            #[inline(always)]
-            || step(world, &mut driver),
-        )
-        .unwrap_or_else(|cause| driver.panicked(cause));
+    }
+
+    /// Apart from the common case, whose driver can then stay in registers.
+    #[cold]
+    #[inline(never)]
+    fn resume_on_own_clocks(&self, table: RefMut<'_, Table>, slot: u32, world: &mut K::World<'_>) {
+        let run = table.run_of(slot).expect("it has a run");
+        let pool = self.core.pools.get(run.pool);
+        self.resume_by(table, run, world, &|world, driver| pool.resume_elsewhere(Address(run.cell), world, driver));
+    }
+
+    #[inline(always)]
+    fn resume_by(&self, mut table: RefMut<'_, Table>, run: Run, world: &mut K::World<'_>, step: &Step<'_, W, K>) {
+        let (outer, now) = (table.set_innermost(Innermost::run(run)), table.now());
+        drop(table);
+        let mut driver = self.driver(&now);
+        let exit = self
+            .catch_resume(
+                Some(run.slot),
+                #[inline(always)]
+                || step(world, &mut driver),
+            )
+            .unwrap_or_else(|cause| driver.failed(cause));
         let mut table = self.core.shared.table.write_again();
         table.set_innermost(outer);
         if !(matches!(exit, Exit::NextFrame) && table.try_queue_for_next_frame(run.slot)) {
@@ -202,7 +218,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             End::Returned => {}
             End::Stopped => self.dispose(ended),
             End::Failed(cause) => {
-                let failure = Failure::new(ended.id, self.name_of_ended(ended), self.traced(cause, ended));
+                let failure = Failure::new(
+                    ended.id,
+                    self.name_of_ended(ended),
+                    cause.traced(|| self.trace_of(ended.start.pool(), ended.cell)),
+                );
                 self.dispose(ended);
                 self.run_pending_cleanups(world);
                 self.core.failures.report(failure);
@@ -212,45 +232,5 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             self.start_registered(ended.id, noted.pause, world);
         }
         outcome
-    }
-
-    /// Adds to `cause` where in the state of a run it happened.
-    #[cold]
-    pub(super) fn traced(&self, mut cause: Cause, ended: EndedRun) -> Cause {
-        let pool = self.core.pools.get(ended.start.pool());
-        if !pool.is_borrowed(ended.cell) {
-            pool.with_pending(ended.cell, &mut |pending| cause.locate_in(pending));
-        }
-        cause
-    }
-
-    /// The name that a failure of this run is reported under. A call that has not begun is begun to find it.
-    #[cold]
-    pub(super) fn name_of_ended(&self, ended: EndedRun) -> &'static str {
-        let pool = self.core.pools.get(ended.start.pool());
-        let look_inside = || {
-            let mut names = Names::default();
-            pool.begin(ended.cell, &mut Context::by_hand(&Time::new()));
-            pool.with_pending(ended.cell, &mut |pending| pending.inspect(&mut names));
-            names.function.or(names.outermost).unwrap_or("(unnamed)")
-        };
-        pool.name().unwrap_or_else(|| catch(look_inside).unwrap_or("unknown"))
-    }
-}
-
-/// Finds the outermost coroutine function in a run, which may lie inside combinators.
-#[derive(Default)]
-struct Names {
-    outermost: Option<&'static str>,
-    function: Option<&'static str>,
-}
-
-impl Inspector for Names {
-    fn enter(&mut self, name: &'static str) {
-        self.outermost.get_or_insert(name);
-    }
-
-    fn locate(&mut self, info: &'static Info, _: Option<usize>) {
-        self.function.get_or_insert(info.name);
     }
 }

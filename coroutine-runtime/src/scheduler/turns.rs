@@ -7,7 +7,6 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::failure::catch;
 use super::pool::{AnyPool, Driver, Exit};
 use super::table::{NextTurns, Run, SharedTable, Turn};
 use super::{Core, Scheduler};
@@ -46,8 +45,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             match next_turns {
                 NextTurns::Until(end) => {
                     let mut driver = self.driver(&now);
-                    let exit = catch(|| self.take_turns(&mut turns[next..end], world, &mut driver).err());
-                    let Some(exit) = exit.unwrap_or_else(|cause| Some(driver.panicked(cause))) else {
+                    let exit =
+                        self.catch_resume(None, || self.take_turns(&mut turns[next..end], world, &mut driver).err());
+                    let Some(exit) = exit.unwrap_or_else(|cause| Some(driver.failed(cause))) else {
                         table.end_turns();
                         next = end;
                         continue;

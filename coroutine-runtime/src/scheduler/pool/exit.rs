@@ -1,11 +1,9 @@
 //! What a resume is lent by the scheduler, and how it comes back.
 
-use core::mem;
 use core::num::NonZeroU32;
 
-use crate::protocol::{Context, Host, Suspended, Unwind};
+use crate::protocol::{Context, Host};
 use crate::scheduler::failure::Cause;
-use crate::scheduler::table::Table;
 use crate::time::{Nanos, Request, Shift, Time, Wait};
 
 /// How a resume of a scheduled coroutine returned. It fits in registers.
@@ -34,23 +32,6 @@ pub(crate) struct Driver<'a> {
     report: Report,
 }
 
-/// The clocks of a run that has its own: those that its deadlines are on, and those that it sees.
-pub(crate) struct Clocks {
-    now: Time,
-    shown: Time,
-}
-
-impl Clocks {
-    pub(crate) fn new(now: Time, lead: &Shift) -> Self {
-        Self { now, shown: lead.applied_to(&now) }
-    }
-
-    #[cold]
-    pub(crate) fn of(table: &Table, slot: u32) -> Self {
-        Self::new(table.now_of(slot), &table.lead_of(slot))
-    }
-}
-
 /// How a resume came back, in full.
 pub(crate) enum Report {
     Returned,
@@ -65,26 +46,20 @@ impl<'a> Driver<'a> {
         Self { now, shown: now, host, max_instant_yields, report: Report::Returned }
     }
 
-    #[inline(always)]
-    pub(crate) fn on(self, clocks: &'a Clocks) -> Self {
-        Self { now: &clocks.now, shown: &clocks.shown, ..self }
+    /// Has `resume` take a turn with its deadlines on the clocks `now`, and seeing clocks that are `lead` ahead of those.
+    #[inline]
+    pub(crate) fn on_clocks(&mut self, now: &Time, lead: &Shift, resume: impl FnOnce(&mut Driver<'_>) -> Exit) -> Exit {
+        let mut inner = Driver { now, shown: &lead.applied_to(now), report: Report::Returned, ..*self };
+        let exit = resume(&mut inner);
+        self.report = inner.report;
+        exit
     }
 
-    /// Has `resume` take a turn on the clocks of the coroutine whose turn it is.
+    /// The same, on the clocks of the coroutine whose turn it is.
     #[inline]
     pub(super) fn on_own_clocks(&mut self, resume: impl FnOnce(&mut Driver<'_>) -> Exit) -> Exit {
-        /// Hands the report on, even in a panic.
-        struct Inner<'a, 'r>(Driver<'a>, &'r mut Report);
-
-        impl Drop for Inner<'_, '_> {
-            fn drop(&mut self) {
-                mem::swap(&mut self.0.report, self.1);
-            }
-        }
-
         let (now, lead) = self.host.own_clocks();
-        let clocks = Clocks::new(now, &lead);
-        resume(&mut Inner(Driver::new(self.now, self.host, self.max_instant_yields).on(&clocks), &mut self.report).0)
+        self.on_clocks(&now, &lead, resume)
     }
 
     #[inline(always)]
@@ -125,15 +100,6 @@ impl<'a> Driver<'a> {
         Exit::Failed
     }
 
-    /// As [`failed`](Self::failed), for a panic that has been caught.
-    #[cold]
-    pub(crate) fn panicked(&mut self, cause: Cause) -> Exit {
-        match mem::replace(&mut self.report, Report::Returned) {
-            Report::Failed(unwound) => self.failed(cause.located_as(unwound)),
-            _ => self.failed(cause),
-        }
-    }
-
     /// What the last resume waits for, if it does, as in [`Report::Yielded`].
     #[inline]
     pub(crate) fn request(&self, exit: Exit) -> Option<(Request, Option<Nanos>)> {
@@ -152,16 +118,5 @@ impl<'a> Driver<'a> {
             None if matches!(exit, Exit::Failed) => self.report,
             None => Report::Returned,
         }
-    }
-}
-
-impl Unwind for Driver<'_> {
-    /// Notes where the panic came from first, since a halted state no longer tells.
-    #[cold]
-    fn unwind(&mut self, pending: &mut dyn Suspended) {
-        let mut cause = Cause::broke_rule("");
-        cause.locate_in(pending);
-        self.failed(cause);
-        pending.halt();
     }
 }

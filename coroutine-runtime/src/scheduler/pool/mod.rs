@@ -15,7 +15,7 @@ use core::task::Poll;
 
 pub(crate) use cells::{AnyCells, CellState};
 pub(super) use copy::PoolCopy;
-pub(crate) use exit::{Clocks, Driver, Exit, Report};
+pub(crate) use exit::{Driver, Exit, Report};
 pub(crate) use set::Pools;
 #[cfg(feature = "fsm")]
 pub(crate) use stable_vec::StableVec;
@@ -26,7 +26,7 @@ use super::Script;
 use super::script::{Conclude, blocked_by};
 use super::table::{Address, SharedTable, Turn};
 use super::turns::end_turn;
-use crate::protocol::{Context, Next, Suspended, WorldKind, Yieldable, on_unwind};
+use crate::protocol::{Context, Next, Suspended, WorldKind, Yieldable};
 
 /// Holds the runs of the script type `C`.
 pub(crate) struct Pool<W, C: Yieldable<W>> {
@@ -79,7 +79,7 @@ impl<W: 'static, K: WorldKind<W>> dyn AnyPool<W, K> {
 
     /// Takes a turn whose address is no cell: it is a tombstone, or its run has a clock of its own.
     #[inline(never)]
-    fn resume_elsewhere(&self, address: Address, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit {
+    pub(super) fn resume_elsewhere(&self, address: Address, world: &mut K::World<'_>, driver: &mut Driver<'_>) -> Exit {
         if address == Address::NOWHERE {
             return Exit::Skipped;
         }
@@ -163,12 +163,7 @@ impl<W: 'static, C: Yieldable<W>> Pool<W, C> {
         C: Script<W, K>,
     {
         let (CellState::Started(pending), mut cx) = (&mut *state, driver.context()) else { wrong_state() };
-        let poll = on_unwind(
-            pending,
-            driver,
-            #[inline(always)]
-            |pending| C::resume_pending(pending, world, &mut cx),
-        );
+        let poll = C::resume_pending(pending, world, &mut cx);
         let Poll::Ready(output) = poll else { return driver.suspended(&cx) };
         if let Err(cause) = output.conclude(&mut cx) {
             return driver.failed(cause);

@@ -188,7 +188,7 @@ impl Table {
         entry.set_place(Place::Nowhere);
         entry.set(Flags::EXECUTING, true);
         self.progress.reached = self.order.key(entry.start());
-        Run { slot, pool: entry.start().pool(), cell: entry.cell() }
+        Run::of(slot, entry)
     }
 
     /// Makes a tombstone of a turn of the running pass.

@@ -23,6 +23,14 @@ pub struct Run {
     pub slot: u32,
     pub pool: u16,
     pub cell: u32,
+    pub has_own_clock: bool,
+}
+
+impl Run {
+    #[inline]
+    pub(super) fn of(slot: u32, entry: &Entry) -> Self {
+        Self { slot, pool: entry.start().pool(), cell: entry.cell(), has_own_clock: entry.has_own_clock() }
+    }
 }
 
 /// The state of a run that has ended. It no longer belongs to a slot, so the coroutine may already run again.
@@ -126,7 +134,7 @@ impl Table {
     #[inline]
     pub fn run_of(&self, slot: u32) -> Option<Run> {
         let entry = &self.entries[slot as usize];
-        (entry.life() == Life::Live).then(|| Run { slot, pool: entry.start().pool(), cell: entry.cell() })
+        (entry.life() == Life::Live).then(|| Run::of(slot, entry))
     }
 
     /// Where its call lies in its pool, if it is registered.
@@ -141,6 +149,11 @@ impl Table {
             NONE => self.turn.slot(),
             slot => (slot < LIMIT).then_some(slot),
         }
+    }
+
+    /// The slot whose turn in a queue is under way, if one is.
+    pub fn turn_slot(&self) -> Option<u32> {
+        self.turn.slot()
     }
 
     /// Whether the body of the coroutine in `slot` is anywhere on the call stack.
@@ -225,7 +238,7 @@ impl Table {
         let start = self.next_start(pool);
         self.entries[slot as usize].begin_run(start, cell, Flags::EXECUTING);
         self.follow_group_clock(slot);
-        Run { slot, pool, cell }
+        Run::of(slot, &self.entries[slot as usize])
     }
 
     #[inline(always)]
@@ -240,7 +253,8 @@ impl Table {
     pub fn admit_run(&mut self, pool: u16, group: Option<u32>, cell: u32) -> (Run, CoroutineId) {
         let start = self.next_start(pool);
         let id = self.admit_with(pool, group, |entry| entry.begin_run(start, cell, Flags::EXECUTING));
-        (Run { slot: id.0.slot(), pool, cell }, id)
+        let slot = id.0.slot();
+        (Run { slot, pool, cell, has_own_clock: group.is_some() && self.has_own_clock(slot) }, id)
     }
 
     /// The same, for a run that takes its first step in the next update pass.
