@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use coroutine_runtime::{Wait, all, coroutines, race, tween, wait_until};
+use coroutine_runtime::{Scheduler, Wait, Winner, all, coroutines, race, tween, wait_until};
 use macroquad::math::{Vec2, vec2};
 
-pub use self::scripts::encounter;
+pub use self::scripts::{encounter, intro};
 use crate::arena::{Arena, BOSS_HOME, BOSS_HP, Ending, Tint};
 
 // `clone` is for rewinding, `save` for quick-saves and `debug` for the overlay.
@@ -15,11 +15,13 @@ mod scripts {
 
     /// Each phase loops for ever, and ends by losing its race.
     #[coroutine]
-    pub fn encounter(#[world] arena: &mut Arena) {
-        yield_!(
-            race((intro().finally(take_position()), wait_until(|arena: &Arena| arena.controls.skip))),
-            label = "intro"
-        );
+    pub fn encounter(#[world] arena: &mut Arena, #[scheduler] sched: &Scheduler<Arena>) {
+        // A coroutine of its own, so that it can be skipped with no other script ageing.
+        let intro = sched.execute_once(intro(), arena);
+        let skip = yield_!(race((intro, wait_until(|arena: &Arena| arena.controls.skip))), label = "intro");
+        if let Winner::Second(()) = skip {
+            sched.fast_forward(intro, f32::INFINITY, arena).expect("the intro lost its race, so it is still running");
+        }
         yield_!(begin_phase(1, "I. The Watch"));
         yield_!(race((watch(), wait_until(|arena: &Arena| arena.boss.hp <= BOSS_HP * 2 / 3))), label = "phase 1");
         yield_!(begin_phase(2, "II. The Hunt"));
@@ -32,17 +34,10 @@ mod scripts {
     }
 
     #[coroutine]
-    fn intro(#[world] arena: &mut Arena) {
+    pub fn intro(#[world] arena: &mut Arena) {
         yield_!(glide(BOSS_HOME, 2.0));
         yield_!(say("Who wakes the Warden?"));
         yield_!(say("Then dance, little ship."));
-    }
-
-    /// Runs whether the intro ends or is skipped.
-    #[coroutine]
-    fn take_position(#[world] arena: &mut Arena) {
-        arena.boss.position = BOSS_HOME;
-        arena.caption.clear();
     }
 
     #[coroutine]

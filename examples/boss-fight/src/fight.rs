@@ -12,7 +12,7 @@ use coroutine_runtime::{Inspection, Scheduler, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::{Arena, Controls};
-use crate::boss::encounter;
+use crate::boss::{encounter, intro};
 
 /// The seconds in one step.
 pub const STEP: f32 = 1.0 / 60.0;
@@ -92,7 +92,7 @@ impl Fight {
 }
 
 fn registry() -> Registry<Arena> {
-    Registry::new().with(encounter)
+    Registry::new().with(encounter).with(intro)
 }
 
 /// Writes beside `path` and then renames, so that a crash or a full disk leaves the old file whole.
