@@ -9,6 +9,10 @@ mod state_machines {}
 mod scheduler {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/actors.md")]
+mod actors {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/borrowing.md")]
 mod borrowing {}
 

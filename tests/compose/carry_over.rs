@@ -67,3 +67,25 @@ fn an_interval_counts_from_it_but_not_from_a_plain_tween() {
 
     assert_eq!([true, false].map(|carry_over| duration(10.0, beats(carry_over))), [3.0, 4.0]);
 }
+
+#[test]
+fn after_an_all_it_counts_from_the_tween_that_ended_last() {
+    #[co::coroutine]
+    fn pairs(#[world] _: &mut (), a: f32, b: f32) {
+        for _ in 0..100 {
+            yield_!(co::all((
+                co::tween(a, |_: &mut (), _| {}).carry_over(),
+                co::tween(b, |_: &mut (), _| {}).carry_over()
+            )));
+        }
+    }
+
+    for (a, b) in [(0.11, 0.1), (0.1, 0.11)] {
+        let sched = co::Scheduler::new();
+        sched.execute_once(pairs(a, b), &mut ());
+        while !sched.is_empty() {
+            sched.tick(1.0 / 30.0, &mut ());
+        }
+        assert_eq!(sched.time().frame(), 330, "{a} and {b}");
+    }
+}

@@ -426,4 +426,8 @@ fn a_stun_of_the_actor_outlasts_a_change_of_state() {
     assert_eq!(rig.frame(), "");
     rig.sched.release_group(actor);
     assert_eq!(rig.frame(), "acts");
+
+    rig.sched.remove_group(actor);
+    let error = rig.machine.change_to::<Scripted>(&mut rig.world).unwrap_err();
+    assert!(error.to_string().contains("the group that the machine is inside has been removed"), "{error}");
 }

@@ -113,9 +113,10 @@ fn each_bad_field_is_named() {
         ("/scheduler/groups/0/holds", json!(-1), Corrupt, "`scheduler`"),
         ("/coroutines/0/ahead/frames", json!(-1), Corrupt, "`ahead` by a negative time"),
         ("/coroutines/0/mail", json!([]), Corrupt, "expected a record"),
-        ("/coroutines/0/mail/Hit", json!(7), Corrupt, "expected a list"),
-        ("/coroutines/0/mail/Hit/0", json!({}), Outdated, "a `Hit` in its mailbox does not fit its type"),
-        ("/coroutines/0/mail", json!({"Heal": [1]}), Outdated, "holds a `Heal`, which it no longer receives"),
+        ("/coroutines/0/mail/Hit<char>", json!(7), Corrupt, "expected a list"),
+        ("/coroutines/0/mail/Hit<u32>/0", json!({}), Outdated, "a `Hit<u32>` in its mailbox does not fit its type"),
+        ("/coroutines/0/mail", json!({"Heal": [1]}), Outdated, "holds a `Heal`, and it no longer receives"),
+        ("/coroutines/0/mail", json!({"Hit": [1]}), Outdated, "exactly one type of that name"),
     ];
     for (pointer, value, kind, words) in cases {
         let error = Scheduler::new().load(&edited(pointer, value), &registry()).expect_err(words);
@@ -125,7 +126,7 @@ fn each_bad_field_is_named() {
 
 #[test]
 fn a_restart_of_an_outdated_one_empties_its_mailbox() {
-    let (sched, save) = (Scheduler::new(), edited("/coroutines/0/mail", json!({"Heal": [1], "Hit": ["a"]})));
+    let (sched, save) = (Scheduler::new(), edited("/coroutines/0/mail", json!({"Heal": [1], "Hit<char>": ["a"]})));
     let [outdated] = &sched.load_with(&save, &registry(), |_| Recovery::Restart).unwrap()[..] else { panic!() };
     assert_eq!((sched.status(outdated.id()), sched.mailbox_len(outdated.id())), (Some(Status::Paused), 0));
     sched.__check_invariants();
@@ -163,4 +164,56 @@ fn mail_is_found_through_every_combinator() {
     assert_eq!((sent, sched.send(id, 1_u64)), ([Ok(()); 4], Ok(())));
     loaded.load(&sched.save(&registry).unwrap(), &registry).unwrap();
     assert_eq!(loaded.mailbox_len(id), 5);
+}
+
+#[test]
+fn a_patch_never_turns_mail_into_another_type() {
+    macro_rules! wrapper {
+        ($name:ident, $($serde:tt)*) => {
+            #[derive(Clone, Debug, Serialize, Deserialize)]
+            #[serde($($serde)*)]
+            pub struct $name(pub u32);
+        };
+    }
+    wrapper!(Damage, transparent);
+    wrapper!(Heal, transparent);
+    wrapper!(Harm, rename = "Damage");
+    mod other {
+        use super::*;
+        wrapper!(Damage, transparent);
+    }
+
+    macro_rules! version {
+        ($name:ident, $first:ty, $second:ty) => {
+            #[co::coroutine(save = "patched")]
+            fn $name(#[world] log: &mut Log) {
+                yield_!(Wait::NextFrame, label = "ready");
+                let got = yield_!(co::race((co::receive::<$first>(), co::receive::<$second>())));
+                log.push(format!("{got:?}"));
+            }
+        };
+    }
+    version!(old, Damage, Heal);
+    version!(swapped, Heal, Damage);
+    version!(renamed, Heal, Harm);
+    version!(namesakes, other::Damage, Damage);
+
+    let save =
+        |sched: Scheduler<Log>, id, registry| sched.send(id, Damage(50)).map(|()| sched.save(&registry).unwrap());
+    let play = |save: &Save, registry: Registry<Log>| {
+        let sched = Scheduler::new();
+        sched.load(save, &registry).map(|()| run(&sched, 1).join("")).map_err(|error| error.kind())
+    };
+    let sched = Scheduler::new();
+    let id = sched.execute_once(old(), &mut Log::new());
+    let plain = save(sched, id, Registry::new().with(old)).unwrap();
+    assert_eq!(play(&plain, Registry::new().with(swapped)).unwrap(), "Second(Damage(50))");
+    assert_eq!(play(&plain, Registry::new().with(renamed)).unwrap(), "Second(Harm(50))");
+    assert_eq!(play(&plain, Registry::new().with(namesakes)), Err(ErrorKind::Outdated));
+
+    let sched = Scheduler::new();
+    let id = sched.execute_once(namesakes(), &mut Log::new());
+    let with_path = save(sched, id, Registry::new().with(namesakes)).unwrap();
+    assert_eq!(play(&with_path, Registry::new().with(namesakes)).unwrap(), "Second(Damage(50))");
+    assert_eq!(play(&with_path, Registry::new().with(old)).unwrap(), "First(Damage(50))");
 }

@@ -107,7 +107,7 @@ fn it_stops_where_only_the_rest_of_the_game_could_go_on() {
         yield_!(co::next_event::<u8>());
         yield_!(co::race((co::receive::<u8>(), co::wait_unpin_future(std::future::pending::<u8>()))));
         yield_!(other);
-        yield_!(Wait::Secs(f32::INFINITY));
+        let _ = yield_!(co::timeout(f32::INFINITY, co::wait_until(|_: &Log| false)));
     }
 
     let (sched, mut log) = setup();
@@ -121,8 +121,6 @@ fn it_stops_where_only_the_rest_of_the_game_could_go_on() {
     log.push(("", 0));
     assert_eq!(line(&mut log), first + 1);
     sched.emit(0_u8);
-    assert_eq!(line(&mut log), first + 1, "an event comes with a real frame");
-    run(&sched, 1, &mut log);
     assert_eq!(line(&mut log), first + 2);
     sched.send(id, 0_u8).unwrap();
     assert_eq!(line(&mut log), first + 3);
@@ -138,6 +136,92 @@ fn a_condition_that_another_branch_meets_does_not_block_it() {
     let id = sched.execute_once(co::all(branches), &mut log);
     assert_eq!(sched.fast_forward(id, 9.0, &mut log), Ok(Ended(Outcome::Finished)));
     assert_eq!(log, [("a", 60), ("b", 61), ("c", 62)]);
+}
+
+#[test]
+fn conditions_that_it_meets_by_itself_do_not_block_it() {
+    #[co::coroutine]
+    fn speak(#[world] lines: &mut u32, me: u32) {
+        for _ in 0..10 {
+            yield_!(co::wait_until(|lines: &u32| lines % 2 == me));
+            *lines += 1;
+        }
+    }
+
+    #[co::coroutine]
+    fn talk(#[world] _: &mut u32, #[time] time: Time) {
+        yield_!(co::all((speak(0), speak(1))));
+        yield_!(co::wait_until(|_: &u32| time.elapsed().as_secs() >= 30));
+    }
+
+    let (sched, mut lines) = (Scheduler::new(), 0);
+    let id = sched.execute_once(talk(), &mut lines);
+    assert_eq!((sched.fast_forward(id, f32::INFINITY, &mut lines), lines), (Ok(Ended(Outcome::Finished)), 20));
+}
+
+#[test]
+fn it_hears_each_event_once_and_leaves_it_for_the_others() {
+    #[co::coroutine]
+    fn listen(#[world] log: &mut Log, name: &'static str) {
+        while let Ok(cue) = yield_!(co::timeout(2.0, co::next_event::<u64>())) {
+            log.push((name, cue));
+        }
+    }
+
+    #[co::coroutine]
+    fn cue(#[scheduler] sched: &Scheduler<Log>) {
+        yield_!(Wait::Secs(1.0));
+        sched.emit(2_u64);
+    }
+
+    let (sched, mut log) = setup();
+    let id = sched.execute_once(co::all((listen("skipped"), cue())), &mut log);
+    sched.execute_once(listen("other"), &mut log);
+    sched.emit(1_u64);
+    assert_eq!(sched.fast_forward(id, 1.5, &mut log), Ok(OutOfTime));
+    run(&sched, 1, &mut log);
+    assert_eq!(log, [("skipped", 1), ("skipped", 2), ("other", 1), ("other", 2)]);
+}
+
+#[test]
+fn short_calls_in_a_row_play_every_fixed_pass() {
+    for calls in [1, 60, 100, 144] {
+        let (sched, mut set) = (Scheduler::new(), Set::default());
+        let id = sched.execute_once(drift(Wait::FixedUpdate), &mut set);
+        (0..calls).for_each(|_| _ = sched.fast_forward(id, 1.0 / f64::from(calls), &mut set).unwrap());
+        assert_eq!(set.steps, 50, "{calls}");
+    }
+}
+
+#[test]
+fn a_cleanup_after_a_stop_sees_the_clocks_of_its_run() {
+    #[co::coroutine]
+    fn stamp(#[world] seen: &mut Duration, #[time] time: Time) {
+        *seen = time.elapsed();
+    }
+
+    let (sched, mut seen) = (Scheduler::new(), Duration::ZERO);
+    let group = sched.new_group();
+    sched.set_group_time_scale(group, 2.0).unwrap();
+    let id = sched.execute_once_in(group, Wait::Secs(9.0).finally(stamp()), &mut seen);
+    sched.tick(1.0, &mut seen);
+    sched.fast_forward(id, 3.0, &mut seen).unwrap();
+    sched.remove_group(group);
+    sched.run_cleanups(&mut seen);
+    assert_eq!(seen, Duration::from_secs(5));
+}
+
+#[test]
+fn a_long_list_of_branches_plays_as_it_would() {
+    let [played, skipped] = [0.0, 2.0].map(|secs| {
+        let (sched, mut log) = setup();
+        let naps = (0..100_u8).map(|nth| after(Wait::Secs(f32::from(nth % 37) / 9.0), "woke"));
+        let id = sched.execute_once(co::all(naps.collect::<Vec<_>>()), &mut log);
+        sched.fast_forward(id, secs, &mut log).unwrap();
+        run(&sched, 300, &mut log);
+        log
+    });
+    assert_eq!((played.len(), played), (100, skipped));
 }
 
 #[test]

@@ -126,19 +126,19 @@ fn an_idle_one_can_be_sent_to_and_a_dead_one_cannot() {
 }
 
 #[test]
-fn a_full_mailbox_refuses_and_a_group_gets_all_or_none() {
+fn a_full_mailbox_refuses_and_holds_up_no_other_member() {
     let (sched, mut log) = (Scheduler::builder().mailbox_limit(2).build(), Log::new());
     let outer = sched.new_group();
     let [a, b] = [outer, sched.new_group_in(outer)].map(|group| sched.spawn_in(group, read(None)));
     sched.send(outer, "both").unwrap();
     sched.send(b, 7).unwrap();
     let full = Error::MailboxFull { id: b, limit: 2 };
-    assert_eq!((sched.send(b, "b"), sched.send(outer, "neither"), sched.mailbox_len(a)), (Err(full), Err(full), 1));
+    assert_eq!((sched.send(b, "b"), sched.send(outer, "one"), sched.mailbox_len(a)), (Err(full), Err(full), 2));
     assert!(full.to_string().contains("set_mailbox_limit"));
     sched.set_mailbox_limit(3);
     sched.send(outer, "again").unwrap();
     run(&sched, 1, &mut log);
-    assert_eq!(names(&log), ["both", "again", "both", "again"]);
+    assert_eq!(names(&log), ["both", "one", "again", "both", "again"]);
     sched.remove_group(outer);
     assert_eq!(sched.send(outer, "gone"), Err(Error::UnknownGroup(outer)));
 }
@@ -211,4 +211,24 @@ fn destructors_of_values_may_stop_a_chain_of_any_length() {
 fn a_task_has_no_mailbox() {
     let message = panic_message(|| _ = Task::new(read(None)).tick(DT, &mut Log::new()));
     assert!(message.contains("mail, which needs a scheduler") && message.contains("in read at"), "{message}");
+}
+
+#[test]
+fn a_clone_that_panics_in_a_restore_leaves_no_mail_behind() {
+    struct Copies(u8);
+
+    impl Clone for Copies {
+        fn clone(&self) -> Self {
+            Self(self.0.checked_sub(1).expect("no copies left"))
+        }
+    }
+
+    let (sched, mut log) = setup();
+    let id = sched.spawn(Wait::Secs(1.0));
+    sched.send(id, "stale").unwrap();
+    sched.send(id, Copies(1)).unwrap();
+    let snapshot = sched.snapshot().unwrap();
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sched.restore(&snapshot))).unwrap_err();
+    let id = sched.execute_once(read(None), &mut log);
+    assert_eq!((sched.status(id), log), (Some(co::Status::Running), vec![]));
 }

@@ -17,6 +17,11 @@ pub(super) fn source_of(operand: &Expr) -> Option<String> {
     (!finder.0.is_empty()).then(|| finder.0.join(", "))
 }
 
+fn without_comment(line: &str) -> &str {
+    let mut before_slashes = line.match_indices("//").map(|(start, _)| &line[..start]);
+    before_slashes.find(|code| code.matches('"').count() % 2 == 0).unwrap_or(line)
+}
+
 struct Finder(Vec<String>);
 
 impl Visit<'_> for Finder {
@@ -26,8 +31,8 @@ impl Visit<'_> for Finder {
         // The arguments hold placeholders by now, so only the file has their text. Another macro's output has none.
         let source = call.paren_token.span.join().source_text().unwrap_or_default();
         let arguments = source.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or("..");
-        let code = arguments.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let mut arguments = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+        let code = arguments.lines().map(|line| without_comment(line).trim()).filter(|line| !line.is_empty());
+        let mut arguments = code.collect::<Vec<_>>().join(" ");
         if let Some((end, _)) = arguments.char_indices().nth(MAX_CHARS) {
             arguments.replace_range(end.., "..");
         }

@@ -5,7 +5,8 @@ use core::task::Poll;
 
 use crate::protocol::rollback::{require_copyable, rollback_by_fields};
 use crate::protocol::{
-    Context, Deadlines, Inspector, Next, Resume, Rollback, ShowsLocals, Suspended, WaitOp, Yieldable, halt_part,
+    BranchState, Context, Deadlines, Inspector, Next, Resume, Rollback, ShowsLocals, Suspended, WaitOp, Yieldable,
+    halt_part,
 };
 use crate::time::{Alarm, AlarmSet};
 
@@ -29,7 +30,7 @@ pub struct BranchContext<'a, 'cx, W> {
     pub(super) alarms: AlarmSet,
     /// The [`Context::last`] that each branch starts with.
     last_before: Deadlines,
-    /// Those that the code after the combinator gets, from the last branch that ended with one.
+    /// Those that the code after the combinator gets, from the branches that ended.
     last_after: Deadlines,
 }
 
@@ -69,7 +70,7 @@ impl<P> Branch<P> {
         match poll {
             Poll::Ready(output) => {
                 self.pending = None;
-                turn.last_after = turn.cx.last.or(turn.last_after);
+                turn.last_after = turn.cx.last.beside(turn.last_after);
                 Some(output)
             }
             Poll::Pending => {
@@ -108,7 +109,8 @@ impl<P: Suspended> Suspended for Branch<P> {
     }
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
-        if let Some(pending) = self.pending.as_ref().filter(|_| self.is_running || !inspector.follows_failure()) {
+        let state = BranchState { is_running: self.is_running, has_alarm: self.alarm != Alarm::Never };
+        if let Some(pending) = self.pending.as_ref().filter(|_| inspector.visits_branch(state)) {
             pending.inspect(inspector);
         }
     }

@@ -122,8 +122,8 @@ impl<W, O> Context<'_, W, O> {
     ///
     /// If it returns a [`Goto`](super::Goto), that picks the next state.
     ///
-    /// It is an error, and gives `None`, if the machine has no [scheduler](super::FsmBuilder::scheduler), or from
-    /// `init` or `destroy`.
+    /// It is an error, and gives `None`, if the machine has no [scheduler](super::FsmBuilder::scheduler), if the
+    /// group that it is [inside](super::FsmBuilder::inside) has been removed, or from `init` or `destroy`.
     pub fn run(&mut self, call: impl Script<W>) -> Option<CoroutineId> {
         let (scheduler, group) = self.open_group()?;
         Some(scheduler.execute_once_in(group, call, self.world))
@@ -151,10 +151,13 @@ impl<W, O> Context<'_, W, O> {
             return None;
         };
         let opened = core.coroutines.as_mut().and_then(|coroutines| coroutines.open(core.info.parent));
-        if opened.is_none() {
-            core.errors.push(Error::NoScheduler { machine: core.info.name.clone(), state });
-        }
-        opened
+        let machine = || core.info.name.clone();
+        core.errors.push(match opened {
+            Some((_, group)) if group.is_none() => Error::ParentGroupRemoved { machine: machine(), state },
+            Some(opened) => return Some(opened),
+            None => Error::NoScheduler { machine: machine(), state },
+        });
+        None
     }
 }
 

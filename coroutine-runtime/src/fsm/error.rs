@@ -46,6 +46,8 @@ pub enum Error {
     Custom(String),
     /// One call met all of these, in this order.
     Several(Vec<Error>),
+    /// The state runs a coroutine, and the group that the machine is [inside](super::FsmBuilder::inside) is gone.
+    ParentGroupRemoved { machine: String, state: StateId },
 }
 
 impl fmt::Display for Error {
@@ -72,6 +74,11 @@ impl fmt::Display for Error {
                 f,
                 "state `{state}` of machine `{machine}` runs a coroutine, but there is no scheduler: \
                  build the machine with `.scheduler(&sched)`, and keep that scheduler alive"
+            ),
+            Self::ParentGroupRemoved { machine, state } => write!(
+                f,
+                "state `{state}` of machine `{machine}` runs a coroutine, but the group that the machine is inside \
+                 has been removed: destroy the machine when you remove that group"
             ),
             Self::DuplicateName { machine, owner } => {
                 write!(f, "there is already a machine `{machine}` owned by a `{owner}`: choose another name")

@@ -48,6 +48,13 @@ impl Deadlines {
     pub(crate) fn or(self, other: Self) -> Self {
         Self { interval: self.interval.or(other.interval), tween: self.tween.or(other.tween) }
     }
+
+    /// Those of two branches that have both ended. Of two tweens on one clock, the later deadline counts.
+    #[inline]
+    pub(crate) fn beside(self, other: Self) -> Self {
+        let rival = other.tween.filter(|&(_, clock)| self.tween.is_none_or(|(_, own_clock)| own_clock == clock));
+        Self { tween: self.tween.max(rival), ..self.or(other) }
+    }
 }
 
 /// The scheduler that runs a resume, as the layers below the scheduler see it.

@@ -66,13 +66,23 @@ pub trait Inspector {
     /// The frame last entered ends.
     fn leave(&mut self) {}
 
-    /// There is a wait here that the passing of time may end.
+    /// There is a wait here that the passing of time is sure to end.
     fn ends_in_time(&mut self) {}
 
-    /// Whether it wants only the branch of a combinator that was running when the coroutine failed.
-    fn follows_failure(&self) -> bool {
-        false
+    /// Whether it wants to see this branch of a combinator.
+    fn visits_branch(&self, _branch: BranchState) -> bool {
+        true
     }
+}
+
+/// What an [`Inspector`] chooses branches by.
+#[derive(Clone, Copy, Debug)]
+pub struct BranchState {
+    /// Whether it was running when the coroutine failed.
+    pub(crate) is_running: bool,
+    /// Whether a frame or a pass may wake it.
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only a fast-forward asks"))]
+    pub(crate) has_alarm: bool,
 }
 
 /// Every coroutine function inside this has the `debug` option.

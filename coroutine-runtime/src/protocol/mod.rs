@@ -22,7 +22,7 @@ pub use context::Context;
 pub(crate) use context::Deadlines;
 #[cfg(feature = "alloc")]
 pub(crate) use context::Host;
-pub use inspector::{Info, Inspector, ShowsLocals, YieldInfo, YieldSite};
+pub use inspector::{BranchState, Info, Inspector, ShowsLocals, YieldInfo, YieldSite};
 pub use loans::WithLoans;
 pub use plain_wait::PlainWait;
 pub use rollback::Rollback;

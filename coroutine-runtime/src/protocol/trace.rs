@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display};
 
-use super::{Info, Inspector, Suspended, YieldSite};
+use super::{BranchState, Info, Inspector, Suspended, YieldSite};
 
 /// One coroutine function or combinator on the way to a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ impl Inspector for Tracer<'_> {
         self.innermost.iter_mut().for_each(|frame| frame.site = info.site(index));
     }
 
-    fn follows_failure(&self) -> bool {
-        true
+    fn visits_branch(&self, branch: BranchState) -> bool {
+        branch.is_running
     }
 }
 

@@ -64,11 +64,16 @@ impl<C: Yieldable<W, Pending: Persist> + Persist, W, K: WorldKind<W>> Task<C, W,
 
     /// Becomes the saved task. `Deserialize` does the same, but gives only the format's own error.
     ///
+    /// It keeps its [limit on instant yields](Self::set_max_instant_yields) if the saved one had none.
+    ///
     /// # Errors
     ///
     /// If the save is corrupt, outdated or of another function. `self` is then unchanged.
     pub fn load(&mut self, save: &Save) -> Result<(), Error> {
-        save.to(root::TASK).map(|loaded| *self = loaded)
+        let limit = self.max_instant_yields;
+        *self = save.to(root::TASK)?;
+        self.max_instant_yields = self.max_instant_yields.or(limit);
+        Ok(())
     }
 }
 

@@ -121,7 +121,7 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
             table: SharedTable::new(Table::new(self.tag, self.order, Clock::new())),
             channels: Channels::default(),
             mailboxes: Mailboxes::default(),
-            forwards: Cell::new(0),
+            forward_horizon: Cell::new(None),
             #[cfg(feature = "fsm")]
             results: Default::default(),
         };

@@ -20,11 +20,17 @@ pub(crate) struct Channel<E> {
 }
 
 impl<E> Channel<E> {
-    /// The first published event whose number is `since` or more.
-    pub(super) fn published_from(&self, since: u64) -> Option<Ref<'_, (u64, E)>> {
-        let published = self.published.borrow();
-        Ref::filter_map(published, |events| events.get(events.partition_point(|&(number, _)| number < since))).ok()
+    /// The first event whose number is `since` or more. It has to be published, or else below the `horizon` of a
+    /// fast-forward, which leaves it pending for everybody else.
+    pub(super) fn audible_from(&self, since: u64, horizon: Option<u64>) -> Option<Ref<'_, (u64, E)>> {
+        let published = first_from(&self.published, since);
+        let Some(horizon) = horizon else { return published };
+        published.or_else(|| first_from(&self.pending, since)).filter(|event| event.0 < horizon)
     }
+}
+
+fn first_from<E>(events: &RefCell<Vec<(u64, E)>>, since: u64) -> Option<Ref<'_, (u64, E)>> {
+    Ref::filter_map(events.borrow(), |events| events.get(events.partition_point(|&(number, _)| number < since))).ok()
 }
 
 /// A channel whose type of event is hidden.
@@ -33,6 +39,9 @@ trait AnyChannel: Any {
     fn publish(&self) -> TypeId;
 
     fn first_pending(&self) -> Option<u64>;
+
+    /// The number of the latest event that it holds.
+    fn latest(&self) -> Option<u64>;
 
     fn drop_published(&self);
 
@@ -55,6 +64,10 @@ impl<E: Clone + Send + Sync + 'static> AnyChannel for Channel<E> {
 
     fn first_pending(&self) -> Option<u64> {
         self.pending.borrow().first().map(|&(number, _)| number)
+    }
+
+    fn latest(&self) -> Option<u64> {
+        self.pending.borrow().last().or(self.published.borrow().last()).map(|&(number, _)| number)
     }
 
     fn drop_published(&self) {
@@ -116,6 +129,11 @@ impl Channels {
     /// The channel of `E`, if there is one.
     pub(crate) fn find<E: 'static>(&self) -> Option<Rc<Channel<E>>> {
         (self.all.find(TypeId::of::<E>())? as Rc<dyn Any>).downcast().ok()
+    }
+
+    /// Whether it holds an event of this type, pending or published, whose number is `since` or more.
+    pub(super) fn holds_from(&self, kind: TypeId, since: u64) -> bool {
+        self.all.find(kind).and_then(|channel| channel.latest()) >= Some(since)
     }
 
     /// Publishes every pending event.

@@ -137,7 +137,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     fn clean_up(&self, index: usize, nesting: u32, world: &mut K::World<'_>) {
         let mut table = self.table_mut();
         let Some((ended, depth)) = table.begin_cleanup(index) else { return };
-        let (outer, now) = (table.set_innermost(Innermost::CLEANUP), table.now());
+        let (outer, now) = (table.set_innermost(Innermost::CLEANUP), ended.offset.applied_to(&table.now()));
         drop(table);
         let starts = self.core.starts.replace(depth.max(self.core.starts.get() + nesting));
         let _restore = OnExit(|| {

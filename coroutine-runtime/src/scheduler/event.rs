@@ -93,11 +93,10 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
         let (mut table, event_type) = (shared.table.write(), TypeId::of::<E>());
         let Some(owner) = table.executing() else { return Poll::Pending };
         let since = *self.since.get_or_insert_with(|| table.first_audible_event(owner, event_type));
-        // The frames of a fast-forward have no events, even if it is made during a pass that has.
-        if table.may_hear_events(owner)
-            && shared.forwards.get() == 0
+        let horizon = shared.forward_horizon.get();
+        if horizon.map_or_else(|| table.may_hear_events(owner), |_| !table.is_held_up(owner))
             && let Some(channel) = shared.channels.find::<E>()
-            && let Some((number, event)) = channel.published_from(since).as_deref()
+            && let Some((number, event)) = channel.audible_from(since, horizon).as_deref()
         {
             table.update_bookmarks(|marks, owner| marks.set(owner, cx.depth, event_type, number.saturating_add(1)));
             drop(table);

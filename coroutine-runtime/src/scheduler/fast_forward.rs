@@ -7,8 +7,8 @@ use super::failure::Cause;
 use super::pool::Report;
 use super::run::End;
 use super::table::{Innermost, Run};
-use super::{CoroutineId, Error, Nesting, Outcome, Scheduler, Status};
-use crate::protocol::{Info, Inspector, WaitOp, WorldKind};
+use super::{CoroutineId, Error, Nesting, OnExit, Outcome, Scheduler, Status};
+use crate::protocol::{BranchState, Info, Inspector, WaitOp, WorldKind};
 use crate::time::{Alarm, Clock, Nanos, Pass, Seconds, Time, Wakeup, nanos_of, passes, slack, to_duration};
 
 /// The frames of a fast-forward are as long as the latest real one, if that was in this range.
@@ -18,6 +18,12 @@ const DEFAULT_FRAME: Nanos = 16_666_667;
 /// The most frames that one call plays, so that an endless script cannot hang the game. Those slept through are free.
 const MAX_FRAMES: u32 = 1_000_000;
 
+/// How many frames a run may stand at waits that are polled, with no timer, before it counts as blocked. A condition may
+/// read the clock or count its calls, so one frame proves nothing.
+const MAX_STALLED_FRAMES: u32 = 4096;
+/// Finding where a run stands visits its whole state, so that is done only once in so many frames.
+const FRAMES_PER_STALL_CHECK: u32 = 64;
+
 /// Why a [`Scheduler::fast_forward`] came to an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -26,17 +32,21 @@ pub enum FastForward {
     Ended(Outcome),
     /// The time ran out. The coroutine goes on from there.
     OutOfTime,
-    /// Time alone cannot move it on. It is paused, or waits only for a condition, an event, mail, another coroutine or
-    /// background work. It goes on from there.
+    /// It is paused, or none of its waits is a timer or a tween: it waits for a condition, an event, mail, another
+    /// coroutine or background work. It goes on from there.
     Blocked,
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Runs one coroutine through up to `secs` of its own time, now. Nothing else runs, and no other wait is shortened.
     ///
-    /// It plays the coroutine's frames, with their fixed and end-of-frame passes, so the world is left as playing them
-    /// would leave it. They are as long as the latest real frame, or 1/60 s if that was under 1 ms or over 0.25 s. No
-    /// time scale applies. `secs` may be infinite, since a call gives up after a million frames in which the script ran.
+    /// It plays the coroutine's frames, with their fixed and end-of-frame passes, so it does to the world what playing
+    /// them would. Its inline children are part of it, but a coroutine that it starts or waits on by id is not moved on.
+    /// The frames are as long as the latest real one, or 1/60 s if that was under 1 ms or over 0.25 s. No time scale
+    /// applies.
+    ///
+    /// `secs` may be infinite. A call gives up after a million frames in which the script ran, or about 4,000 in which it
+    /// only polled the same conditions.
     ///
     /// ```
     /// use coroutine_runtime::{self as co, FastForward, Outcome, Scheduler, Wait};
@@ -82,12 +92,19 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             _ => return Err(Error::NotRunning(id)),
         }
         let mut clock = Clock { time: table.now_of(slot), scale: 1.0, ..*table.clock() };
+        // Short calls in a row would otherwise each drop their part of a fixed step.
+        if let skipped @ 1.. = table.lead_of(slot).scaled {
+            clock.count_fixed_steps_from(skipped);
+        }
         let run = table.begin_forward(slot);
         drop(table);
 
-        let forwarding = Nesting::new(&self.core.shared.forwards);
+        let horizon = &self.core.shared.forward_horizon;
+        let outer = horizon.replace(Some(0));
+        let forwarding = OnExit(|| horizon.set(outer));
         let played = self.play_frames(run, &mut clock, limit, world);
         drop(forwarding);
+        self.table_mut().note_forwarded(slot, &clock.time);
         let is_stopped = self.table().noted(slot).stop;
         let result = match played {
             ControlFlow::Continue(result) if !is_stopped => {
@@ -110,14 +127,23 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
     ) -> ControlFlow<End, FastForward> {
         let frame = Some(nanos_of(clock.time.real_dt)).filter(|frame| USUAL_FRAMES.contains(frame));
-        let (frame, mut left, mut stall) = (frame.unwrap_or(DEFAULT_FRAME), limit, self.stall_of(run));
-        for _ in 0..MAX_FRAMES {
+        let (frame, mut left) = (frame.unwrap_or(DEFAULT_FRAME), limit);
+        let (mut stall, mut stalled_since) = (None, 0);
+        for played in 0..MAX_FRAMES {
             let (wakeup, has_news) = (self.table().wakeup(run.slot), self.has_news(run));
             let Some(frames) = has_news.then_some(1).or(frames_until(wakeup, &clock.time, frame)) else {
                 return ControlFlow::Continue(FastForward::Blocked);
             };
             if left <= slack(limit) {
                 break;
+            }
+            if played % FRAMES_PER_STALL_CHECK == 0 {
+                let before = core::mem::replace(&mut stall, self.stall_of(run));
+                if stall.is_none() || stall != before {
+                    stalled_since = played;
+                } else if played - stalled_since >= MAX_STALLED_FRAMES {
+                    break;
+                }
             }
             let idle = (frames.min(left / frame) - 1).max(0);
             clock.skip(idle, frame);
@@ -129,12 +155,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                     return ControlFlow::Continue(FastForward::Blocked);
                 }
             }
-            let before = core::mem::replace(&mut stall, self.stall_of(run));
-            if stall.is_some() && stall == before && !(has_news || self.has_news(run)) {
-                return ControlFlow::Continue(FastForward::Blocked);
-            }
         }
-        ControlFlow::Continue(FastForward::OutOfTime)
+        ControlFlow::Continue(if self.stall_of(run).is_some() { FastForward::Blocked } else { FastForward::OutOfTime })
     }
 
     fn play_pass(&self, run: Run, now: &Time, world: &mut K::World<'_>) -> ControlFlow<End> {
@@ -145,6 +167,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         } else if !table.wakeup(run.slot).is_due(now) {
             return ControlFlow::Continue(());
         }
+        let horizon = if now.pass == Pass::Update { table.events_emitted() } else { 0 };
+        self.core.shared.forward_horizon.set(Some(horizon));
         let (outer, lead) = (table.set_innermost(Innermost::run(run)), table.lead_of(run.slot));
         drop(table);
         let _nesting = Nesting::new(&self.core.starts);
@@ -168,24 +192,29 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         ControlFlow::Continue(())
     }
 
-    /// Whether a wait on an id or for mail can end in the next update pass.
+    /// Whether a wait on an id, for an event or for mail can end in the next update pass.
     ///
     /// It asks the state, since the table may still hold the subscription of a branch that has lost.
     fn has_news(&self, run: Run) -> bool {
         let (table, found) = (self.table(), Cell::new(false));
-        self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| {
-            pending.visit_waits(WaitOp::ListJoins(&|ticket| found.set(found.get() || table.is_answered(ticket))));
-            pending
-                .visit_waits(WaitOp::ListReceives(&|kind| found.set(found.get() || table.has_arrived(run.slot, kind))));
-        });
+        let note = |is_news: bool| found.set(found.get() || is_news);
+        if table.has_signal_subscriptions(run.slot) || table.mailbox_len(run.slot) > 0 {
+            self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| {
+                let channels = &self.core.shared.channels;
+                pending.visit_waits(WaitOp::ListJoins(&|ticket| note(table.is_answered(ticket))));
+                pending.visit_waits(WaitOp::ListEvents(&|kind, since| note(channels.holds_from(kind, since))));
+                pending.visit_waits(WaitOp::ListReceives(&|kind| note(table.has_arrived(run.slot, kind))));
+            });
+        }
         found.get()
     }
 
-    /// A hash of where a run stands, if time can end none of its waits.
-    ///
-    /// A condition asks for every frame, so only this tells that it is stuck: nothing else runs that could change the
-    /// world, and the run itself has not moved in a whole frame.
+    /// A hash of where a run stands, unless the passing of time is sure to end one of its waits.
     fn stall_of(&self, run: Run) -> Option<u64> {
+        let is_timer = |alarm| matches!(alarm, Alarm::Scaled(_) | Alarm::Real(_));
+        if self.table().wakeup(run.slot).to_set().iter().any(is_timer) || self.has_news(run) {
+            return None;
+        }
         let mut stall = Stall(None);
         self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| {
             stall.0 = Some(0);
@@ -226,5 +255,9 @@ impl Inspector for Stall {
 
     fn ends_in_time(&mut self) {
         self.0 = None;
+    }
+
+    fn visits_branch(&self, branch: BranchState) -> bool {
+        branch.has_alarm
     }
 }

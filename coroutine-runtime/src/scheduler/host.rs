@@ -38,8 +38,12 @@ impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     }
 
     fn skip_branches(&self, paths: Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64> {
-        // A fast-forward delivers answers with no pass, and so without their paths.
-        if self.core.shared.forwards.get() > 0 { None } else { self.table_mut().skip_branches(paths, answered) }
+        let mut table = self.table_mut();
+        // A fast-forward delivers answers and events with no pass, and so cannot tell which branches they are for.
+        if self.core.shared.forward_horizon.get().is_some() && table.has_signal_subscriptions(table.executing()?) {
+            return None;
+        }
+        table.skip_branches(paths, answered)
     }
 
     fn own_clocks(&self) -> (Time, Shift) {

@@ -1,11 +1,11 @@
 //! Sending values to coroutines, and waiting for them.
 
 use core::any::{TypeId, type_name};
+use core::cell::Cell;
 use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use super::table::Table;
 use super::{CoroutineId, Error, Group, Scheduler, Shared, Status};
 use crate::combinators::chain::chainable;
 use crate::protocol::rollback::rollback_by_clone;
@@ -47,11 +47,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// # Errors
     ///
     /// If the coroutine has ended, the group has been removed, or a mailbox is at its
-    /// [limit](Self::set_mailbox_limit). Nobody gets the value then.
+    /// [limit](Self::set_mailbox_limit). In a group, the members that have room still get the value, and the error
+    /// names the first that has none. So a member that never reads its mail holds up no other.
     pub fn send<T: Clone + Send + Sync + 'static>(&self, to: impl Into<Recipient>, value: T) -> Result<(), Error> {
         match to.into() {
             Recipient::Coroutine(id) => self.post(id, value),
-            Recipient::Group(group) => self.send_to_group(group, &|id| _ = self.post(id, value.clone())),
+            Recipient::Group(group) => self.send_to_group(group, &|id| self.post(id, value.clone())),
         }
     }
 
@@ -65,30 +66,26 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     fn count_sent(&self, id: CoroutineId, kind: TypeId) -> Result<(u32, usize), Error> {
         let mut table = self.table_mut();
         let slot = table.find(id).ok_or(Error::UnknownId(id))?;
-        if !takes_mail(&table, slot) {
+        if !matches!(table.status(slot), Some(Status::Idle | Status::Running | Status::Paused)) {
             return Err(Error::NotRunning(id));
         }
-        self.check_room(&table, slot)?;
+        let limit = self.core.mailbox_limit.get();
+        if table.mailbox_len(slot) >= limit {
+            return Err(Error::MailboxFull { id, limit });
+        }
         table.note_sent(slot, kind);
         Ok((slot, table.slots()))
     }
 
-    fn check_room(&self, table: &Table, slot: u32) -> Result<(), Error> {
-        let limit = self.core.mailbox_limit.get();
-        if table.mailbox_len(slot) < limit { Ok(()) } else { Err(Error::MailboxFull { id: table.id(slot), limit }) }
-    }
-
-    fn send_to_group(&self, group: Group, post: &dyn Fn(CoroutineId)) -> Result<(), Error> {
-        let table = self.table();
-        let group = table.find_group(group).ok_or(Error::UnknownGroup(group))?;
-        let recipients = table.members(group).filter(|&slot| takes_mail(&table, slot));
-        { recipients }.try_for_each(|slot| self.check_room(&table, slot))?;
-        drop(table);
+    fn send_to_group(&self, group: Group, post: &dyn Fn(CoroutineId) -> Result<(), Error>) -> Result<(), Error> {
+        let (group, result) = (self.find_group(group).ok_or(Error::UnknownGroup(group))?, Cell::new(Ok(())));
         self.for_each(Some(group), |_, id| {
-            post(id);
+            if let full @ Err(Error::MailboxFull { .. }) = post(id) {
+                result.set(result.get().and(full));
+            }
             true
         });
-        Ok(())
+        result.get()
     }
 
     /// How many values wait in the mailbox of a coroutine.
@@ -104,21 +101,18 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.mailbox_limit.set(limit);
     }
 
-    /// Drops the values in the mailbox of `slot`, for which the table has [noted](Table::note_emptied) that.
+    /// Drops the values in the mailbox of `slot`, for which the table has noted that.
     #[cold]
     pub(super) fn drop_mail(&self, slot: u32) {
         self.core.shared.mailboxes.empty(Some(slot), &self.core.failures);
     }
 }
 
-fn takes_mail(table: &Table, slot: u32) -> bool {
-    matches!(table.status(slot), Some(Status::Idle | Status::Running | Status::Paused))
-}
-
 /// Takes the oldest value of type `T` from the coroutine's mailbox, at once if there is one.
 ///
 /// Otherwise it sleeps, at no cost a frame, until one is [sent](Scheduler::send), and goes on at its next turn in an
-/// update pass. If it loses a [`race`](crate::race) or [times out](crate::timeout), it has taken nothing.
+/// update pass. If it loses a [`race`](crate::race) or [times out](crate::timeout), it has taken nothing. A child or an
+/// [`all`](crate::all) that loses later does not give back what it has received.
 ///
 /// ```
 /// use coroutine_runtime::{self as co, Scheduler, Wait};

@@ -131,8 +131,8 @@ struct Shared {
     table: SharedTable,
     channels: Channels,
     mailboxes: Mailboxes,
-    /// How many fast-forwards are on the stack.
-    forwards: Cell<u32>,
+    /// During a fast-forward, the number of the first event that the pass being played does not deliver.
+    forward_horizon: Cell<Option<u64>>,
     #[cfg(feature = "fsm")]
     results: Rc<GroupResults>,
 }

@@ -8,7 +8,7 @@ use super::channels::ChannelCopy;
 use super::mailboxes::QueuesCopy;
 use super::pool::PoolCopy;
 use super::table::Table;
-use super::{Error, Order, Scheduler};
+use super::{Error, OnExit, Order, Scheduler};
 use crate::protocol::{Owned, WorldKind};
 use crate::time::{Clock, Time};
 
@@ -107,7 +107,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             // A `Clone` may have emitted one.
             shared.channels.drop_pending(&self.core.failures);
             snapshot.channels.iter().flatten().for_each(|copy| copy.restore(&shared.channels));
+            // If a `Clone` panics, the mail so far must not reach the next coroutines in those slots.
+            let undo = OnExit(|| shared.mailboxes.empty(None, &self.core.failures));
             snapshot.mailboxes.iter().flatten().for_each(|copy| copy.restore(&shared.mailboxes));
+            core::mem::forget(undo);
             #[cfg(feature = "fsm")]
             shared.results.restore(&snapshot.results);
             let mut table = self.table_mut();

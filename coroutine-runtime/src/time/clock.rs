@@ -67,6 +67,13 @@ impl Clock {
         self.unstepped = self.unstepped.saturating_add(span) % self.fixed_step;
     }
 
+    /// Has the next fixed pass come when it would if `span` had gone by since one.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn count_fixed_steps_from(&mut self, span: Nanos) {
+        self.unstepped = 0;
+        self.take_fixed_steps(span);
+    }
+
     fn apply_scale(&mut self, dt: Delta) -> Delta {
         if self.scale == 1.0 {
             return dt;

@@ -109,7 +109,6 @@ impl<T> ShowsLocals for CustomRun<T> {}
 impl<T> Suspended for CustomRun<T> {
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter(type_name::<T>());
-        inspector.ends_in_time();
         inspector.leave();
     }
 }

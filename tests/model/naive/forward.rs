@@ -27,8 +27,9 @@ impl Naive {
     }
 
     fn play_frames(&self, who: Who, mut left: i64) -> FastForward {
-        let state = self.state();
-        let (mut reading, mut unstepped, frame) = (state.now(who).reading, state.unstepped, state.real_dt);
+        let mut state = self.state();
+        let (mut reading, frame, skipped) = (state.now(who).reading, state.real_dt, state.run(who).ahead.1 as i64);
+        let mut unstepped = if skipped > 0 { skipped % FIXED_STEP } else { state.unstepped };
         drop(state);
         loop {
             let mut state = self.state();
@@ -53,7 +54,14 @@ impl Naive {
     fn play_pass(&self, who: Who, pass: Pass, reading: Reading) -> Option<FastForward> {
         let dt = if pass == Pass::Fixed { FIXED_STEP as f64 } else { reading.dt };
         let now = Now { reading: Reading { dt, ..reading }, pass: Some(pass), is_forwarded: true };
-        if let Some(outcome) = self.take_turn(who, now) {
+        // An update pass has every event that has not been dropped yet.
+        let mut state = self.state();
+        let outer = state.audible.clone();
+        state.audible.end = if pass == Pass::Update { state.events.len() } else { outer.start };
+        drop(state);
+        let outcome = self.take_turn(who, now);
+        self.state().audible = outer;
+        if let Some(outcome) = outcome {
             return Some(FastForward::Ended(outcome));
         }
         let mut state = self.state();

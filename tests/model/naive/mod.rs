@@ -124,7 +124,10 @@ impl State {
     fn send(&mut self, targets: Vec<Who>, mail: Mail) -> bool {
         let targets: Vec<_> = targets.into_iter().filter(|&who| self.takes_mail(who)).collect();
         let has_room = targets.iter().all(|who| self.all[who].mail.len() < MAILBOX_LIMIT);
-        targets.into_iter().filter(|_| has_room).for_each(|who| self.co(who).mail.push(mail));
+        for who in targets {
+            let mailbox = &mut self.co(who).mail;
+            mailbox.extend((mailbox.len() < MAILBOX_LIMIT).then_some(mail));
+        }
         has_room
     }
 
@@ -347,7 +350,7 @@ impl Naive {
             }
         }
         let mut state = self.state();
-        (state.pass, state.audible) = (None, 0..0);
+        (state.pass, state.audible) = (None, state.published..state.published);
     }
 
     /// Resumes a coroutine if its wait is over, and tells how it ended.

@@ -64,7 +64,8 @@ impl Waiting {
     /// Whether frames alone can move it on.
     pub fn can_go_on(&self, state: &State, who: Who) -> bool {
         self.branches.iter().any(|branch| match *branch {
-            Branch::Join(_) | Branch::Event(_) | Branch::Done(_) => false,
+            Branch::Join(_) | Branch::Done(_) => false,
+            Branch::Event(since) => since.max(state.audible.start) < state.events.len(),
             Branch::Mail(is_signed) => state.all[&who].mail.iter().any(|mail| mail.is_signed == is_signed),
             _ => true,
         })
@@ -150,7 +151,7 @@ impl State {
                 Heard::Ended(outcome)
             }
             Branch::Mail(is_signed) if updating => return self.take_mail(who, is_signed),
-            Branch::Event(_) if self.status(who) == Some(Status::Paused) || now.is_forwarded => return branch,
+            Branch::Event(_) if self.status(who) == Some(Status::Paused) => return branch,
             Branch::Event(since) if self.audible.contains(&since.max(self.audible.start)) => {
                 Heard::Event(self.events[since.max(self.audible.start)])
             }

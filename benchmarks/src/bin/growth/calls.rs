@@ -78,6 +78,15 @@ fn in_one_group<T>(count: usize, call: impl FnOnce(&Scheduler, Group) -> T) -> D
     time(|| call(&sched, group))
 }
 
+/// Times `call` on one group that holds a group for everybody.
+fn in_nested<T>(count: usize, call: impl FnOnce(&Scheduler, Group) -> T) -> Duration {
+    let sched = Scheduler::new();
+    let group = sched.new_group();
+    (0..count).for_each(|nth| _ = sched.spawn_in(sched.new_group_in(group), repeat(wait(nth))));
+    sched.tick(0.02, &mut ());
+    time(|| call(&sched, group))
+}
+
 fn frames(sched: &Scheduler) {
     (0..20).for_each(|_| sched.tick(0.05, &mut ()));
 }
@@ -125,6 +134,23 @@ pub const SCENES: &[Scene] = &[
     ("stop_group of all", |n| in_one_group(n, Scheduler::stop_group)),
     ("remove_group of all", |n| in_one_group(n, Scheduler::remove_group)),
     ("pause_group of all", |n| in_one_group(n, |sched, group| (sched.pause_group(group), sched.continue_group(group)))),
+    ("new_group_in", |n| each(n, |sched, _, group| sched.new_group_in(group))),
+    ("hold_group of one", |n| each(n, |sched, _, group| (sched.hold_group(group), sched.release_group(group)))),
+    ("hold_group of nested groups", |n| in_nested(n, |sched, all| (sched.hold_group(all), sched.release_group(all)))),
+    ("remove_group of nested groups", |n| in_nested(n, Scheduler::remove_group)),
+    ("set_group_time_scale of one", |n| each(n, |sched, _, group| sched.set_group_time_scale(group, 0.5))),
+    ("set_group_time_scale of nested groups, and tick", |n| {
+        in_nested(n, |sched, all| (sched.set_group_time_scale(all, 0.5), frames(sched)))
+    }),
+    ("send", |n| each(n, |sched, id, _| sched.send(id, 1_u8))),
+    ("send to nested groups", |n| in_nested(n, |sched, all| sched.send(all, 1_u8))),
+    ("stop with mail", |n| each_after(n, |sched, id, _| _ = sched.send(id, 1_u8), |sched, id, _| sched.stop(id))),
+    ("fast_forward", |n| each(n, |sched, id, _| sched.fast_forward(id, 0.1, &mut ()))),
+    ("fast_forward of a long list", |n| {
+        let sched = Scheduler::new();
+        let id = sched.spawn(co::all(Vec::from_iter((0..n).map(|nth| Wait::Secs(0.1 * nth as f32)))));
+        time(|| sched.fast_forward(id, f32::INFINITY, &mut ()))
+    }),
     ("stop_all", |n| once(n, Scheduler::stop_all)),
     ("shutdown", |n| once(n, |sched| sched.shutdown(&mut ()))),
     ("drop", |n| {

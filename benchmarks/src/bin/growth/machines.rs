@@ -68,6 +68,7 @@ pub const SCENES: &[Scene] = &[
     }),
     ("machines: destroy", |n| each(n, |manager, id| manager.destroy(id, &mut ()))),
     ("machines: find_all", |n| once(n, |manager, _| manager.find_all::<()>())),
+    ("machines: list", |n| once(n, |manager, _| manager.list())),
     ("machines: update", |n| once(n, |manager, _| manager.update(0.1, 0.1, &mut ()))),
     ("machines: destroy_all", |n| once(n, |manager, _| manager.destroy_all(&mut ()))),
     ("machines: a Goto each", |n| {

@@ -3,6 +3,9 @@
 //! `send` cannot ask for serde's traits, but each `receive` in a script that saves has them. So a script lists the types
 //! that it can ever receive, and its mailbox is written and read with that list. A value of any other type could never
 //! leave the mailbox, and is left out.
+//!
+//! Values are filed under their type's Rust name. The name in serde would not tell `Vec<Fire>` from `Vec<Ice>`, or one
+//! `transparent` wrapper from another.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
@@ -12,11 +15,13 @@ use core::any::TypeId;
 
 use crate::save::Error;
 use crate::save::record::{Persist, Reader, SavedValue, Writer};
-use crate::save::type_name::type_name;
+use crate::save::type_name::{type_name, without_paths};
 use crate::save::value::{Value, ValueError};
-use crate::save::wire::{self, key, script};
+use crate::save::wire::{key, script};
 use crate::scheduler::mail::{Receive, Receiving, receive};
 use crate::scheduler::mailboxes::Mailboxes;
+
+const NAMESAKES: &str = "its script receives another type with the same name and path; rename one of them";
 
 /// The types that one script can receive, in any of its children.
 #[derive(Default)]
@@ -28,8 +33,8 @@ pub struct MailTypes {
 
 struct MailType {
     id: TypeId,
-    /// Its name in serde, and how many types of the script so far have that name.
-    name: (String, usize),
+    /// Its Rust name without paths and with them, and its name in serde, by which a type that is renamed keeps its mail.
+    names: [String; 3],
     write: fn(&Mailboxes, u32) -> Result<Vec<Value>, ValueError>,
     read: fn(&Value) -> Result<Post, ValueError>,
 }
@@ -56,11 +61,10 @@ impl MailTypes {
         if self.types.iter().any(|known| known.id == TypeId::of::<T>()) {
             return;
         }
-        let name = type_name::<T>();
-        let namesakes = self.types.iter().filter(|known| known.name.0 == name).count();
+        let path = core::any::type_name::<T>();
         self.types.push(MailType {
             id: TypeId::of::<T>(),
-            name: (name, namesakes + 1),
+            names: [without_paths(path), path.into(), type_name::<T>()],
             write: |mailboxes, slot| match mailboxes.find::<T>() {
                 Some(queues) => queues.borrow().iter(slot).map(Value::of).collect(),
                 None => Ok(Vec::new()),
@@ -72,13 +76,24 @@ impl MailTypes {
         });
     }
 
+    /// The type that a save calls `key`. The first kind of name that any type has decides, and two types mean none.
+    fn find(&self, key: &str) -> Option<&MailType> {
+        let named = |kind: usize| Vec::from_iter(self.types.iter().filter(|mail| mail.names[kind] == key));
+        let found = (0..3).map(named).find(|found| !found.is_empty())?;
+        (found.len() == 1).then(|| found[0])
+    }
+
     /// Adds the mailbox of `slot` to the record of its coroutine, unless that holds nothing.
     pub(super) fn write(&self, mailboxes: &Mailboxes, slot: u32, record: &mut Writer<'_>) -> Result<(), Error> {
         let mut lists = Vec::new();
         for mail in &self.types {
-            let unsaveable = |cause| Error::unsaveable(cause).at(format_args!("a `{}` in a mailbox", mail.name.0));
-            let values = (mail.write)(mailboxes, slot).map_err(unsaveable)?;
-            lists.extend((!values.is_empty()).then(|| (Value::text(mail.key()), Value::List(values))));
+            let place = |error: Error| error.at(format_args!("a `{}` in a mailbox", mail.names[0]));
+            let values = (mail.write)(mailboxes, slot).map_err(Error::unsaveable).map_err(place)?;
+            if !values.is_empty() {
+                let key = mail.names[..2].iter().find(|key| self.find(key).is_some_and(|found| found.id == mail.id));
+                let key = key.ok_or_else(|| place(Error::unsaveable(NAMESAKES)))?;
+                lists.push((Value::text(key.clone()), Value::List(values)));
+            }
         }
         if !lists.is_empty() {
             record.put(script::MAIL, Value::Map(lists));
@@ -89,28 +104,21 @@ impl MailTypes {
     pub(super) fn read(&self, record: &mut Reader<'_>) -> Result<Vec<LoadedMail>, Error> {
         let Some(lists) = record.take_optional(script::MAIL) else { return Ok(Vec::new()) };
         let (mut lists, mut loaded) = (Reader::new(record.save, lists)?, Vec::new());
-        for (mail, key) in self.types.iter().map(|mail| (mail, mail.key())) {
+        while let Some(key) = lists.leftover() {
+            let values = lists.list(key)?;
+            let mail = self.find(key).ok_or_else(|| {
+                Error::outdated(format_args!(
+                    "its mailbox holds a `{key:.80}`, and it no longer receives exactly one type of that name; if you \
+                     renamed the type, give it `#[serde(rename = \"{key:.80}\")]`"
+                ))
+            })?;
             let misfit =
                 |cause| Error::outdated(format_args!("a `{key}` in its mailbox does not fit its type: {cause}"));
-            for value in if lists.has(&key) { lists.list(&key)? } else { &[] } {
+            for value in values {
                 loaded.push((mail.id, (mail.read)(value).map_err(misfit)?));
             }
         }
-        match lists.leftover() {
-            Some(key) => {
-                Err(Error::outdated(format_args!("its mailbox holds a `{key:.80}`, which it no longer receives")))
-            }
-            None => Ok(loaded),
-        }
-    }
-}
-
-impl MailType {
-    fn key(&self) -> String {
-        match &self.name {
-            (name, 1) => name.clone(),
-            (name, ordinal) => wire::local::repeated(name, *ordinal),
-        }
+        Ok(loaded)
     }
 }
 

@@ -40,6 +40,12 @@ impl Table {
         self.leads.get(slot as usize).copied().filter(|_| self.has_own_clock(slot)).unwrap_or_default()
     }
 
+    /// From the scheduler's clocks to those that the run sees.
+    #[cold]
+    pub(super) fn offset_of(&self, slot: u32) -> Shift {
+        Shift::freeze(&self.now()).then(&Shift::thaw(&self.now_of(slot))).then(&self.lead_of(slot))
+    }
+
     pub(super) fn add_lead(&mut self, slot: u32, more: &Shift) {
         self.give_own_clock(slot);
         *slot_in(&mut self.leads, slot, Shift::default()) = self.lead_of(slot).then(more);

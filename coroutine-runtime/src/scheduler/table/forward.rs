@@ -25,6 +25,16 @@ impl Table {
         self.signals.joins.lists[ticket].payload.answer != Answer::Unknown
     }
 
+    /// Whether it may be waiting on an id or for an event.
+    pub fn has_signal_subscriptions(&self, slot: u32) -> bool {
+        self.signals.joins.tickets(slot).chain(self.signals.listeners.tickets(slot)).next().is_some()
+    }
+
+    /// The number that the next event will have.
+    pub fn events_emitted(&self) -> u64 {
+        self.signals.emitted
+    }
+
     /// Lets its waits on ids end, as the beginning of an update pass does.
     pub fn deliver_answers(&mut self, slot: u32) {
         self.signals.joins.for_owner(slot, |joins, ticket| joins[ticket].payload.answer.deliver());
@@ -43,13 +53,18 @@ impl Table {
         Ok(())
     }
 
-    /// Ends the fast-forward of a run that has come to `now`, and files it unless it is paused. Its state needs the
-    /// returned shift.
-    pub fn end_forward(&mut self, slot: u32, now: &Time) -> Shift {
-        let (began, frozen) = (self.now_of(slot), Shift::freeze(now));
+    /// Adds to the lead of a run that has come to `now`.
+    pub fn note_forwarded(&mut self, slot: u32, now: &Time) {
+        let began = self.now_of(slot);
         if now.frame != began.frame {
             self.add_lead(slot, &Shift::freeze(&began).then(&Shift::thaw(now)));
         }
+    }
+
+    /// Ends the fast-forward of a run that has come to `now`, and files it unless it is paused. Its state needs the
+    /// returned shift.
+    pub fn end_forward(&mut self, slot: u32, now: &Time) -> Shift {
+        let frozen = Shift::freeze(now);
         self.shift_wakeup(slot, &frozen);
         let entry = &mut self.entries[slot as usize];
         entry.set(Flags::EXECUTING, false);

@@ -147,11 +147,12 @@ impl Table {
         self.groups.for_each_within(root, |groups, group| {
             let record = &mut groups.records[group as usize];
             *record = GroupRecord::vacant(record.generation + 1);
-            groups.set_clock(group, None);
         });
     }
 
     pub fn recycle_group(&mut self, root: u32) {
+        // The clocks last until now, since the members' cleanups go on from them.
+        self.groups.for_each_within(root, |groups, group| groups.set_clock(group, None));
         let Groups { records, free, members, nesting, .. } = &mut self.groups;
         let mut next = Some(root);
         while let Some(group) = next {

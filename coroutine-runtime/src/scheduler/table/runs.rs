@@ -16,6 +16,7 @@ use super::order::Start;
 use super::{NONE, Table, grow, slot_in, sort_pairs};
 use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::{CoroutineId, Outcome, Status};
+use crate::time::Shift;
 
 /// A run, and where its state lies.
 #[derive(Clone, Copy)]
@@ -39,6 +40,8 @@ pub struct EndedRun {
     pub id: CoroutineId,
     pub start: Start,
     pub cell: u32,
+    /// How far the clocks that it saw were from the scheduler's, so that its cleanups do not see them jump.
+    pub offset: Shift,
 }
 
 /// What the table knows of a registered coroutine, beyond its entry.
@@ -293,8 +296,9 @@ impl Table {
         if self.entries[slot as usize].has(Flags::LISTENING) {
             self.sweep_subscriptions(slot, false);
         }
+        let offset = if self.has_own_clock(slot) { self.offset_of(slot) } else { Shift::default() };
         let (id, entry) = (self.id(slot), &mut self.entries[slot as usize]);
-        let ended = EndedRun { id, start: entry.start(), cell: entry.cell() };
+        let ended = EndedRun { id, start: entry.start(), cell: entry.cell(), offset };
         self.stopping -= u32::from(entry.has(Flags::STOP));
         if entry.has(Flags::REGISTERED) {
             entry.end_run(outcome);
