@@ -144,7 +144,7 @@ fn each_kind_of_condition_is_named() {
         yield_!(co::race((
             co::wait_while(|hp: &u32| {
                 // Line breaks and comments do not spread it over the tree.
-                *hp > floor
+                *hp > floor // Nor does one at the end of a line.
             }),
             co::wait_for(HpBelow(10))
         )));

@@ -99,6 +99,20 @@ impl Table {
         }
     }
 
+    /// Takes away the clock of a group whose members are about to be stopped. Their leads make up for it, so that their
+    /// cleanups see no jump.
+    pub(super) fn remove_clock(&mut self, group: u32) {
+        let offset = Shift::freeze(&self.now()).then(&Shift::thaw(&self.now_in(group)));
+        let mut next = self.groups.clock(group).and(self.groups.members.first(group));
+        while let Some(slot) = next {
+            if self.has_own_clock(slot) {
+                self.add_lead(slot, &offset);
+            }
+            next = self.groups.members.next(slot);
+        }
+        self.groups.set_clock(group, None);
+    }
+
     /// The rate that the clock of a group should have, if that of its parent is right.
     pub(super) fn rate_of(&self, group: u32) -> f64 {
         let outer = self.groups.nesting.of(group).and_then(|parent| self.groups.clock(parent));

@@ -144,15 +144,16 @@ impl Table {
     /// [`recycle_group`](Self::recycle_group) follows once their members have been stopped.
     pub fn close_group(&mut self, root: u32) {
         self.groups.nesting.withdraw(root);
-        self.groups.for_each_within(root, |groups, group| {
-            let record = &mut groups.records[group as usize];
+        let mut next = Some(root);
+        while let Some(group) = next {
+            self.remove_clock(group);
+            let record = &mut self.groups.records[group as usize];
             *record = GroupRecord::vacant(record.generation + 1);
-        });
+            next = self.groups.next_within(root, group);
+        }
     }
 
     pub fn recycle_group(&mut self, root: u32) {
-        // The clocks last until now, since the members' cleanups go on from them.
-        self.groups.for_each_within(root, |groups, group| groups.set_clock(group, None));
         let Groups { records, free, members, nesting, .. } = &mut self.groups;
         let mut next = Some(root);
         while let Some(group) = next {
