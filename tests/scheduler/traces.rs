@@ -80,3 +80,14 @@ fn a_cleanup_is_named_after_a_return_and_after_a_stop() {
     assert_eq!(trace(|sched| _ = sched.spawn(guarded(Wait::NextFrame))), expected);
     assert_eq!(trace(|sched| _ = sched.stop(sched.execute_once(guarded(Wait::Secs(1.0)), &mut ()))), expected);
 }
+
+#[test]
+fn each_cleanup_of_a_long_list_is_named() {
+    let sched = Scheduler::new();
+    let failures = collect_failures(&sched);
+    let id = sched.execute_once(co::all(Vec::from_iter((0..40).map(|_| guarded(Wait::Secs(1.0))))), &mut ());
+    sched.stop(id);
+    sched.run_cleanups(&mut ());
+    let names = |failure: &co::Failure| Vec::from_iter(failure.trace().iter().map(|frame| frame.name));
+    assert_eq!(Vec::from_iter(failures.borrow().iter().map(names)), [["all", "guarded", "race", "refuse"]; 40]);
+}

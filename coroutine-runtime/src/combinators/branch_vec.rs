@@ -10,7 +10,7 @@ use core::mem;
 use super::branch::{AllBranch, Branch, BranchContext, PendingBranches, ResumeBranches};
 use super::branches::{BranchSet, Branches};
 use super::due_tree::{BLOCK, DueTree};
-use crate::protocol::{Context, Inspector, Resume, Rollback, ShowsLocals, Suspended, WaitOp, Yieldable};
+use crate::protocol::{BranchState, Context, Inspector, Resume, Rollback, ShowsLocals, Suspended, WaitOp, Yieldable};
 
 #[derive(Clone)]
 pub struct BranchVec<B> {
@@ -157,7 +157,13 @@ impl<B: Suspended> Suspended for BranchVec<B> {
     }
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
-        self.items.iter().for_each(|branch| branch.inspect(inspector));
+        // A driver traces each panic of a halt or a cleanup. Only the branch that those have reached can be running.
+        let reached = self.long.as_ref().map_or(0, |long| long.halted.max(long.cleaned));
+        if reached > 0 && !inspector.visits_branch(BranchState { is_running: false, has_alarm: true }) {
+            self.items.get(reached).into_iter().for_each(|branch| branch.inspect(inspector));
+        } else {
+            self.items.iter().for_each(|branch| branch.inspect(inspector));
+        }
     }
 }
 

@@ -48,6 +48,20 @@ fn fail() {
     std::panic::resume_unwind(Box::new(()));
 }
 
+struct FailOnDrop;
+
+impl Drop for FailOnDrop {
+    fn drop(&mut self) {
+        std::panic::resume_unwind(Box::new(()));
+    }
+}
+
+#[co::coroutine]
+fn fail_when_stopped() {
+    let _guard = FailOnDrop;
+    yield_!(AGES);
+}
+
 #[co::coroutine]
 fn join(id: CoroutineId) {
     yield_!(id);
@@ -107,6 +121,11 @@ pub const SCENES: &[Scene] = &[
     ("cleanups that panic", |n| {
         let sched = Scheduler::new();
         sched.execute_once(co::all(Vec::from_iter((0..n).map(|_| repeat(AGES).finally(fail())))), &mut ());
+        stop_all_and_clean_up(&sched)
+    }),
+    ("destructors that panic", |n| {
+        let sched = Scheduler::new();
+        sched.execute_once(co::all(Vec::from_iter((0..n).map(|_| fail_when_stopped()))), &mut ());
         stop_all_and_clean_up(&sched)
     }),
     ("failures in a pass", |n| {
