@@ -115,6 +115,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         }
     }
 
+    /// Out of line, so that the check above is small enough to be inlined into each frame.
+    #[inline(never)]
     fn run_busy_pass(&self, pass: Pass, world: &mut K::World<'_>) {
         let (channels, mut table) = (&self.core.shared.channels, self.table_mut());
         let has_events = pass == Pass::Update && table.has_pending_events();
