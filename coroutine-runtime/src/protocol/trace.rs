@@ -10,7 +10,8 @@ use super::{BranchState, Info, Inspector, Suspended, YieldSite};
 pub struct TraceFrame {
     /// The name of the function, or of a combinator or a wait.
     pub name: &'static str,
-    /// The yield that it was at. `None` for a combinator or a wait, and for a function that panicked between two yields.
+    /// The yield that it was at. `None` for a combinator or a wait, and for a function that panicked between two
+    /// yields.
     pub site: Option<YieldSite>,
 }
 

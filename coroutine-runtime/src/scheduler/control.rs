@@ -318,8 +318,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.len() == 0
     }
 
-    /// Sets or lifts the limit of [`SchedulerBuilder::max_instant_yields`](super::SchedulerBuilder::max_instant_yields),
-    /// from the next pass or start on. A restore or a load leaves it as it is.
+    /// Sets or lifts the limit of
+    /// [`SchedulerBuilder::max_instant_yields`](super::SchedulerBuilder::max_instant_yields), from the next pass or
+    /// start on. A restore or a load leaves it as it is.
     pub fn set_max_instant_yields(&self, limit: Option<u32>) {
         self.core.max_instant_yields.set(limit.and_then(|limit| NonZeroU32::new(limit.max(1))));
     }

@@ -18,8 +18,8 @@ const DEFAULT_FRAME: Nanos = 16_666_667;
 /// The most frames that one call plays, so that an endless script cannot hang the game. Those slept through are free.
 const MAX_FRAMES: u32 = 1_000_000;
 
-/// How many frames a run may stand at waits that are polled, with no timer, before it counts as blocked. A condition may
-/// read the clock or count its calls, so one frame proves nothing.
+/// How many frames a run may stand at waits that are polled, with no timer, before it counts as blocked. A condition
+/// may read the clock or count its calls, so one frame proves nothing.
 const MAX_STALLED_FRAMES: u32 = 4096;
 /// Finding where a run stands visits its whole state, so that is done only once in so many frames.
 const FRAMES_PER_STALL_CHECK: u32 = 64;
@@ -41,12 +41,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Runs one coroutine through up to `secs` of its own time, now. Nothing else runs, and no other wait is shortened.
     ///
     /// It plays the coroutine's frames, with their fixed and end-of-frame passes, so it does to the world what playing
-    /// them would. Its inline children are part of it, but a coroutine that it starts or waits on by id is not moved on.
-    /// The frames are as long as the latest real one, or 1/60 s if that was under 1 ms or over 0.25 s. No time scale
-    /// applies.
+    /// them would. Its inline children are part of it, but a coroutine that it starts or waits on by id is not moved
+    /// on. The frames are as long as the latest real one, or 1/60 s if that was under 1 ms or over 0.25 s. No time
+    /// scale applies.
     ///
-    /// `secs` may be infinite. A call gives up after a million frames in which the script ran, or about 4,000 in which it
-    /// only polled the same conditions.
+    /// `secs` may be infinite. A call gives up after a million frames in which the script ran, or about 4,000 in which
+    /// it only polled the same conditions.
     ///
     /// ```
     /// use coroutine_runtime::{self as co, FastForward, Outcome, Scheduler, Wait};

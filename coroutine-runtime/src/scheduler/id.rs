@@ -78,7 +78,8 @@ impl fmt::Display for CoroutineId {
 pub struct Group(pub(crate) Key);
 
 impl Group {
-    /// What is returned when no group could be made, since its parent or its scheduler is gone. It acts as a removed one.
+    /// What is returned when no group could be made, since its parent or its scheduler is gone. It acts as a removed
+    /// one.
     pub const NONE: Self = Self(Key::NONE);
 
     /// Whether this is [`NONE`](Self::NONE).

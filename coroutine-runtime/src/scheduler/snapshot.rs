@@ -18,8 +18,8 @@ const MAX_DROP_ROUNDS: u32 = 64;
 /// A whole scheduler at one moment, made by [`Scheduler::snapshot`]. It can be restored any number of times.
 ///
 /// It holds the coroutines, the clocks, what each wait has left, pauses, groups, the order, waiters, pending events,
-/// mail and the state of the ids. So the same inputs after a restore give the same future and the same new ids. The world
-/// is the game's to copy.
+/// mail and the state of the ids. So the same inputs after a restore give the same future and the same new ids. The
+/// world is the game's to copy.
 ///
 /// The default snapshot is that of a new scheduler.
 ///

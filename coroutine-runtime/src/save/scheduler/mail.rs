@@ -1,8 +1,8 @@
 //! Mailboxes, and waits for mail, in a save.
 //!
-//! `send` cannot ask for serde's traits, but each `receive` in a script that saves has them. So a script lists the types
-//! that it can ever receive, and its mailbox is written and read with that list. A value of any other type could never
-//! leave the mailbox, and is left out.
+//! `send` cannot ask for serde's traits, but each `receive` in a script that saves has them. So a script lists the
+//! types that it can ever receive, and its mailbox is written and read with that list. A value of any other type could
+//! never leave the mailbox, and is left out.
 //!
 //! Values are filed under their type's Rust name. The name in serde would not tell `Vec<Fire>` from `Vec<Ice>`, or one
 //! `transparent` wrapper from another.
@@ -33,7 +33,8 @@ pub struct MailTypes {
 
 struct MailType {
     id: TypeId,
-    /// Its Rust name without paths and with them, and its name in serde, by which a type that is renamed keeps its mail.
+    /// Its Rust name without paths and with them, and its name in serde, by which a type that is renamed keeps its
+    /// mail.
     names: [String; 3],
     write: fn(&Mailboxes, u32) -> Result<Vec<Value>, ValueError>,
     read: fn(&Value) -> Result<Post, ValueError>,

@@ -1,7 +1,7 @@
 //! Saving a whole scheduler, and loading one.
 //!
-//! This module sees the scheduler through its pools, its `image` and its waits on ids, events and mail. A load reads and
-//! checks everything first, and only then replaces the scheduler's contents.
+//! This module sees the scheduler through its pools, its `image` and its waits on ids, events and mail. A load reads
+//! and checks everything first, and only then replaces the scheduler's contents.
 
 mod forward;
 mod groups;

@@ -46,7 +46,8 @@ impl<'a> Driver<'a> {
         Self { now, shown: now, host, max_instant_yields, report: Report::Returned }
     }
 
-    /// Has `resume` take a turn with its deadlines on the clocks `now`, and seeing clocks that are `lead` ahead of those.
+    /// Has `resume` take a turn with its deadlines on the clocks `now`, and seeing clocks that are `lead` ahead of
+    /// those.
     #[inline]
     pub(crate) fn on_clocks(&mut self, now: &Time, lead: &Shift, resume: impl FnOnce(&mut Driver<'_>) -> Exit) -> Exit {
         let mut inner = Driver { now, shown: &lead.applied_to(now), report: Report::Returned, ..*self };
