@@ -29,6 +29,7 @@ assert_impl_all!(Scheduler<Rc<()>>: Debug, Default);
 assert_impl_all!(Handle<Rc<()>>: Clone, Debug, Default);
 
 /// Has no `Debug`, as a closure or a world may not.
+#[allow(dead_code, reason = "older compilers do not count an assertion as a use")]
 struct Opaque;
 
 // Those that hold no more than a closure, a future or a world print without asking anything of it.
