@@ -87,16 +87,15 @@ impl Table {
     /// Sets the scale of a group, and so the rate of its clock and of those inside it.
     pub fn set_group_scale(&mut self, root: u32, scale: f32) {
         self.groups.records[root as usize].scale = scale;
-        let (now, mut next) = (self.clock.time, Some(root));
-        while let Some(group) = next {
-            let (rate, mut clock) = (self.rate_of(group), self.groups.clock(group).unwrap_or(GroupClock::new(&now)));
+        let now = self.clock.time;
+        self.for_each_within(root, |table, group| {
+            let (rate, mut clock) = (table.rate_of(group), table.groups.clock(group).unwrap_or(GroupClock::new(&now)));
             if rate != clock.rate {
                 clock.set_rate(rate, &now);
-                self.groups.set_clock(group, Some(clock));
-                self.refile_members(group);
+                table.groups.set_clock(group, Some(clock));
+                table.refile_members(group);
             }
-            next = self.groups.next_within(root, group);
-        }
+        });
     }
 
     /// Takes away the clock of a group whose members are about to be stopped. Their leads make up for it, so that their

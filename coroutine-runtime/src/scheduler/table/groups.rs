@@ -93,15 +93,6 @@ impl Groups {
         successors(Some(root), move |&group| self.next_within(root, group))
     }
 
-    /// Hands `each` the groups of [`within`](Self::within).
-    fn for_each_within(&mut self, root: u32, mut each: impl FnMut(&mut Self, u32)) {
-        let mut next = Some(root);
-        while let Some(group) = next {
-            each(self, group);
-            next = self.next_within(root, group);
-        }
-    }
-
     pub fn should_freeze(&self, group: u32) -> bool {
         let record = &self.records[group as usize];
         record.paused || record.holds > 0 || self.nesting.of(group).is_some_and(|outer| self.is_frozen(outer))
@@ -124,6 +115,15 @@ impl Groups {
 }
 
 impl Table {
+    /// Hands `each` the groups of [`Groups::within`].
+    pub(super) fn for_each_within(&mut self, root: u32, mut each: impl FnMut(&mut Self, u32)) {
+        let mut next = Some(root);
+        while let Some(group) = next {
+            each(self, group);
+            next = self.groups.next_within(root, group);
+        }
+    }
+
     pub fn add_group(&mut self, parent: Option<u32>) -> Group {
         let groups = &mut self.groups;
         let group = groups.free.pop().unwrap_or_else(|| {
@@ -144,13 +144,11 @@ impl Table {
     /// [`recycle_group`](Self::recycle_group) follows once their members have been stopped.
     pub fn close_group(&mut self, root: u32) {
         self.groups.nesting.withdraw(root);
-        let mut next = Some(root);
-        while let Some(group) = next {
-            self.remove_clock(group);
-            let record = &mut self.groups.records[group as usize];
+        self.for_each_within(root, |table, group| {
+            table.remove_clock(group);
+            let record = &mut table.groups.records[group as usize];
             *record = GroupRecord::vacant(record.generation + 1);
-            next = self.groups.next_within(root, group);
-        }
+        });
     }
 
     pub fn recycle_group(&mut self, root: u32) {
@@ -230,7 +228,7 @@ impl Table {
     pub fn refreeze(&mut self, root: u32) -> bool {
         let changes = self.groups.should_freeze(root) != self.groups.is_frozen(root);
         if changes {
-            self.groups.for_each_within(root, |groups, group| {
+            self.for_each_within(root, |Table { groups, .. }, group| {
                 groups.records[group as usize].is_frozen = groups.should_freeze(group);
             });
         }
