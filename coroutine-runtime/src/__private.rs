@@ -30,6 +30,7 @@ pub use crate::protocol::{Borrowing, Owned};
 #[cfg(feature = "serde")]
 pub use crate::save::{
     codec::{SaveOp, SavedMachine, child_codec, local_codec, types_of},
+    fingerprint::Was,
     function::{DescribeSaved, Function, SaveName, SavedStarter, make_starter, name_in_impl},
     lending::loan_codec,
     loops::{cursors::require_order, probe_base},

@@ -42,7 +42,7 @@
 //! | write a script | [`coroutine`], [`coroutines`], [`yield_!`], [`Wait`], [`Time`] |
 //! | let a child borrow | [`lend!`] |
 //! | run many | [`Scheduler`], or [`CoroutineMgr`] if they need no world |
-//! | run one, with no allocator | [`Task`] |
+//! | run one, with no allocator | [`Task`], or [`AnyTask`] for a field |
 //! | write your own scheduler | [`Call::start`], [`Running::resume`] |
 //! | wait for several things | [`all`], [`race`], [`timeout`] |
 //! | wait for the game | [`wait_until`], [`next_event`], [`tween`], [`CustomWait`] |
@@ -74,6 +74,8 @@ extern crate std;
 // What generated code calls. Not public API: it changes with the macro, which is pinned to this version.
 #[doc(hidden)]
 pub mod __private;
+#[cfg(feature = "alloc")]
+mod any_task;
 mod call;
 #[cfg(feature = "fsm")]
 pub mod fsm;
@@ -120,6 +122,8 @@ mod waits {
     pub mod tween;
 }
 
+#[cfg(feature = "alloc")]
+pub use any_task::{AnyScript, AnyTask};
 #[cfg(feature = "alloc")]
 pub use call::{Boxed, Local, StackFrame};
 pub use call::{Call, Running, Step};
@@ -187,6 +191,9 @@ pub use combinators::winner::{NoBranch, Winner};
 /// - A local that is not used after a yield is dropped there, unless its name starts with `_` or its `let` is marked
 ///   `#[keep]`.
 ///
+/// Under `save`, a local or a parameter that a patch has added can have `#[if_missing(value)]`, and one that it has
+/// renamed `#[was = "old_name"]`. See `docs/patches.md`.
+///
 pub use coroutine_macros::coroutine;
 /// Lets the functions of an inline `mod`, an `impl` or a `trait` take a bare `#[coroutine]`.
 ///
@@ -218,9 +225,9 @@ pub use protocol::{Borrowing, CloneScript, Owned, RunsIn, TraceFrame, WorldKind,
 pub use scheduler::CoroutineMgr;
 #[cfg(feature = "alloc")]
 pub use scheduler::{
-    CoroutineId, CoroutineReport, Error, Failure, FastForward, Group, GroupGuard, Handle, Inspection, NextEvent, Order,
-    Outcome, Receive, Recipient, Scheduler, SchedulerBuilder, Script, ScriptOutput, Snapshot, Status, next_event,
-    receive,
+    Claim, CoroutineId, CoroutineReport, Error, Failure, FastForward, Group, GroupGuard, Handle, Inspection, NextEvent,
+    Order, Outcome, Receive, Recipient, Scheduler, SchedulerBuilder, Script, ScriptOutput, Snapshot, Status,
+    next_event, receive,
 };
 pub use task::Task;
 pub use time::{ClockError, Seconds, Time, Wait};

@@ -13,6 +13,8 @@ use crate::time::{Alarm, AlarmSet, Clock, ClockError, Pass, Seconds, Time, passe
 /// It honours every wait but those on an id, an event or mail. To pause it, do not tick it. It is `Clone` when the
 /// coroutine has the `clone` option. Dropping it stops the coroutine, and runs no `finally` cleanup.
 ///
+/// The type of a script has no name. For a field or a component, use [`AnyTask`](crate::AnyTask).
+///
 /// ```
 /// use coroutine_runtime::{self as co, Task, Wait};
 ///
@@ -67,7 +69,7 @@ where
 }
 
 impl<C: RunsIn<W, K>, W, K: WorldKind<W>> Task<C, W, K> {
-    fn unstarted(call: C) -> Self {
+    pub(crate) fn unstarted(call: C) -> Self {
         let alarms = AlarmSet { frame: 0, ..AlarmSet::NEVER };
         Self {
             stage: Stage::Unstarted(call),

@@ -34,7 +34,7 @@ pub fn read<T: DeserializeOwned>(name: &str, format: Format) -> T {
     format.read(&fs::read(path(name, format)).unwrap()).unwrap()
 }
 
-/// Checks that today's code writes `value` exactly as the fixture has it, but for the number of the format.
+/// Checks that today's code writes `value` exactly as the fixture has it, but for what format 2 has added.
 ///
 /// Loading alone would miss a change to the hashes of a body, which looks like a harmless edit of every statement.
 #[track_caller]
@@ -42,10 +42,28 @@ pub fn assert_written_as(name: &str, value: &impl Serialize) {
     let (json, fixture) =
         (serde_json::to_string(value).unwrap(), fs::read_to_string(path(name, Format::Json)).unwrap());
     let is_format_1 = fixture.contains("\"format\":1");
-    assert_eq!(if is_format_1 { json.replace("\"format\":2", "\"format\":1") } else { json }, fixture);
+    assert_eq!(if is_format_1 { as_format_1(&json) } else { json.clone() }, fixture);
+    if is_format_1 && json.contains(TYPES) {
+        return;
+    }
     let bytes = Format::Postcard.write(value);
     let bytes = if is_format_1 { numbered_as_format_1(bytes) } else { bytes };
     assert_eq!(bytes, fs::read(path(name, Format::Postcard)).unwrap());
+}
+
+/// Begins the Rust names of the types that a yield waits on.
+const TYPES: &str = "\",\"types\":[";
+
+/// Changes the number of each text save in `json`, leaves out the Rust names, and unescapes large integers.
+fn as_format_1(json: &str) -> String {
+    let mut json = json.replace("\"format\":2", "\"format\":1");
+    while let Some((before, rest)) = json.split_once(TYPES) {
+        json = format!("{before}\"{}", rest.split_once("\"]").unwrap().1);
+    }
+    while let Some((before, rest)) = json.split_once("{\"$int\":\"") {
+        json = format!("{before}{}", rest.replacen("\"}", "", 1));
+    }
+    json
 }
 
 /// Changes the number of each binary save in `bytes`, and its checksum to match.
@@ -249,4 +267,7 @@ fn write_missing_fixtures() {
     crate::rare_names::write_missing_fixtures();
     crate::borrows::write_missing_fixtures();
     crate::actors::write_missing_fixtures();
+    crate::values::write_missing_fixtures();
+    #[cfg(feature = "fsm")]
+    crate::machines::write_missing_fixtures();
 }

@@ -13,13 +13,13 @@ use super::{MacroCall, MacroKind, Table};
 use crate::util::tokens::find_ident;
 use crate::util::yield_args;
 
-/// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders.
-pub fn parse_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<()> {
+/// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders. Returns the labels.
+pub fn parse_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<Vec<String>> {
     let mut defined = DefinedMacros::default();
     defined.visit_block(block);
     let mut parser = MacroParser { table, defined: defined.0, barrier: None, labels: Vec::new(), error: None };
     parser.visit_block_mut(block);
-    parser.error.map_or(Ok(()), Err)
+    parser.error.map_or(Ok(parser.labels), Err)
 }
 
 #[derive(Default)]
@@ -103,9 +103,12 @@ impl MacroParser<'_> {
         if let Some(operand) = &mut operand {
             self.visit_expr_mut(operand);
         }
-        if let Some(label) = label {
+        if let Some((label, was)) = label {
             if self.labels.contains(&label.value()) {
                 self.fail(Error::new_spanned(&label, "another yield in this coroutine has this label: rename one"));
+            }
+            if let Some(Err(error)) = was.map(|was| self.table.patches.add_yield(label.clone(), was)) {
+                self.fail(error);
             }
             self.labels.push(label.value());
             attrs.push(parse_quote!(#[label = #label]));

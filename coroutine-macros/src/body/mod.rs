@@ -13,6 +13,7 @@ mod local;
 mod macro_bindings;
 mod macro_call;
 mod macros;
+mod patches;
 mod recursion;
 mod resolve;
 mod table;
@@ -20,6 +21,7 @@ mod yields;
 
 pub use local::{Local, Origin, Purpose};
 pub use macro_call::{MacroCall, MacroKind};
+pub use patches::{Patches, is_patch_attribute};
 pub use table::{LocalId, Mention, MentionId, Role, Table};
 pub use yields::Yields;
 
@@ -37,8 +39,9 @@ impl Body {
         let mut block = block.clone();
         let mut table = Table::default();
         let mut params = signature.params.clone();
-        macros::parse_macros(&mut block, &mut table)?;
-        resolve::resolve_names(&mut params, &mut block, &mut table);
+        let labels = macros::parse_macros(&mut block, &mut table)?;
+        resolve::resolve_names(&mut params, &mut block, &mut table)?;
+        table.patches.check(&table, &labels)?;
         Ok(Self { params, block, table })
     }
 }

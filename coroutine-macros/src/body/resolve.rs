@@ -1,6 +1,6 @@
 //! Finds which local each name means, by Rust's scoping rules, and swaps the name for a placeholder.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -10,19 +10,21 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Ident, Pat, Token};
 
 use super::macro_bindings::{self, Bound};
+use super::patches::LocalPatch;
 use super::{Local, LocalId, MacroKind, Mention, MentionId, Origin, Role, Table, format};
 use crate::input::signature::Param;
 use crate::util::hygiene::has_same_hygiene;
 use crate::util::tokens::{find_ident, is_punct, lint_levels, regroup};
 use crate::util::{build, syntax};
 
-pub fn resolve_names(params: &mut [Param], block: &mut syn::Block, table: &mut Table) {
-    let mut resolver =
-        Resolver { table, visible: HashMap::new(), declared: Vec::new(), macros: Vec::new(), lints: Vec::new() };
+pub fn resolve_names(params: &mut [Param], block: &mut syn::Block, table: &mut Table) -> syn::Result<()> {
+    let (visible, declared, macros, lints) = Default::default();
+    let mut resolver = Resolver { table, visible, declared, macros, lints, error: None };
     for param in params {
         resolver.bind(&mut param.pat, &mut param.attrs, param.lent.map_or(Origin::Named, Origin::Lent));
     }
     resolver.visit_block_mut(block);
+    resolver.error.map_or(Ok(()), Err)
 }
 
 struct Resolver<'a> {
@@ -34,6 +36,7 @@ struct Resolver<'a> {
     macros: Vec<(Ident, Vec<MentionId>)>,
     /// The lint levels of the code around this point, which a local takes along if its declaration moves.
     lints: Vec<Attribute>,
+    error: Option<syn::Error>,
 }
 
 impl Resolver<'_> {
@@ -47,17 +50,36 @@ impl Resolver<'_> {
     }
 
     fn bind(&mut self, pat: &mut Pat, attrs: &mut Vec<Attribute>, origin: Origin) {
+        let patch = self.take_patch(attrs);
         let count = attrs.len();
         attrs.retain(|attr| !attr.path().is_ident("keep"));
         let lints = [self.lints.clone(), lint_levels(attrs)].concat();
         let template = Local { keep: attrs.len() < count, lints, ..Local::new(unnamed(), origin) };
         let mut binder = Binder { table: self.table, visible: &self.visible, template, bound: Vec::new() };
         binder.visit_pat_mut(pat);
-        for local in binder.bound {
+        let bound = binder.bound;
+        match (patch, &bound[..]) {
+            (None, _) => {}
+            (Some(patch), [local]) => _ = self.table.patches.locals.insert(*local, patch),
+            (Some(patch), _) => {
+                let message = "this attribute is for one local: give that a `let` of its own";
+                self.error.get_or_insert(syn::Error::new(patch.span, message));
+            }
+        }
+        for local in bound {
             let name = self.table[local].name();
             self.visible.entry(name.clone()).or_default().push(local);
             self.declared.push(name);
         }
+    }
+
+    fn take_patch(&mut self, attrs: &mut Vec<Attribute>) -> Option<LocalPatch> {
+        let mut patch = LocalPatch::take(attrs).map_err(|error| _ = self.error.get_or_insert(error)).ok()??;
+        let mut found = Found::default();
+        self.scan(patch.if_missing.to_token_stream(), None, &mut found);
+        let uses = found.mentions.iter().chain(&found.captures).map(|&mention| self.table[mention].local);
+        patch.uses = Vec::from_iter(BTreeSet::from_iter(uses));
+        Some(patch)
     }
 
     /// The mention and placeholder for `ident`, if it means a local.

@@ -9,7 +9,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::{Expr, Ident, Pat};
 
-use super::{Local, MacroCall, Origin, Purpose};
+use super::{Local, MacroCall, Origin, Patches, Purpose};
 use crate::util::tokens::{find_ident, generated_at, number_after};
 use crate::util::{build, syntax};
 
@@ -50,6 +50,7 @@ pub struct Table {
     pub free_names: BTreeSet<String>,
     /// Locals that a format string in a `macro_rules!` definition names. They cannot be renamed.
     pub in_macro_format_strings: BTreeSet<LocalId>,
+    pub patches: Patches,
 }
 
 impl Table {

@@ -6,6 +6,7 @@
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
+use crate::body::is_patch_attribute;
 use crate::input::Function;
 use crate::input::loans::Loan;
 use crate::input::signature::Param;
@@ -40,13 +41,13 @@ pub(super) fn editor_view(function: &Function) -> TokenStream {
     }
 }
 
-/// Renames `self`, which a closure cannot bind, and drops `#[keep]` and the label of each yield.
+/// Renames `self`, which a closure cannot bind, and drops the attributes that only the macro knows and the label of each yield.
 fn as_closure_code(tokens: TokenStream) -> TokenStream {
     let mut out: Vec<TokenTree> = Vec::new();
     let mut tokens = tokens.into_iter().peekable();
     while let Some(token) = tokens.next() {
         match token {
-            TokenTree::Group(attr) if is_punct(out.last(), '#') && is_keep(attr.stream()) => _ = out.pop(),
+            TokenTree::Group(attr) if is_punct(out.last(), '#') && is_ours(attr.stream()) => _ = out.pop(),
             TokenTree::Group(group) => {
                 let is_yield = is_punct(out.last(), '!') && is_word(out.iter().nth_back(1), "yield_");
                 let inner = if is_yield { without_label(group.stream()) } else { group.stream() };
@@ -65,6 +66,6 @@ fn begins_path(next: Option<&TokenTree>) -> bool {
     matches!(next, Some(TokenTree::Punct(colon)) if colon.as_char() == ':' && colon.spacing() == Spacing::Joint)
 }
 
-fn is_keep(attribute: TokenStream) -> bool {
-    is_word(attribute.into_iter().next().as_ref(), "keep")
+fn is_ours(attribute: TokenStream) -> bool {
+    matches!(attribute.into_iter().next(), Some(TokenTree::Ident(name)) if name == "keep" || is_patch_attribute(&name))
 }

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Pat};
 
 use super::editor::editor_view;
-use super::save_marker::save_marker;
+use super::save_marker::{SavedFacts, save_marker};
 use super::trait_method;
 use crate::input::Function;
 use crate::input::owner::Owner;
@@ -17,7 +17,7 @@ use crate::util::tokens::{generated_at, lint_levels};
 ///
 /// A trait's required method is only declared.
 pub fn stub(function: &Function) -> TokenStream {
-    emit(function, &function.attrs, &stub_machine(function), &TokenStream::new(), &[])
+    emit(function, &function.attrs, &stub_machine(function), &TokenStream::new(), &SavedFacts::default())
 }
 
 fn stub_machine(function: &Function) -> TokenStream {
@@ -32,7 +32,7 @@ pub(super) fn emit(
     attrs: &[Attribute],
     machine: &TokenStream,
     yields: &TokenStream,
-    constant_arguments: &[String],
+    saved: &SavedFacts,
 ) -> TokenStream {
     let Function { vis, safety, signature, options, is_method, .. } = function;
     let (support, name) = (options.support(), &signature.name);
@@ -107,11 +107,8 @@ pub(super) fn emit(
         syn::GenericParam::Lifetime(_) => None,
     });
     let (info, builder) = (info(function, yields), quote!(#path #builder::<#(#turbofish),*>));
-    let (saved, marker) = if options.save {
-        save_marker(function, &builder, constant_arguments)
-    } else {
-        (TokenStream::new(), quote!(__CoInfo))
-    };
+    let (saved, marker) =
+        if options.save { save_marker(function, &builder, saved) } else { (TokenStream::new(), quote!(__CoInfo)) };
     let mut block = Group::new(
         Delimiter::Brace,
         quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))),

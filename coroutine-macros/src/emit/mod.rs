@@ -45,6 +45,7 @@ use crate::lower::{Facts, Lowered, return_label};
 use crate::plan::Plan;
 use crate::util::tokens::path_at;
 pub use function::stub;
+use save_marker::SavedFacts;
 
 pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStream {
     let emitter = Emitter {
@@ -71,8 +72,8 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         quote!(#support::YieldInfo { line: #line, label: #option::#label, condition: #option::#condition })
     });
     let attrs = [&function.attrs[..], &function.inner_attrs].concat();
-    let constant_arguments = if function.options.save { emitter.constant_arguments() } else { Vec::new() };
-    function::emit(function, &attrs, &emitter.machine(), &quote!(#(#yields),*), &constant_arguments)
+    let saved = if function.options.save { emitter.saved_facts() } else { SavedFacts::default() };
+    function::emit(function, &attrs, &emitter.machine(), &quote!(#(#yields),*), &saved)
 }
 
 struct Emitter<'a> {

@@ -9,6 +9,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Emitter;
+use super::save_marker::SavedFacts;
 use super::state::ResumePoint;
 use crate::body::{LocalId, Origin, Purpose};
 use crate::input::loans::Loan;
@@ -76,6 +77,7 @@ impl Emitter<'_> {
         let (names, codecs): (Vec<_>, Vec<_>) = arguments.iter().map(|(local, name)| (name, codec(*local))).unzip();
         let values: Vec<_> = arguments.iter().map(|(local, _)| self.derived_name(*local, "kept")).collect();
         let methods: Vec<_> = arguments.iter().map(|(local, _)| self.plain_method(*local)).collect();
+        let read_arguments = arguments.iter().map(|(local, name)| self.read(*local, name, self.plain_method(*local)));
         quote! {
             .saved_by(__co_arg_types, #[allow(unused_variables, clippy::match_single_binding)] |__co_op| {
                 #(#local_codecs)*
@@ -93,7 +95,8 @@ impl Emitter<'_> {
                         #(__co_frame.#methods(&#codecs, #names, #values)?;)*
                     }
                     #support::SaveOp::LoadArguments(__co_args, __co_frame) => {
-                        *__co_args = ::core::option::Option::Some((#(__co_frame.#methods(&#codecs, #names)?,)*));
+                        #(#read_arguments)*
+                        *__co_args = ::core::option::Option::Some((#(#values,)*));
                     }
                     #support::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.of);)* }
                 }
@@ -160,23 +163,16 @@ impl Emitter<'_> {
     fn load_arm(&self, index: usize) -> TokenStream {
         let (point, some) = (ResumePoint::Yield(index), quote!(::core::option::Option::Some));
         let saved = self.saved(point);
-        let reads = saved.iter().map(|(local, name)| {
-            let (codec, field) = (codec(*local), self.derived_name(*local, "kept"));
-            let value = match self.plan.storage(*local) {
-                Storage::Moved | Storage::Slot { .. } => {
-                    let method = self.plain_method(*local);
-                    quote!(__co_frame.#method(&#codec, #name)?)
-                }
-                Storage::Remade | Storage::StandIn => {
-                    let method = self.by_choice(*local);
-                    quote!(__co_frame.#method(&#codec, #name)?)
-                }
-                Storage::Optional if self.plan.yields[index].maybe_moved.contains(local) => {
-                    quote!(__co_frame.optional(&#codec, #name)?)
-                }
-                Storage::Optional => quote!(#some(__co_frame.local(&#codec, #name)?)),
-            };
-            quote!(let #field = #value;)
+        let reads = saved.iter().map(|&(local, ref name)| match self.plan.storage(local) {
+            Storage::Moved | Storage::Slot { .. } => self.read(local, name, self.plain_method(local)),
+            Storage::Remade | Storage::StandIn => self.read(local, name, self.by_choice(local)),
+            Storage::Optional if self.plan.yields[index].maybe_moved.contains(&local) => {
+                self.read(local, name, quote!(optional))
+            }
+            Storage::Optional => {
+                let (read, field) = (self.read(local, name, quote!(local)), self.derived_name(local, "kept"));
+                quote!(#read let #field = #some(#field);)
+            }
         });
         let checks = saved.iter().filter_map(|(local, _)| self.check_position(*local, index));
         let slots = saved.iter().filter_map(|(local, _)| {
@@ -197,6 +193,28 @@ impl Emitter<'_> {
         }
     }
 
+    /// Reads `local` by that `method` of the frame, with the help of its `#[was]` and its `#[if_missing]`.
+    fn read(&self, local: LocalId, name: &TokenStream, method: TokenStream) -> TokenStream {
+        let (codec, field) = (codec(local), self.derived_name(local, "kept"));
+        let Some(patch) = self.table.patches.locals.get(&self.plan.stand_ins.real(local)) else {
+            return quote!(let #field = __co_frame.#method(&#codec, #name)?;);
+        };
+        let was = &patch.was;
+        let frame = quote!(__co_frame.was(&[#(#was),*]));
+        let Some(fallback) = &patch.if_missing else { return quote!(let #field = #frame.#method(&#codec, #name)?;) };
+        let method = if self.plan.storage(local) == Storage::StandIn { quote!(source_or) } else { quote!(local_or) };
+        // The locals that it uses have their own names for a moment.
+        let (used, kept): (Vec<_>, Vec<_>) =
+            patch.uses.iter().map(|&used| (&self.table[used].ident, self.derived_name(used, "kept"))).unzip();
+        quote! {
+            #[allow(clippy::redundant_closure, clippy::used_underscore_binding)]
+            let (#field, #(#kept,)*) = {
+                #(let #used = #kept;)*
+                (#frame.#method(&#codec, #name, || #fallback)?, #(#used,)*)
+            };
+        }
+    }
+
     /// If `cursor` walks a collection that is loaded with it, checks that it stands inside that.
     fn check_position(&self, cursor: LocalId, index: usize) -> Option<TokenStream> {
         let walk = self.facts[cursor].walks.as_ref().filter(|walk| walk.is_first_format)?;
@@ -212,8 +230,17 @@ impl Emitter<'_> {
         Some(quote!(__co_frame.check_loop(#cursor.__co_is_within(&#root #(.#fields)*))?;))
     }
 
+    pub(super) fn saved_facts(&self) -> SavedFacts {
+        let support = self.support;
+        let renamed = self.table.patches.yields.iter().map(|(label, was)| match was {
+            syn::Lit::Str(_) => quote!((#label, #support::Was::Label(#was))),
+            _ => quote!((#label, #support::Was::Number(#was))),
+        });
+        SavedFacts { constant_arguments: self.constant_arguments(), renamed: renamed.collect() }
+    }
+
     /// The names of the arguments that the body can neither change nor shadow. A restart may read them from a save.
-    pub(super) fn constant_arguments(&self) -> Vec<String> {
+    fn constant_arguments(&self) -> Vec<String> {
         let is_constant = |&&argument: &&LocalId| {
             let (info, name) = (&self.table[argument], self.table[argument].name());
             let namesakes = self.table.locals.iter().filter(|other| !other.is_hidden() && other.name() == name);

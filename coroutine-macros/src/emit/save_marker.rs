@@ -13,13 +13,21 @@ use crate::save_format::fingerprint;
 use crate::save_format::impl_name::impl_name;
 use crate::util::tokens::{is_punct, is_word, regroup};
 
+/// What the marker records, and only the later stages know.
+#[derive(Default)]
+pub(super) struct SavedFacts {
+    pub constant_arguments: Vec<String>,
+    /// A pair of a label and a `Was` for each yield that has one.
+    pub renamed: Vec<TokenStream>,
+}
+
 /// Defines the type that stands for this instance of the function in a load, and names it.
 ///
 /// `builder` is the path of the function that builds the machine.
 pub(super) fn save_marker(
     function: &Function,
     builder: &TokenStream,
-    constant_arguments: &[String],
+    SavedFacts { constant_arguments, renamed }: &SavedFacts,
 ) -> (TokenStream, TokenStream) {
     let support = function.options.support();
     let (name, code) = (save_name(function), fingerprint::segments(function.code.clone()));
@@ -56,6 +64,7 @@ pub(super) fn save_marker(
                 name: #name,
                 constant_arguments: &[#(#constant_arguments),*],
                 code: &[#(#code),*],
+                renamed: &[#(#renamed),*],
             };
 
             #name_in_impl

@@ -42,7 +42,7 @@ fn conditional_parts(attr: &Attribute) -> Option<(TokenStream, Vec<Meta>)> {
     let mut tokens = list.tokens.clone().into_iter();
     let predicate = tokens.by_ref().take_while(|token| !is_punct(Some(token), ',')).collect();
     let contents: TokenStream = tokens.collect();
-    find_ident(contents.clone(), &mut |ident| ident == "cfg" || ident == "keep")?;
+    find_ident(contents.clone(), &mut |ident| ["cfg", "keep", "was", "if_missing"].iter().any(|name| ident == name))?;
     let parts = Punctuated::<Meta, Token![,]>::parse_terminated.parse2(contents).ok()?;
     Some((predicate, parts.into_iter().collect()))
 }

@@ -61,7 +61,7 @@ pub struct Lowered {
     /// The local that receives each argument.
     pub args: Vec<LocalId>,
     pub lent: Vec<Param>,
-    /// The items that have left the body, so that a lender sees them too.
+    /// The items that have left the body, so that a lender or an `#[if_missing]` sees them too.
     pub shared_items: Vec<Item>,
     pub yields: Vec<YieldSite>,
     /// The body's table, with the locals, mentions and macro calls that the lowering added.
@@ -111,9 +111,10 @@ pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result
     scope.steps.append(&mut block.steps);
     lowerer.reject_stray_loans()?;
     let has_lender = lowerer.yields.iter().any(|site| site.lends_from.is_some());
+    let shares_items = has_lender || lowerer.table.patches.has_fallbacks();
     let shared_items;
     (shared_items, scope.items) =
-        block.items.into_iter().partition(|item| has_lender && lowerer.is_free_of_locals(item));
+        block.items.into_iter().partition(|item| shares_items && lowerer.is_free_of_locals(item));
     let Lowerer { args, yields, table, facts, temporaries, suspects, .. } = lowerer;
     Ok(Lowered { scope, args, lent, shared_items, yields, table, facts, temporaries, suspects })
 }

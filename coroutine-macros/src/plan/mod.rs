@@ -1,6 +1,7 @@
 //! Decides what each yield keeps, where each kept local is stored, and what it is called.
 
 mod borrows;
+mod fallbacks;
 mod hoisting;
 mod loops;
 mod names;
@@ -127,6 +128,7 @@ impl<'a> Plan<'a> {
         slots::choose(&mut plan, &analysis, may_hold_mutable_borrows);
         plan.hoisted = hoisting::choose(&plan, &analysis);
         plan.renamed = names::choose(&plan, &analysis)?;
+        plan.check_fallbacks(table)?;
         Ok(plan)
     }
 

@@ -9,7 +9,7 @@
 //! A yield on an `all` or a `race` also has a hash for each branch: `whole|first|second`.
 //!
 //! It reads the tokens that the user wrote and nothing that the lowering chose. The runtime's
-//! `save/fingerprint.rs` compares the hashes. If they changed, old saves would load, but with no check of their code.
+//! `save/fingerprint` compares the hashes. If they changed, old saves would load, but with no check of their code.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 

@@ -4,11 +4,10 @@ use alloc::boxed::Box;
 use core::fmt;
 use core::task::Poll;
 
+use super::clone_option::rollback_by_option;
 use super::{Call, Machine, NotCloneable, Running, Starter};
 use crate::combinators::chain::chainable;
-use crate::protocol::{
-    Context, FoundIn, Next, Resume, Rollback, Sealed, ShowsLocals, Suspended, Yieldable, suspended_as,
-};
+use crate::protocol::{Context, FoundIn, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable, suspended_as};
 
 /// A call whose state will lie on the heap. Made by [`Call::boxed`].
 #[must_use = "a coroutine does nothing until it is yielded with `yield_!` or handed to a scheduler"]
@@ -89,27 +88,7 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for BoxedR
     }
 }
 
-macro_rules! rollback_through {
-    ($outer:ident, $inner:ident) => {
-        impl<S: Starter, R> Rollback for $outer<S, R>
-        where
-            $inner<S, R>: Rollback,
-        {
-            type Copy = <$inner<S, R> as Rollback>::Copy;
-            const BLOCKED_BY: Option<&'static str> = <$inner<S, R>>::BLOCKED_BY;
-
-            fn capture(&self) -> Option<Self::Copy> {
-                <$inner<S, R>>::capture(&self.0)
-            }
-
-            fn rebuild(copy: &Self::Copy) -> Self {
-                Self(<$inner<S, R>>::rebuild(copy).into())
-            }
-        }
-    };
-}
-
-rollback_through!(Boxed, Call);
-rollback_through!(BoxedRun, Running);
+rollback_by_option!(Boxed);
+rollback_by_option!(BoxedRun);
 
 chainable!([S: Starter, R] Boxed<S, R>);

@@ -1,9 +1,6 @@
 //! Records in the type of a call whether its function has the `clone` option, so that a snapshot can tell.
 
-use core::convert::Infallible;
-
 use super::{Call, Running, Starter};
-use crate::protocol::Rollback;
 
 /// Marks a call or run of a coroutine that has the `clone` option.
 pub struct Cloneable;
@@ -13,7 +10,7 @@ pub struct NotCloneable;
 
 macro_rules! rollback_by_option {
     ($type:ident) => {
-        impl<S: Starter> Rollback for $type<S, Cloneable>
+        impl<S: Starter> $crate::protocol::Rollback for $type<S, $crate::call::Cloneable>
         where
             Self: Clone + Send + Sync,
         {
@@ -29,20 +26,23 @@ macro_rules! rollback_by_option {
             }
         }
 
-        impl<S: Starter> Rollback for $type<S, NotCloneable> {
-            type Copy = Infallible;
+        impl<S: Starter> $crate::protocol::Rollback for $type<S, $crate::call::NotCloneable> {
+            type Copy = core::convert::Infallible;
             const BLOCKED_BY: Option<&'static str> = Some(S::INFO.name);
 
-            fn capture(&self) -> Option<Infallible> {
+            fn capture(&self) -> Option<core::convert::Infallible> {
                 None
             }
 
-            fn rebuild(copy: &Infallible) -> Self {
+            fn rebuild(copy: &core::convert::Infallible) -> Self {
                 match *copy {}
             }
         }
     };
 }
+
+#[cfg(feature = "alloc")]
+pub(super) use rollback_by_option;
 
 rollback_by_option!(Call);
 rollback_by_option!(Running);

@@ -110,6 +110,7 @@ impl<P: Suspended> Suspended for Branch<P> {
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
         let state = BranchState { is_running: self.is_running, has_alarm: self.alarm != Alarm::Never };
+        inspector.depends_on(self.alarm.to_bits());
         if let Some(pending) = self.pending.as_ref().filter(|_| inspector.visits_branch(state)) {
             pending.inspect(inspector);
         }
@@ -177,8 +178,9 @@ impl<P: Suspended, T> Suspended for AllBranch<P, T> {
     }
 
     fn inspect(&self, inspector: &mut dyn Inspector) {
-        if let Self::Waiting(branch) = self {
-            branch.inspect(inspector);
+        match self {
+            Self::Waiting(branch) => branch.inspect(inspector),
+            Self::Done(_) => inspector.depends_on(u64::MAX),
         }
     }
 }

@@ -50,7 +50,11 @@ pub struct Erased<W, T = (), K: WorldKind<W> = Owned>(Box<dyn DynScript<W, T, K>
 /// The pending state of an [`Erased`]: the same allocation, begun.
 pub struct ErasedRun<W, T, K: WorldKind<W>>(Box<dyn DynScript<W, T, K>>);
 
-trait DynScript<W, T, K: WorldKind<W>>: Suspended {
+pub(crate) trait DynScript<W, T, K: WorldKind<W>>: Suspended {
+    /// The name of its function, if its type tells.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a save asks"))]
+    fn name(&self) -> Option<&'static str>;
+
     /// Turns the script into its pending state, where it lies.
     fn begin(&mut self, cx: &mut Context<'_>);
 
@@ -60,15 +64,26 @@ trait DynScript<W, T, K: WorldKind<W>>: Suspended {
 }
 
 /// The script before it has begun and its pending state after, in one allocation.
-struct ErasedState<X, P> {
-    unstarted: Option<X>,
-    pending: Option<P>,
+#[derive(Clone)]
+pub(crate) struct ErasedState<X, P> {
+    pub(crate) unstarted: Option<X>,
+    pub(crate) pending: Option<P>,
     /// The request of a plain wait that suspended as it began. It is passed on in the first resume, since a `finally`
     /// around this counts its body as started only once it has been resumed.
     deferred: Option<Request>,
 }
 
+impl<X, P> ErasedState<X, P> {
+    pub(crate) fn new(unstarted: Option<X>, pending: Option<P>) -> Self {
+        Self { unstarted, pending, deferred: None }
+    }
+}
+
 impl<W, K: WorldKind<W>, X: RunsIn<W, K>> DynScript<W, X::Output, K> for ErasedState<X, X::Pending> {
+    fn name(&self) -> Option<&'static str> {
+        X::NAME
+    }
+
     fn begin(&mut self, cx: &mut Context<'_>) {
         let Some((pending, next)) = self.unstarted.take().map(|script| script.begin(cx)) else { return };
         self.pending = Some(pending);
@@ -121,7 +136,7 @@ where
 
 impl<W, T, K: WorldKind<W>> Erased<W, T, K> {
     pub(super) fn of<X: RunsIn<W, K, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
-        Self(Box::new(ErasedState { unstarted: Some(script), pending: None::<X::Pending>, deferred: None }))
+        Self(Box::new(ErasedState::<X, X::Pending>::new(Some(script), None)))
     }
 }
 

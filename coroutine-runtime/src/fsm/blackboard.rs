@@ -60,7 +60,7 @@ impl Blackboard {
         if self.has(name) {
             *self.get_mut(name)? = value;
         } else {
-            self.values.insert(name.into(), NamedValue { value: Box::new(value), type_name: type_name::<T>() });
+            self.insert(name.into(), Box::new(value), type_name::<T>());
         }
         Ok(())
     }
@@ -70,6 +70,15 @@ impl Blackboard {
         self.get::<T>(name)?;
         let value = self.values.remove(name).and_then(|stored| stored.value.downcast().ok());
         value.map(|boxed| *boxed).ok_or_else(|| missing(name))
+    }
+
+    pub(super) fn insert(&mut self, name: Box<str>, value: Box<dyn Any>, type_name: &'static str) {
+        self.values.insert(name, NamedValue { value, type_name });
+    }
+
+    /// The name, the value and the name of the type of each.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &dyn Any, &'static str)> {
+        self.values.iter().map(|(name, stored)| (&**name, &*stored.value, stored.type_name))
     }
 }
 

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::{Any, TypeId};
 use core::fmt;
 
 use super::context::{FsmCore, FsmInfo, Lifecycle};
@@ -21,6 +22,9 @@ use crate::scheduler::{Group, Handle, Scheduler, Script};
 pub struct FsmBuilder<W: 'static, O = ()> {
     pub(super) name: String,
     pub(super) manager: WeakManager<W>,
+    /// As in [`FsmInfo`].
+    pub(super) kind: Option<Box<dyn Any>>,
+    pub(super) old_names: Vec<(&'static str, TypeId)>,
     owner: O,
     ids: Vec<StateId>,
     states: Vec<Box<dyn State<W, O>>>,
@@ -35,6 +39,8 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
         Self {
             name,
             manager: WeakManager::none(),
+            kind: None,
+            old_names: Vec::new(),
             owner,
             ids: Vec::new(),
             states: Vec::new(),
@@ -54,12 +60,16 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
     /// Entering it starts what `call` returns. Leaving it stops that and runs its cleanups. If the coroutine returns
     /// a [`Goto`](super::Goto), which has an example, that picks the next state.
     pub fn coroutine<S: 'static, C: Script<W>>(
-        mut self,
+        self,
         #[expect(unused_variables, reason = "only its type matters")] name: S,
         call: impl FnMut(&mut Context<'_, W, O>) -> C + 'static,
     ) -> Self {
-        self.first_coroutine.get_or_insert(StateId::of::<S>());
-        self.state_as(StateId::of::<S>(), Box::new(CoroutineState(call)))
+        self.coroutine_as(StateId::of::<S>(), Box::new(CoroutineState(call)))
+    }
+
+    pub(super) fn coroutine_as(mut self, id: StateId, state: Box<dyn State<W, O>>) -> Self {
+        self.first_coroutine.get_or_insert(id);
+        self.state_as(id, state)
     }
 
     /// Sets the scheduler that runs the states' coroutines. The machine does not tick it, or keep it alive.
@@ -97,24 +107,32 @@ impl<W: 'static, O: 'static> FsmBuilder<W, O> {
     }
 
     /// Checks the description and makes the machine, without running a hook.
-    pub(super) fn assemble(self) -> Result<Fsm<W, O>, Error> {
-        let Self { name, manager, owner, ids, states, scheduler, parent, first_coroutine } = self;
+    pub(super) fn assemble(mut self) -> Result<Fsm<W, O>, Error> {
+        let (scheduler, parent, first_coroutine) = (self.scheduler.take(), self.parent, self.first_coroutine);
+        let mut machine = self.assemble_alone()?;
+        if let (Some(state), None) = (first_coroutine, &scheduler) {
+            return Err(Error::NoScheduler { machine: machine.name().into(), state });
+        }
+        machine.core.coroutines = scheduler.map(|scheduler| StateGroup::new(scheduler, machine.name(), parent));
+        Ok(machine)
+    }
+
+    /// The same, and leaves it with no scheduler.
+    pub(super) fn assemble_alone(self) -> Result<Fsm<W, O>, Error> {
+        let Self { name, manager, kind, old_names, owner, ids, states, .. } = self;
         if ids.is_empty() {
             return Err(Error::NoStates { machine: name });
         }
         if let Some(repeat) = (1..ids.len()).find(|&index| ids[..index].contains(&ids[index])) {
             return Err(Error::DuplicateState { machine: name, state: ids[repeat] });
         }
-        if let (Some(state), None) = (first_coroutine, &scheduler) {
-            return Err(Error::NoScheduler { machine: name, state });
-        }
         let core = FsmCore {
             lifecycle: Lifecycle::NotStarted,
             seconds_in_state: 0.0,
             errors: Errors::default(),
-            coroutines: scheduler.map(|scheduler| StateGroup::new(scheduler, parent)),
+            coroutines: None,
             ids: ids.into(),
-            info: Box::new(FsmInfo { name, manager, parent }),
+            info: Box::new(FsmInfo { name, manager, kind, old_names }),
         };
         Ok(Fsm { states: States::new(states), owner, blackboard: Box::new(Blackboard::new()), core })
     }

@@ -2,17 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
-use core::any::Any;
+use alloc::vec::Vec;
+use core::any::{Any, TypeId};
 use core::fmt;
 
 use super::coroutines::StateGroup;
 use super::elapsed::Elapsed;
 use super::error::Errors;
-use super::goto::Transition;
 use super::manager::WeakManager;
 use super::states::Places;
 use super::{Blackboard, Error, FsmManager, State, StateId};
-use crate::scheduler::Group;
+use crate::protocol::without_paths;
+use crate::scheduler::Transition;
 
 /// Lent to every hook of a [`State`](super::State).
 ///
@@ -77,8 +78,10 @@ pub(super) struct FsmCore<W: 'static> {
 pub(super) struct FsmInfo<W> {
     pub(super) name: String,
     pub(super) manager: WeakManager<W>,
-    /// The group that its own is made in.
-    pub(super) parent: Option<Group>,
+    /// What its blueprint knows, if it has one. The type is `data`'s, which not every target has.
+    pub(super) kind: Option<Box<dyn Any>>,
+    /// What a `Goto` from an older save may call a state.
+    pub(super) old_names: Vec<(&'static str, TypeId)>,
 }
 
 impl<W> FsmCore<W> {
@@ -105,11 +108,24 @@ impl<W> FsmCore<W> {
 
     #[cold]
     fn take_pending_goto(&mut self) -> StateRequest {
-        match self.coroutines.as_ref().and_then(StateGroup::take_transition) {
-            None => StateRequest::Stay,
-            Some(Transition::Destroy) => StateRequest::Destroy,
-            Some(Transition::Change(state)) => self.request_change(state()).unwrap_or(StateRequest::Stay),
-        }
+        let state = match self.coroutines.as_ref().and_then(StateGroup::take_transition) {
+            None => return StateRequest::Stay,
+            Some(Transition::Destroy) => return StateRequest::Destroy,
+            Some(Transition::Change(type_id, path)) => Some(StateId { type_id: type_id(), path }),
+            Some(Transition::ChangeByName(name)) => self.state_called(name),
+        };
+        state.and_then(|state| self.request_change(state)).unwrap_or(StateRequest::Stay)
+    }
+
+    /// The state that a save calls `name`. If there is not exactly one, that is recorded as an error.
+    fn state_called(&mut self, name: &'static str) -> Option<StateId> {
+        let was_called = |state: &StateId| self.info.old_names.contains(&(name, state.type_id));
+        let mut found = self.ids.iter().filter(|state| without_paths((state.path)()) == name || was_called(state));
+        let only = found.next().copied().filter(|_| found.next().is_none());
+        only.or_else(|| {
+            self.errors.push(Error::UnknownStateName { machine: self.info.name.clone(), name });
+            None
+        })
     }
 
     /// A request for `state`, unless it cannot be met, which is recorded as an error.

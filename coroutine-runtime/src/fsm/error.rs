@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::{MAX_CHANGES, StateId};
+use crate::protocol::without_paths;
 
 /// A misuse of a machine, a blackboard, a manager or the procedures. Its message names the cause and the fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's docs cover its fields")]
 pub enum Error {
@@ -48,7 +49,26 @@ pub enum Error {
     Several(Vec<Error>),
     /// The state runs a coroutine, and the group that the machine is [inside](super::FsmBuilder::inside) is gone.
     ParentGroupRemoved { machine: String, state: StateId },
+    /// A `Goto` that was loaded from a save names a state that the machine does not have, or two of its states.
+    UnknownStateName { machine: String, name: &'static str },
+    /// The machine cannot be copied, since it was not built from a blueprint.
+    NoBlueprint { machine: String },
+    /// The machine cannot be copied, since `state` was added to its builder and not to its blueprint.
+    UnlistedState { machine: String, state: StateId },
+    /// The machine cannot be copied, since its blackboard's `name` is a `stored`, which its blueprint does not list.
+    UnlistedValue { machine: String, name: String, stored: &'static str },
+    /// The machine cannot be copied with this scheduler, since its coroutines run in another.
+    OtherScheduler { machine: String },
+    /// A manager was to be copied or restored while one of its machines was in use.
+    ManagerBusy,
+    /// The list of machines to restore does not have what is `expected` at the index `position`.
+    WrongMachines { position: usize, expected: &'static str },
+    /// The scheduler refused its part of a snapshot or a restore.
+    Scheduler(crate::scheduler::Error),
 }
+
+// Those of the scheduler's errors that hold a float never come from a snapshot or a restore.
+impl Eq for Error {}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -96,6 +116,34 @@ impl fmt::Display for Error {
                 f,
                 "the blackboard's `{name}` is a `{stored}`, not a `{requested}`: use that type, or remove it first"
             ),
+            Self::UnknownStateName { machine, name } => write!(
+                f,
+                "a `Goto` from a save leads to `{name}`, and machine `{machine}` has not exactly one state of that \
+                 name: if you renamed it, add `.was::<NewName>(\"{name}\")` to the blueprint"
+            ),
+            Self::NoBlueprint { machine } => {
+                write!(f, "machine `{machine}` cannot be copied: build it from a `Blueprint`")
+            }
+            Self::UnlistedState { machine, state } => write!(
+                f,
+                "state `{state}` of machine `{machine}` cannot be copied: add it to the blueprint, not to the builder"
+            ),
+            Self::UnlistedValue { machine, name, stored } => write!(
+                f,
+                "`{name}` on the blackboard of machine `{machine}` cannot be copied: add `.value::<{}>()` to the \
+                 blueprint",
+                without_paths(stored)
+            ),
+            Self::OtherScheduler { machine } => {
+                write!(f, "machine `{machine}` runs its coroutines in another scheduler: copy it with that one")
+            }
+            Self::ManagerBusy => f.write_str("a machine of the manager is in use: make this call between updates"),
+            Self::WrongMachines { position, expected } => write!(
+                f,
+                "the list of machines has to have {expected} at index {position}: pass the list that was copied, in \
+                 the same order"
+            ),
+            Self::Scheduler(error) => error.fmt(f),
             Self::Custom(message) => f.write_str(message),
             Self::Several(errors) => {
                 write!(f, "{} errors:", errors.len())?;

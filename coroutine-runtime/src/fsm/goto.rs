@@ -1,15 +1,16 @@
 //! How a coroutine picks the next state.
 
+use core::any::{TypeId, type_name};
 use core::fmt::{self, Debug};
 
-use super::StateId;
 use crate::protocol::Context;
-use crate::scheduler::{Cause, Conclude, ScriptOutput};
+use crate::scheduler::{Cause, Conclude, ScriptOutput, Transition};
 
 /// What a machine does next, as the result of a coroutine that one of its states has [`run`](super::Context::run).
 ///
 /// The coroutine may also return `Option<Goto>`, where `None` stays, or `Result<Goto, E>`, where `Err` is a failure.
 /// The machine acts on the result when the running hook returns, or else in place of the state's next `update`.
+/// With the `serde` feature, a coroutine can keep one in a save.
 ///
 /// ```
 /// use coroutine_runtime::fsm::{Fsm, Goto};
@@ -38,18 +39,12 @@ use crate::scheduler::{Cause, Conclude, ScriptOutput};
 /// ```
 #[derive(Clone, Copy)]
 #[must_use = "a `Goto` does nothing unless the state's coroutine returns it"]
-pub struct Goto(Option<&'static Transition>);
-
-/// Static, so that it can wait in the scheduler as a group's result, with no allocation.
-pub(super) enum Transition {
-    Change(fn() -> StateId),
-    Destroy,
-}
+pub struct Goto(pub(crate) Option<Transition>);
 
 impl Goto {
     /// Change to the state `S`.
     pub const fn state<S: 'static>() -> Self {
-        Self(Some(&const { Transition::Change(StateId::of::<S>) }))
+        Self(Some(Transition::Change(TypeId::of::<S>, type_name::<S>)))
     }
 
     /// Stay in the current state, without leaving and entering it.
@@ -59,15 +54,15 @@ impl Goto {
 
     /// Destroy the machine.
     pub const fn destroy_machine() -> Self {
-        Self(Some(&Transition::Destroy))
+        Self(Some(Transition::Destroy))
     }
 }
 
 impl Debug for Goto {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some(Transition::Change(state)) => write!(f, "Goto::state::<{}>()", state()),
-            Some(Transition::Destroy) => f.write_str("Goto::destroy_machine()"),
+        match self.0.map(Transition::target) {
+            Some(Some(state)) => write!(f, "Goto::state::<{state}>()"),
+            Some(None) => f.write_str("Goto::destroy_machine()"),
             None => f.write_str("Goto::stay()"),
         }
     }
@@ -83,8 +78,8 @@ impl Conclude for Goto {
             && !cx.set_group_result(transition)
         {
             cx.fail(
-                "it returned a `Goto`, but belongs to no state: start it from a hook, with `cx.run(..)`, or after a \
-                 load, call `adopt_group` before the next tick",
+                "it returned a `Goto`, but belongs to no state: start it from a hook, with `cx.run(..)`, and \
+                 restore or load its machine with it, by `restore_machines` or `load_machines`",
             );
         }
         Ok(())

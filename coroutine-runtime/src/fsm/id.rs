@@ -8,13 +8,15 @@ use core::marker::PhantomData;
 /// Names one machine, whose owner is an `O`, to the [`FsmManager`](super::FsmManager) that created it.
 ///
 /// A manager never gives out an id twice, so an old one cannot reach a new machine. Ids sort in the order of creation.
+///
+/// A restore or a load of the manager rewinds its ids too. Keep them in the world, which rewinds with it.
 pub struct FsmId<O = ()> {
-    pub(super) serial: u64,
+    pub(crate) serial: u64,
     owner: PhantomData<fn() -> O>,
 }
 
 impl<O> FsmId<O> {
-    pub(super) fn new(serial: u64) -> Self {
+    pub(crate) fn new(serial: u64) -> Self {
         Self { serial, owner: PhantomData }
     }
 }

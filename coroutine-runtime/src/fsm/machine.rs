@@ -87,6 +87,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
     pub fn change_to_id(&mut self, state: StateId, world: &mut W) -> Result<(), Error> {
         let Lifecycle::In(current) = self.core.lifecycle else { return Err(self.core.not_running()) };
         let target = self.core.index_of(state).ok_or_else(|| self.core.unknown(state))?;
+        self.core.coroutines.iter().for_each(StateGroup::confirm);
         self.apply(current, StateRequest::Change(target as u32), world)
     }
 
@@ -286,7 +287,7 @@ impl<W: 'static, O: 'static> Fsm<W, O> {
         self.core.coroutines = None;
     }
 
-    fn set_lifecycle(&mut self, lifecycle: Lifecycle) {
+    pub(super) fn set_lifecycle(&mut self, lifecycle: Lifecycle) {
         self.core.seconds_in_state = 0.0;
         let old = mem::replace(&mut self.core.lifecycle, lifecycle);
         self.states.switch(old.index(), lifecycle.index());

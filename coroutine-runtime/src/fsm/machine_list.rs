@@ -3,16 +3,17 @@
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use core::cell::{Cell, Ref, RefCell};
 use core::ops::Range;
 
+use super::context::FsmCore;
 use super::machine_pool::{AnyMachinePool, MachinePool};
 use super::{Error, Fsm};
 use crate::generated::rarely;
 
 /// Hooks call back into the manager, so the list is never borrowed while one runs.
-pub(super) struct SharedList<W> {
+pub struct SharedList<W> {
     list: RefCell<MachineList<W>>,
     /// How many entries are [`Life::Retired`]. While none is, an update need not look at the list.
     retired: Cell<usize>,
@@ -203,19 +204,49 @@ impl<W> SharedList<W> {
     }
 }
 
+/// Is given an `Fsm`, its core, its serial and whether it is retired.
+type Visitor<'a, W> = dyn FnMut(&dyn Any, &FsmCore<W>, u64, bool) -> Result<(), Error> + 'a;
+
 impl<W: 'static> SharedList<W> {
+    /// Shows each machine that is not disposed of, and returns the next serial. None may be in use.
+    pub(super) fn visit(&self, each: &mut Visitor<'_, W>) -> Result<u64, Error> {
+        let list = self.read();
+        for entry in list.entries.iter().filter(|entry| entry.life != Life::Disposed) {
+            let mut each = |machine: &_, core: &_| each(machine, core, entry.serial, entry.life == Life::Retired);
+            list.pool(entry).show(entry.cell, &mut each)?;
+        }
+        Ok(list.next_serial)
+    }
+
+    /// Sets the serial of the next machine, which is above those of the others.
+    pub(super) fn skip_to(&self, serial: u64) {
+        self.list.borrow_mut().next_serial = serial;
+    }
+
+    pub(super) fn swap(&self, other: &Self) {
+        self.list.swap(&other.list);
+        self.retired.swap(&other.retired);
+    }
+
     /// Returns the machine's serial.
-    pub(super) fn insert<O: 'static>(&self, machine: Fsm<W, O>) -> u64 {
+    pub(super) fn insert<O: 'static>(&self, machine: Fsm<W, O>, is_retired: bool) -> u64 {
         let (list, type_id) = (&mut *self.list.borrow_mut(), TypeId::of::<O>());
         let pool = list.owners.iter().position(|owner| owner.type_id == type_id).unwrap_or_else(|| {
             list.owners.push(Owner { type_id, pool: Rc::new(MachinePool::<W, O>::new()), by_name: BTreeMap::new() });
             list.owners.len() - 1
         });
         let (owner, serial, name) = (&mut list.owners[pool], list.next_serial, Rc::<str>::from(machine.name()));
-        owner.by_name.insert(name.clone(), serial);
+        owner.by_name.extend((!is_retired).then(|| (name.clone(), serial)));
+        self.retired.set(self.retired.get() + usize::from(is_retired));
         let cell = downcast(&*owner.pool).insert(machine);
         list.next_serial += 1;
-        list.entries.push(Entry { serial, name, cell, pool, life: Life::Live });
+        list.entries.push(Entry {
+            serial,
+            name,
+            cell,
+            pool,
+            life: if is_retired { Life::Retired } else { Life::Live },
+        });
         list.extend_stretches(list.entries.len() - 1);
         serial
     }

@@ -3,6 +3,7 @@
 use core::any::Any;
 use core::cell::RefCell;
 
+use super::context::FsmCore;
 use super::elapsed::Elapsed;
 use super::error::Errors;
 use super::machine_list::{Entry, SharedList, Stretch};
@@ -11,6 +12,8 @@ use crate::scheduler::pool::StableVec;
 
 /// A machine moves only in a sweep, so its hooks may create others.
 pub(super) struct MachinePool<W: 'static, O>(StableVec<RefCell<Option<Fsm<W, O>>>>);
+
+type Look<'a, W> = dyn FnMut(&dyn Any, &FsmCore<W>) -> Result<(), Error> + 'a;
 
 /// A pool whose type of owner is hidden.
 pub(super) trait AnyMachinePool<W> {
@@ -23,6 +26,11 @@ pub(super) trait AnyMachinePool<W> {
     fn dispose(&self, list: &SharedList<W>, index: usize, cell: u32, world: Option<&mut W>) -> Result<(), Error>;
 
     fn report(&self, entry: &Entry) -> MachineReport;
+
+    /// Lends a machine that is not in use, and its core.
+    fn show(&self, cell: u32, look: &mut Look<'_, W>) -> Result<(), Error>
+    where
+        W: 'static;
 
     /// Begins a sweep, in which each machine is then [kept](Self::keep) in order.
     fn rewind(&self);
@@ -79,6 +87,10 @@ impl<W: 'static, O: 'static> AnyMachinePool<W> for MachinePool<W, O> {
     fn report(&self, entry: &Entry) -> MachineReport {
         let cell = self.cell(entry.cell).try_borrow().ok();
         MachineReport::new(entry, cell.as_deref().and_then(Option::as_ref))
+    }
+
+    fn show(&self, cell: u32, look: &mut Look<'_, W>) -> Result<(), Error> {
+        self.cell(cell).borrow().as_ref().map_or(Ok(()), |machine| look(machine, &machine.core))
     }
 
     fn rewind(&self) {

@@ -68,11 +68,11 @@ impl<W: 'static> FsmManager<W> {
         if self.find::<O>(&builder.name).is_some() {
             return Err(Error::DuplicateName { machine: builder.name, owner: type_name::<O>() });
         }
-        builder.manager = WeakManager(Rc::downgrade(&self.0));
+        builder.manager = self.downgrade();
         let machine = builder.assemble()?;
         self.sweep();
         // Registered first, so that an `init` cannot take the name.
-        let id = FsmId::<O>::new(self.0.list.insert(machine));
+        let id = FsmId::<O>::new(self.0.list.insert(machine, false));
         self.with(id, |machine| machine.init(world))??;
         Ok(id)
     }
@@ -181,9 +181,21 @@ impl<W: 'static> FsmManager<W> {
 
     /// A sweep moves machines, so it waits until none is in use.
     fn sweep(&self) {
-        if self.0.updates.get() + self.0.loans.get() == 0 {
+        if !self.is_in_use() {
             self.0.list.sweep();
         }
+    }
+
+    pub(super) fn is_in_use(&self) -> bool {
+        self.0.updates.get() + self.0.loans.get() > 0
+    }
+
+    pub(super) fn shared_list(&self) -> &SharedList<W> {
+        &self.0.list
+    }
+
+    pub(super) fn downgrade(&self) -> WeakManager<W> {
+        WeakManager(Rc::downgrade(&self.0))
     }
 }
 

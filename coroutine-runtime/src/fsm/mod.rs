@@ -3,6 +3,7 @@
 //! A [`State`] is a type with up to five hooks, and an [`Fsm`] holds one value of each. An [`FsmManager`] keeps the
 //! machines of many actors, [`Procedures`] is the machine for the game's flow, and a [`ModuleLoop`] updates them all.
 //! A state can be a [coroutine](FsmBuilder::coroutine), or [start some](Context::run) that end when it leaves.
+//! Machines that come from a [`Blueprint`] rewind and save with their scheduler.
 //!
 //! ```
 //! use coroutine_runtime::fsm::{Context, Fsm, State};
@@ -33,10 +34,14 @@
 //! # Ok::<(), coroutine_runtime::fsm::Error>(())
 //! ```
 
+#![cfg_attr(not(target_has_atomic = "ptr"), allow(dead_code, reason = "`data` needs `Arc`, and is left out"))]
+
 mod blackboard;
 mod builder;
 mod context;
 mod coroutines;
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) mod data;
 mod elapsed;
 mod error;
 mod goto;
@@ -54,6 +59,8 @@ mod states;
 pub use blackboard::Blackboard;
 pub use builder::FsmBuilder;
 pub use context::Context;
+#[cfg(target_has_atomic = "ptr")]
+pub use data::{Blueprint, Cloned, Keeps, Machines, Snapshot};
 pub use error::Error;
 pub use goto::Goto;
 pub use id::FsmId;

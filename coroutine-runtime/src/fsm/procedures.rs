@@ -37,7 +37,7 @@ use crate::time::Seconds;
 /// # Ok::<(), coroutine_runtime::fsm::Error>(())
 /// ```
 pub struct Procedures<W: 'static> {
-    machine: Option<Fsm<W>>,
+    pub(super) machine: Option<Fsm<W>>,
 }
 
 impl<W: 'static> Procedures<W> {

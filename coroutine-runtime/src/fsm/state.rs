@@ -61,9 +61,9 @@ pub trait State<W: 'static, O = ()>: Any {
 /// The type of a state, as a value. It prints as the type's name.
 #[derive(Clone, Copy)]
 pub struct StateId {
-    type_id: TypeId,
+    pub(super) type_id: TypeId,
     // A function is half the size of the string, and every machine holds an id for each of its states.
-    path: fn() -> &'static str,
+    pub(super) path: fn() -> &'static str,
 }
 
 impl StateId {

@@ -66,6 +66,9 @@ pub trait Inspector {
     /// The frame last entered ends.
     fn leave(&mut self) {}
 
+    /// A deadline or an id inside a wait, on which its end depends.
+    fn depends_on(&mut self, _bits: u64) {}
+
     /// There is a wait here that the passing of time is sure to end.
     fn ends_in_time(&mut self) {}
 

@@ -13,6 +13,8 @@ pub(crate) mod rollback;
 mod stopping;
 mod trace;
 mod traits;
+#[cfg(any(feature = "fsm", feature = "serde"))]
+mod type_name;
 mod world;
 mod world_kind;
 
@@ -33,5 +35,7 @@ pub(crate) use trace::trace;
 pub(crate) use traits::sealed::Sealed;
 pub(crate) use traits::suspended_as;
 pub use traits::{Next, Resume, Suspended, WaitOp, Yieldable};
+#[cfg(any(feature = "fsm", feature = "serde"))]
+pub(crate) use type_name::without_paths;
 pub use world::{Anywhere, Borrowing, Family, FoundIn, In, Needs, NoWorld};
 pub use world_kind::{Owned, RunsIn, WorldKind};

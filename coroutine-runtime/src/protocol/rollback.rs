@@ -5,7 +5,7 @@
 
 /// Implemented by all that a scheduler stores, whether or not it can be copied.
 pub trait Rollback: Sized {
-    /// What a snapshot holds. Uninhabited if the value cannot be copied.
+    /// What a snapshot holds: `Self`, unless the value cannot be copied.
     type Copy: Send + Sync;
 
     /// The name of the part that cannot be copied, if there is one.

@@ -89,8 +89,8 @@ pub enum WaitOp<'a> {
     Shift(&'a Shift),
     /// Report each wait for an event: the event's type, and the number of the first event that the wait may receive.
     ListEvents(&'a dyn Fn(TypeId, u64)),
-    /// Report the ticket of each wait on an id.
-    ListJoins(&'a dyn Fn(u32)),
+    /// Lend the ticket of each wait on an id.
+    ListJoins(&'a dyn Fn(&mut u32)),
     /// Report the type of each wait for mail.
     ListReceives(&'a dyn Fn(TypeId)),
 }

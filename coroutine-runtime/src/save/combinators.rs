@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer};
-use super::scheduler::MailTypes;
+use super::type_list::TypeList;
 use super::wire::{combinator as field, key};
 use crate::combinators::all_race::{All, Race};
 use crate::combinators::branch::{AllBranch, Branch, BranchesRun, PendingBranches};
@@ -26,8 +26,8 @@ impl<P: Persist> Persist for Branch<P> {
         P::key()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -48,14 +48,14 @@ impl<P: Persist, T: SavedValue> Persist for AllBranch<P, T> {
         P::key()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         match self {
             Self::Waiting(branch) => branch.save(record),
-            Self::Done(result) => record.field(field::RESULT, result),
+            Self::Done(result) => record.user_value(field::RESULT, result),
         }
     }
 
@@ -91,8 +91,8 @@ impl<A: PendingBranches + BranchesOf + Persist> Persist for BranchesRun<A> {
         key::call(A::WORD, &[A::key()])
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        A::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        A::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -113,8 +113,8 @@ impl<P: Persist> Persist for TimeoutBranches<P> {
         P::key()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -137,9 +137,9 @@ impl<P: Persist, C: Persist, Q> Persist for FinallyRun<P, C, Q> {
         finally_key::<P, C>()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
-        C::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
+        C::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -168,9 +168,9 @@ impl<X: Persist, C: Persist> Persist for Finally<X, C> {
         finally_key::<X, C>()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        X::list_mail(types);
-        C::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        X::list_types(types);
+        C::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -192,8 +192,8 @@ impl<X: Persist> Persist for Timeout<X> {
         key::call(key::TIMEOUT, &[X::key()])
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        X::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        X::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -213,8 +213,8 @@ macro_rules! persist_branches {
                 key::call($word, &[B::key()])
             }
 
-            fn list_mail(types: &mut MailTypes) {
-                B::list_mail(types);
+            fn list_types(types: &mut TypeList) {
+                B::list_types(types);
             }
 
             fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -236,8 +236,8 @@ impl<X: Persist, V> Persist for MapWorld<X, ByAsMut<V>> {
         key::call(key::MAP_WORLD, &[X::key()])
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        X::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        X::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -267,8 +267,8 @@ impl<P: Persist> Persist for Vec<P> {
         key::list(&P::key())
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -285,8 +285,8 @@ impl<P: Persist> Persist for BranchVec<P> {
         Vec::<P>::key()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -308,8 +308,8 @@ impl<P: Persist, const N: usize> Persist for [P; N] {
         key::array(&P::key(), N)
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        P::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        P::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -334,8 +334,8 @@ macro_rules! persist_tuple {
                 key::tuple(&[$($type::key()),+])
             }
 
-            fn list_mail(types: &mut MailTypes) {
-                $($type::list_mail(types);)+
+            fn list_types(types: &mut TypeList) {
+                $($type::list_types(types);)+
             }
 
             fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

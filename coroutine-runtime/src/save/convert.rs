@@ -5,8 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::wire;
 use crate::combinators::timeout::{Limit, TimedOut};
 use crate::combinators::winner::{NoBranch, Winner};
-use crate::scheduler::id::Key;
-use crate::scheduler::{CoroutineId, Group, Order, Outcome, Status};
+use crate::scheduler::{Order, Outcome, Status};
 use crate::time::{Alarm, Clock, Pass, Shift, Time, Wait};
 
 /// Implements serde's traits for `$type`, which is written as `$write` gives it and read back by `$read`.
@@ -160,8 +159,6 @@ mirror_struct!(Clock as wire::Clock {
 
 mirror_struct!(Shift as wire::Ahead { frames = frames, scaled = scaled, real = real });
 
-serde_as!(for CoroutineId, write |id| id.0.0, read |id: wire::Id| Self(Key(id)));
-serde_as!(for Group, write |group| group.0.0, read |id: wire::Id| Self(Key(id)));
 serde_as!(for TimedOut, write |_value| wire::TimedOut, read |_saved: wire::TimedOut| Self);
 
 impl Serialize for NoBranch {

@@ -43,8 +43,10 @@ impl Save {
     ) -> Result<T, Error> {
         let before_fingerprints = LoadContext::default();
         let mut record = Reader::new(&before_fingerprints, self.0.as_ref().map_err(Error::clone)?)?;
-        check_format(record.field(root::FORMAT)?)?;
-        let reading = LoadContext { patches: Patches::new(record.field(root::FUNCTIONS)?), ..LoadContext::default() };
+        let format = record.field(root::FORMAT)?;
+        check_format(format)?;
+        let reading =
+            LoadContext { patches: Patches::new(record.field(root::FUNCTIONS)?, format), ..LoadContext::default() };
         record.save = &reading;
         if !record.has(subject) {
             return Err(Error::corrupt(format_args!("it is not the save of a {subject}")));
@@ -57,7 +59,11 @@ impl Save {
 impl Serialize for Save {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let root = self.0.as_ref().map_err(ser::Error::custom)?;
-        if out.is_human_readable() { root.serialize(out) } else { out.serialize_bytes(&binary::encode(root)) }
+        if out.is_human_readable() {
+            text::encode(root).serialize(out)
+        } else {
+            out.serialize_bytes(&binary::encode(root))
+        }
     }
 }
 
@@ -83,7 +89,7 @@ impl<'de> Visitor<'de> for EitherForm {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<Save, A::Error> {
-        Parser::TOP.visit_map(input).map(|root| Save(Ok(root)))
+        Parser::TOP.visit_map(input).map(|root| Save(text::decode(root)))
     }
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Save, E> {

@@ -22,9 +22,9 @@ pub enum ErrorKind {
     Corrupt,
     /// A later release of this library wrote the save, in a format that this one does not know.
     NewerFormat,
-    /// A script is not in the registry.
+    /// A script or a blueprint is not in the registry.
     Unregistered,
-    /// A function has changed so that its coroutine cannot go on from where it was saved.
+    /// A function has changed so that its coroutine cannot go on from where it was saved, or a machine has.
     Outdated,
     /// Coroutines or values nest deeper than a save allows.
     TooDeep,
@@ -38,6 +38,8 @@ pub enum ErrorKind {
     WrongTag,
     /// A script lacks the `clone` option, which the scheduler [requires](crate::SchedulerBuilder::require_clone).
     NotClone,
+    /// The state machines that were passed to the load are not those that the save holds.
+    WrongMachines,
 }
 
 impl Error {
@@ -96,6 +98,7 @@ impl Display for Error {
             ErrorKind::Dropped => "the scheduler has been dropped",
             ErrorKind::WrongTag => "the save is from another scheduler",
             ErrorKind::NotClone => "the scheduler requires `clone`",
+            ErrorKind::WrongMachines => "the save holds other state machines",
         })?;
         if let Some(function) = &self.function {
             write!(f, " for `{function}`")?;

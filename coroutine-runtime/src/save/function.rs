@@ -14,15 +14,16 @@ use core::fmt::Display;
 use core::ptr;
 
 use super::Error;
-use super::codec::{ChildType, FrameReader, FrameWriter, LocalNames, SaveOp, SavedMachine};
+use super::codec::{ChildType, SaveOp, SavedMachine};
 use super::context::LoadContext;
-use super::fingerprint::Instance;
+use super::fingerprint::{Instance, Outline, Was};
+use super::frame::{FrameReader, FrameWriter, LocalNames};
 use super::record::{Persist, Reader, Writer};
-use super::scheduler::MailTypes;
-use super::type_name::without_paths;
+use super::type_list::TypeList;
 use super::value::Value;
 use super::wire::{self, Function as Fingerprint, Yield};
 use crate::call::{Boxed, BoxedRun, Call, Describe, FnStarter, Running, Starter};
+use crate::protocol::{Info, without_paths};
 
 /// The name of a function in saves.
 pub type SaveName = Cow<'static, str>;
@@ -34,8 +35,10 @@ pub struct Function {
     pub name: &'static str,
     /// The arguments that are not `mut`, and that no `let` or pattern hides.
     pub constant_arguments: &'static [&'static str],
-    /// The hashes of each segment of the body. `fingerprint.rs` compares them.
+    /// The hashes of each segment of the body. `fingerprint` compares them.
     pub code: &'static [&'static str],
+    /// The label and the `was` of each yield that has one.
+    pub renamed: &'static [(&'static str, Was)],
 }
 
 /// Implemented by the marker type of a function that has the `save` option.
@@ -116,7 +119,7 @@ fn load_arguments<S: SavedStarter>(frame: &mut FrameReader<'_, '_>) -> Result<S:
 }
 
 fn instance<S: SavedStarter>() -> Instance {
-    (ptr::from_ref(S::FUNCTION).addr(), fingerprint::<S> as fn() -> Fingerprint as usize)
+    (ptr::from_ref(S::FUNCTION).addr(), fingerprint::<S> as fn() -> Outline as usize)
 }
 
 /// What each of its yields waits on.
@@ -126,19 +129,29 @@ fn children<S: SavedStarter>() -> Vec<ChildType> {
     children
 }
 
-fn list_mail<S: SavedStarter>(types: &mut MailTypes) {
+fn list_types<S: SavedStarter>(types: &mut TypeList) {
     if types.enter(TypeId::of::<S>()) {
-        ChildType::list_mail(&children::<S>(), types);
+        ChildType::list_types(&children::<S>(), types);
     }
 }
 
-fn fingerprint<S: SavedStarter>() -> Fingerprint {
+fn fingerprint<S: SavedStarter>() -> Outline {
+    outline(S::FUNCTION, S::INFO, &children::<S>())
+}
+
+fn outline(function: &Function, info: &Info, children: &[ChildType]) -> Outline {
     let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
-    let sites = children::<S>().into_iter().map(ChildType::key).zip(S::INFO.yields);
-    Fingerprint {
-        yields: sites.map(|(on, site)| Yield { on, label: site.label.map(Into::into) }).collect(),
-        code: owned(S::FUNCTION.code),
-        constant_arguments: owned(S::FUNCTION.constant_arguments),
+    let types = Vec::from_iter(children.iter().copied().map(ChildType::types));
+    let yields = children.iter().zip(info.yields).zip(&types).map(|((child, site), types)| {
+        let differ = types.iter().any(|name| name.rust != name.serde);
+        let types = types.iter().filter(|_| differ).map(|name| name.rust.clone()).collect();
+        Yield { on: child.key(), label: site.label.map(Into::into), types }
+    });
+    let (code, constant_arguments) = (owned(function.code), owned(function.constant_arguments));
+    Outline {
+        function: Fingerprint { yields: yields.collect(), code, constant_arguments },
+        types,
+        renamed: function.renamed,
     }
 }
 
@@ -178,12 +191,9 @@ fn read_frame<S: SavedStarter, T>(
             .then(|| locate::<S>(name, record.take(wire::frame::YIELD)?, record.save))
             .transpose()?;
         let locals = Reader::new(record.save, record.take(wire::frame::LOCALS)?)?;
-        let mut frame = FrameReader { record, locals, names: LocalNames::default(), only: None };
+        let mut frame = FrameReader::new(record, locals, None);
         let value = read(index, &mut frame)?;
-        match frame.locals.leftover() {
-            Some(name) => Err(Error::outdated(format_args!("it no longer keeps `{name:.80}`"))),
-            None => Ok(value),
-        }
+        frame.check_leftovers().map(|()| value)
     };
     read().map_err(|error: Error| error.in_function(&function))
 }
@@ -198,8 +208,8 @@ impl<S: SavedStarter, R> Persist for Running<S, R> {
         S::name().into()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        list_mail::<S>(types);
+    fn list_types(types: &mut TypeList) {
+        list_types::<S>(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -225,8 +235,8 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
         S::name().into()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        list_mail::<S>(types);
+    fn list_types(types: &mut TypeList) {
+        list_types::<S>(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -246,8 +256,7 @@ impl<S: SavedStarter, R> Persist for Call<S, R> {
         let constant = || save.patches.saved.get(&*S::name()).map_or(&[][..], |old| &old.constant_arguments);
         let (only, locals) =
             (run.has(wire::frame::YIELD).then(constant), Reader::new(save, run.take(wire::frame::LOCALS).ok()?).ok()?);
-        let args =
-            load_arguments::<S>(&mut FrameReader { record: run, locals, names: LocalNames::default(), only }).ok()?;
+        let args = load_arguments::<S>(&mut FrameReader::new(run, locals, only)).ok()?;
         Some(Self::new(S::make_starter(), args))
     }
 }
@@ -260,8 +269,8 @@ macro_rules! persist_through {
                 <$inner>::key()
             }
 
-            fn list_mail(types: &mut MailTypes) {
-                list_mail::<S>(types);
+            fn list_types(types: &mut TypeList) {
+                list_types::<S>(types);
             }
 
             fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

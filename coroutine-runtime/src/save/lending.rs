@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use super::Error;
 use super::codec::LocalCodec;
 use super::record::{Persist, Reader, Writer, read_user_value};
-use super::scheduler::MailTypes;
+use super::type_list::TypeList;
 use super::value::Value;
 use super::wire::{key, wait};
 use crate::combinators::map_world::MapWorld;
@@ -70,8 +70,8 @@ impl<Tag: SavedTag, X: Persist> Persist for Tagged<Tag, X> {
         X::key()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        X::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        X::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -158,8 +158,8 @@ impl<X: Persist, Part> Persist for MapWorld<X, RemadeLens<Part>> {
         key::call(key::MAP_WORLD, &[X::key()])
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        X::list_mail(types);
+    fn list_types(types: &mut TypeList) {
+        X::list_types(types);
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

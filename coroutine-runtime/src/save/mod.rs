@@ -28,13 +28,17 @@
 
 // From the format outwards:
 //
-//   wire, convert                 the names of the format, and plain values in those terms
-//   value, type_name              a tree that holds any serde value, in its text and binary forms
+//   wire, convert, id, goto       the names of the format, and plain values in those terms
+//   value                         a tree that holds any serde value, in its text and binary forms
+//   type_name, type_list          the names of the user's types
 //   record, context, envelope     records of named fields, and a whole `Save`
-//   function, codec, loops, fingerprint, waits, combinators     what can be yielded
-//   task, standalone, scheduler   what a user saves
+//   function, codec, frame, loops, fingerprint, waits, combinators  what can be yielded
+//   task, any_task, standalone, scheduler, blueprint, machines      what a user saves
 //   data_script                   the bound for a script that is an argument
 
+mod any_task;
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+mod blueprint;
 mod clock;
 pub(crate) mod codec;
 mod combinators;
@@ -43,19 +47,29 @@ mod convert;
 mod data_script;
 mod envelope;
 mod error;
-mod fingerprint;
+pub(crate) mod fingerprint;
+mod frame;
 pub(crate) mod function;
+#[cfg(feature = "fsm")]
+mod goto;
+mod id;
 pub(crate) mod lending;
 pub(crate) mod loops;
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+mod machines;
 mod record;
 mod scheduler;
 mod standalone;
 mod task;
+mod type_list;
 mod type_name;
 mod value;
 mod waits;
 pub(crate) mod wire;
 
+pub use any_task::{SavedTask, ScriptList, Scripts};
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+pub use blueprint::Saved;
 pub use data_script::DataScript;
 pub use envelope::Save;
 pub use error::{Error, ErrorKind};

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::context::{LoadContext, SaveContext};
-use super::scheduler::MailTypes;
+use super::type_list::TypeList;
 use super::value::{Text, Value};
 use super::{Error, ErrorKind};
 
@@ -30,8 +30,8 @@ pub trait Persist: Sized {
     /// Names the type in terms that outlive a build, as in `race(wait, game::intro)`.
     fn key() -> String;
 
-    /// Lists what this type and those inside it can `receive`. A type that holds others has to pass it on.
-    fn list_mail(_types: &mut MailTypes) {}
+    /// Lists the user's types that this waits on. A type that holds others has to pass it on, in the order of its key.
+    fn list_types(_types: &mut TypeList) {}
 
     /// Writes the fields of this value's record.
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error>;
@@ -89,6 +89,14 @@ impl<'a> Writer<'a> {
     /// Writes plain data.
     pub(super) fn field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), Error> {
         let value = Value::of(value).map_err(|cause| Error::unsaveable(format_args!("`{name}`: {cause}")))?;
+        self.put(name, value);
+        Ok(())
+    }
+
+    /// Writes a value of the user's.
+    pub(super) fn user_value<T: SavedValue>(&mut self, name: &'static str, value: &T) -> Result<(), Error> {
+        let value =
+            Value::of_user_value(value).map_err(|cause| Error::unsaveable(format_args!("`{name}`: {cause}")))?;
         self.put(name, value);
         Ok(())
     }
@@ -220,7 +228,11 @@ impl<'a> Reader<'a> {
 
     /// The name of some field that has not been read.
     pub(super) fn leftover(&self) -> Option<&'a str> {
-        self.unread.keys().next().copied()
+        self.leftovers().next()
+    }
+
+    pub(super) fn leftovers(&self) -> impl Iterator<Item = &'a str> {
+        self.unread.keys().copied()
     }
 
     pub(super) fn finish(self) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! Finds the name that serde knows a type by. Unlike `core::any::type_name`, that is the same in every build.
+//! The names by which a save knows an event, mail, a condition or a custom wait.
 
 use alloc::string::String;
 use core::fmt::{self, Display};
@@ -6,33 +6,60 @@ use core::fmt::{self, Display};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::wire::kind;
+use crate::protocol::without_paths;
 
-/// The name of a struct or an enum, or else its kind, such as `u32` or `seq`.
+/// The name that serde knows a struct or an enum by, or else its kind, such as `u32` or `seq`.
 pub(super) fn type_name<T: Deserialize<'static>>() -> String {
-    let mut name = kind::ANY;
-    _ = T::deserialize(NameRecorder(&mut name));
-    name.into()
+    TypeName::of::<T>().serde.into()
 }
 
-/// Reduces what `core::any::type_name` gives to the part that compilers agree on: no paths, lifetimes or spaces.
-///
-/// This is for a type that may not implement serde's traits.
-pub(super) fn without_paths(name: &str) -> String {
-    let is_in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | ':' | '\'' | '{' | '}');
-    let pieces = name.split_inclusive(|c| !is_in_path(c)).map(|piece| match piece.strip_prefix('\'') {
-        Some(lifetime) => lifetime.trim_start_matches(is_in_path).trim_start_matches(','),
-        None => piece.rsplit("::").next().unwrap_or(piece),
-    });
-    pieces.map(str::trim).collect::<String>().replace("<>", "")
+/// Neither of its two names is enough. serde's outlives a rename, but many types share one or lose theirs to `flatten`.
+pub(super) struct TypeName {
+    pub(super) serde: &'static str,
+    /// Without paths.
+    pub(super) rust: String,
+    /// Whether serde's is neither a kind nor that of another type, as it is under `transparent`.
+    is_own: bool,
 }
 
-/// A deserializer that records the name or kind that it is asked for, and then fails.
-struct NameRecorder<'a>(&'a mut &'static str);
+fn without_arguments(name: &str) -> &str {
+    name.split('<').next().unwrap_or(name)
+}
+
+impl TypeName {
+    pub(super) fn of<T: Deserialize<'static>>() -> Self {
+        let (mut asked, path) = ((kind::ANY, None), core::any::type_name::<T>());
+        _ = T::deserialize(NameRecorder(&mut asked));
+        Self { serde: asked.0, rust: without_paths(path), is_own: asked.1 == Some(path) }
+    }
+
+    /// The one that best tells it from other types.
+    pub(super) fn best(&self) -> &str {
+        if self.is_own && !self.rust.contains('<') { self.serde } else { &self.rust }
+    }
+
+    /// Whether this is the type that had these names. Its Rust name may be unknown.
+    pub(super) fn was_saved_as(&self, serde: &str, rust: Option<&str>) -> bool {
+        match rust {
+            None => serde == self.serde || self.serde == kind::MAP && serde == without_arguments(&self.rust),
+            Some(rust) if rust == self.rust => serde == self.serde || !self.is_own || serde == kind::MAP,
+            Some(rust) => {
+                let has_other_arguments = without_arguments(rust) == without_arguments(&self.rust);
+                self.is_own && [serde, rust].contains(&self.serde) && !has_other_arguments
+            }
+        }
+    }
+}
+
+/// A deserializer that records the name or kind that it is asked for, and then fails. With a name, it also records the
+/// path of the type that has that.
+struct NameRecorder<'a>(&'a mut (&'static str, Option<&'static str>));
 
 macro_rules! record_name {
-    ($($method:ident($($arg:tt: $type:ty),*) => $name:expr;)*) => {$(
+    ($($method:ident($($arg:tt: $type:ty),*) => $name:expr $(, $path:path)?;)*) => {$(
         fn $method<V: Visitor<'static>>(self, $($arg: $type,)* _: V) -> Result<V::Value, Recorded> {
-            *self.0 = $name;
+            self.0.0 = $name;
+            $(self.0.1 = $path(core::any::type_name::<V::Value>());)?
             Err(Recorded)
         }
     )*};
@@ -42,11 +69,11 @@ impl Deserializer<'static> for NameRecorder<'_> {
     type Error = Recorded;
 
     record_name! {
-        deserialize_unit_struct(name: &'static str) => name;
-        deserialize_newtype_struct(name: &'static str) => name;
-        deserialize_tuple_struct(name: &'static str, _: usize) => name;
-        deserialize_struct(name: &'static str, _: &'static [&'static str]) => name;
-        deserialize_enum(name: &'static str, _: &'static [&'static str]) => name;
+        deserialize_unit_struct(name: &'static str) => name, Some;
+        deserialize_newtype_struct(name: &'static str) => name, Some;
+        deserialize_tuple_struct(name: &'static str, _: usize) => name, Some;
+        deserialize_struct(name: &'static str, _: &'static [&'static str]) => name, Some;
+        deserialize_enum(name: &'static str, _: &'static [&'static str]) => name, Some;
         deserialize_tuple(_: usize) => kind::TUPLE;
         deserialize_bool() => kind::BOOL;
         deserialize_i8() => kind::I8;
@@ -90,20 +117,5 @@ impl core::error::Error for Recorded {}
 impl de::Error for Recorded {
     fn custom<T: Display>(_: T) -> Self {
         Self
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_type_keeps_only_its_own_names() {
-        for (full, short) in [
-            ("game::cave::Bat", "Bat"),
-            ("game::Pack<alloc::vec::Vec<(game::Bat, [u8; 2])>, 3>", "Pack<Vec<(Bat,[u8;2])>,3>"),
-            ("game::Line<'_, game::Word<'_>, &str>", "Line<Word,&str>"),
-            ("game::main::{{closure}}::Bat", "Bat"),
-        ] {
-            assert_eq!(super::without_paths(full), short);
-        }
     }
 }

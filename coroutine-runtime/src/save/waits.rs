@@ -5,6 +5,7 @@ use core::time::Duration;
 
 use super::Error;
 use super::record::{Persist, Reader, SavedValue, Writer};
+use super::type_list::TypeList;
 use super::type_name::type_name;
 use super::wire::{key, wait};
 use crate::protocol::PlainWait;
@@ -52,8 +53,12 @@ impl<C: SavedValue> Persist for WaitFor<C> {
         key::call(key::WAIT_FOR, &[type_name::<C>()])
     }
 
+    fn list_types(types: &mut TypeList) {
+        types.add::<C>();
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
-        record.field(wait::CONDITION, &self.0)
+        record.user_value(wait::CONDITION, &self.0)
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
@@ -67,8 +72,12 @@ impl<T: CustomWait + SavedValue> Persist for T {
         key::call(key::CUSTOM, &[type_name::<T>()])
     }
 
+    fn list_types(types: &mut TypeList) {
+        types.add::<T>();
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
-        record.field(wait::VALUE, self)
+        record.user_value(wait::VALUE, self)
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
@@ -79,6 +88,10 @@ impl<T: CustomWait + SavedValue> Persist for T {
 impl<T: CustomWait + SavedValue> Persist for CustomRun<T> {
     fn key() -> String {
         T::key()
+    }
+
+    fn list_types(types: &mut TypeList) {
+        types.add::<T>();
     }
 
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {

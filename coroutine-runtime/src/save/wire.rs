@@ -26,6 +26,29 @@ pub mod root {
     pub const SCHEDULER: &str = "scheduler";
     pub const COROUTINES: &str = "coroutines";
     pub const EVENTS: &str = "events";
+    /// A record for each holder of state machines. Each of those has this field too.
+    pub const MACHINES: &str = "machines";
+}
+
+/// The fields of a state machine, and of what holds some.
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+pub mod machine {
+    pub const HOLDER: &str = "holder";
+    pub const NEXT_ID: &str = "next_id";
+
+    pub const BLUEPRINT: &str = "blueprint";
+    pub const NAME: &str = "name";
+    pub const ID: &str = "id";
+    pub const STATE: &str = "state";
+    pub const TIME_IN_STATE: &str = "time_in_state";
+    pub const DESTROYED: &str = "destroyed";
+    /// Its manager has yet to run its last hooks.
+    pub const DESTROYING: &str = "destroying";
+    pub const GROUP: &str = "group";
+    pub const INSIDE: &str = "inside";
+    pub const OWNER: &str = "owner";
+    pub const STATES: &str = "states";
+    pub const BLACKBOARD: &str = "blackboard";
 }
 
 /// The fields of a task, and of each coroutine of a scheduler.
@@ -94,6 +117,11 @@ pub mod local {
     /// The second or a later local of one name, counted in order of declaration.
     pub fn repeated(name: &str, ordinal: usize) -> String {
         format!("{name}#{ordinal}")
+    }
+
+    /// The name that [`repeated`] was given.
+    pub fn without_ordinal(name: &str) -> &str {
+        name.split('#').next().unwrap_or(name)
     }
 }
 
@@ -171,6 +199,22 @@ pub mod key {
     pub fn list(item: &str) -> String {
         format!("[{item}]")
     }
+
+    /// Replaces the name of each of the user's types in a key. `rename` is also given its index among them.
+    pub fn rename_types(key: &str, mut rename: impl FnMut(usize, &str) -> String) -> String {
+        let (mut renamed, mut count) = (String::new(), 0);
+        for piece in key.split_inclusive(['(', ')']) {
+            let word = renamed.strip_suffix('(').and_then(|before| before.rsplit(['(', '[', ' ']).next());
+            match piece.strip_suffix(')').filter(|_| matches!(word, Some(EVENT | RECEIVE | WAIT_FOR | CUSTOM))) {
+                Some(name) => {
+                    renamed.extend([&*rename(count, name), ")"]);
+                    count += 1;
+                }
+                None => renamed.push_str(piece),
+            }
+        }
+        renamed
+    }
 }
 
 /// What a key calls an event, mail, a condition or a custom wait whose type has no name in serde.
@@ -209,6 +253,11 @@ pub mod escape {
     pub const SOME: &str = "$some";
     pub const FLOAT: &str = "$float";
     pub const MAP: &str = "$map";
+    pub const INTEGER: &str = "$int";
+    /// Holds an index into [`PARTS`].
+    pub const PART: &str = "$part";
+    /// A field of the outermost record, which lists what lay too deep.
+    pub const PARTS: &str = "$parts";
 }
 
 /// The binary form: its first bytes, and the tag before each value.
@@ -258,6 +307,9 @@ pub struct Yield {
     pub on: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// The Rust name of each type in `on`, unless all are the same as there.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub types: Vec<String>,
 }
 
 /// A coroutine's or a group's id: the tag in the top 16 bits, then 24 of generation and 24 of slot.
@@ -277,6 +329,21 @@ pub struct Scheduler {
     pub next_ids: Vec<Id>,
     pub groups: Vec<Group>,
     pub next_groups: Vec<Id>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shrunk_ids: Option<Shrunk>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shrunk_groups: Option<Shrunk>,
+}
+
+/// What a shrink has left of the slots that it cut off.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shrunk {
+    /// Each id in use that lies in another slot than its own, and the id that stands for that slot.
+    pub moved: Vec<(Id, Id)>,
+    /// That of a new slot, unless `worn` has its first id.
+    pub first_generation: u32,
+    pub worn: Vec<Id>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -292,6 +359,21 @@ pub struct Group {
     pub scale: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clock: Option<GroupClock>,
+    /// The name of the state machine that holds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<String>,
+    /// What that has yet to act on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goto: Option<Goto>,
+}
+
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Holder {
+    Fsm,
+    Vec,
+    FsmManager,
+    Procedures,
 }
 
 /// The clock of a group, as of the frame in which its rate last changed.
@@ -536,3 +618,10 @@ pub enum NoBranch {}
 
 #[derive(Serialize, Deserialize)]
 pub struct TimedOut;
+
+#[derive(Serialize, Deserialize)]
+pub enum Goto {
+    Stay,
+    State(String),
+    Destroy,
+}

@@ -6,6 +6,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::channels::Channels;
+use super::claim::Holders;
 use super::cleanups::CleanupProgress;
 use super::failure::Failures;
 use super::mailboxes::Mailboxes;
@@ -123,13 +124,13 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
             mailboxes: Mailboxes::default(),
             forward_horizon: Cell::new(None),
             #[cfg(feature = "fsm")]
-            results: Default::default(),
+            tenants: Default::default(),
         };
         let core = Core {
             shared,
-            pools: Pools::new(),
+            pools: RefCell::new(Pools::new()),
             failures: Failures::default(),
-            claims: RefCell::default(),
+            holders: Holders::new(),
             require_clone: self.require_clone,
             mailbox_limit: Cell::new(self.mailbox_limit),
             max_instant_yields: Cell::new(None),

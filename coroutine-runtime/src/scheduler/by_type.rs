@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 use core::cell::RefCell;
 
-/// Containers are only ever added, and the list is never borrowed while one is in use.
+/// The list is never borrowed while one is in use.
 pub(super) struct ByType<D: ?Sized>(RefCell<Vec<(TypeId, Rc<D>)>>);
 
 impl<D: ?Sized> ByType<D> {
@@ -19,6 +19,10 @@ impl<D: ?Sized> ByType<D> {
         let mut all = self.0.borrow_mut();
         let index = all.partition_point(|&(other, _)| other < id);
         all.insert(index, (id, container));
+    }
+
+    pub(super) fn replace(&self, other: Self) {
+        self.0.swap(&other.0);
     }
 
     pub(super) fn len(&self) -> usize {

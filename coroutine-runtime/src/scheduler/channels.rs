@@ -45,6 +45,8 @@ trait AnyChannel: Any {
 
     fn drop_published(&self);
 
+    fn shrink_to_fit(&self);
+
     /// Copies the pending events, into the buffer of `copy` if it is of this type.
     fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>);
 }
@@ -72,6 +74,10 @@ impl<E: Clone + Send + Sync + 'static> AnyChannel for Channel<E> {
 
     fn drop_published(&self) {
         self.published.borrow_mut().clear();
+    }
+
+    fn shrink_to_fit(&self) {
+        [&self.pending, &self.published].into_iter().for_each(|events| events.borrow_mut().shrink_to_fit());
     }
 
     fn capture(&self, copy: &mut Option<Box<dyn ChannelCopy>>) {
@@ -157,6 +163,10 @@ impl Channels {
     pub(super) fn drop_pending(&self, failures: &Failures) {
         self.publish();
         self.drop_published(failures);
+    }
+
+    pub(super) fn shrink_to_fit(&self) {
+        self.all.iter().for_each(|channel| channel.shrink_to_fit());
     }
 
     /// Copies the pending events, into the buffers of `copies`.

@@ -71,7 +71,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Repeats a halt or a cleanup until it succeeds, and reports each failure on the way. Each try gets further.
     fn retry(&self, ended: EndedRun, mut work: impl FnMut(&dyn AnyPool<W, K>) -> Result<bool, Cause>) -> bool {
-        let (pool, mut name) = (self.core.pools.get(ended.start.pool()), None);
+        let pools = self.pools();
+        let (pool, mut name) = (pools.get(ended.start.pool()), None);
         loop {
             let cause = match catch(|| work(pool)).and_then(|result| result) {
                 Ok(needs_cleanup) => return needs_cleanup,
@@ -90,7 +91,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     #[inline]
     pub(super) fn release(&self, ended: EndedRun) {
-        if let Err(cause) = catch(|| self.core.pools.get(ended.start.pool()).cells().release(ended.cell)) {
+        if let Err(cause) = catch(|| self.pools().get(ended.start.pool()).cells().release(ended.cell)) {
             self.core.failures.report(Failure::new(ended.id, "drop", cause));
         }
     }

@@ -46,9 +46,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     where
         C: Script<W, K> + Clone,
     {
-        let pools = &self.core.pools;
-        let call = pools.insert_call(call, |pools, call| pools.instantiate_by(call, C::clone), true);
-        self.register_call(group, pools.of::<C>().0, call, start, world)
+        let pools = self.pools();
+        self.register_call(group, pools.of::<C>().0, pools.insert_call(call, C::clone), start, world)
     }
 
     #[inline]
@@ -58,13 +57,15 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         call: C,
         world: &mut K::World<'_>,
     ) -> CoroutineId {
-        let (index, pool) = self.core.pools.of::<C>();
+        let pools = self.pools();
+        let (index, pool) = pools.of::<C>();
         let (cell, place) = pool.cells.insert(CellState::Unstarted(call));
         self.execute_cell(group, index, cell, world, &|world, driver| pool.start::<K>(cell, place, world, driver))
     }
 
     pub(super) fn spawn_into<C: Script<W, K>>(&self, group: Option<Group>, call: C) -> CoroutineId {
-        let (index, pool) = self.core.pools.of::<C>();
+        let pools = self.pools();
+        let (index, pool) = pools.of::<C>();
         self.spawn_cell(group, index, pool.cells.insert(CellState::Unstarted(call)).0)
     }
 
@@ -130,7 +131,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn release_call(&self, pool: u16, call: u32) {
-        self.core.failures.catch_panic("drop", || _ = self.core.pools.calls(pool).map(|calls| calls.release(call)));
+        self.core.failures.catch_panic("drop", || _ = self.pools().calls(pool).map(|calls| calls.release(call)));
     }
 
     /// Makes room for `count` more coroutines of the same type as `like`, which is not run.
@@ -140,7 +141,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     pub fn reserve<C: Script<W, K>>(&self, like: &C, count: usize) {
         let _ = like;
         assert!(count <= LIMIT as usize - self.len(), "a scheduler holds at most {LIMIT} coroutines");
-        let (index, pool) = self.core.pools.of::<C>();
+        let pools = self.pools();
+        let (index, pool) = pools.of::<C>();
         pool.cells.reserve(count as u32);
         self.table_mut().reserve(index, count);
     }
@@ -288,7 +290,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.enter(|| {
             let mut changed = false;
             for (serial, id) in listed.drain(..).map(|(serial, id)| (serial, CoroutineId(Key(id)))) {
-                let same_run = self.table().start_of(id.0.slot()).serial() == serial;
+                let same_run = self.table().serial_of(id) == Some(serial);
                 changed |= same_run && action(self, id);
             }
             self.core.scratch_lists.borrow_mut().push(listed);

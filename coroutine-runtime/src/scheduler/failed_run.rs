@@ -33,7 +33,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[inline(never)]
     fn halt_panicked(&self, slot: Option<u32>) {
         let Some(run) = slot.or(self.table().turn_slot()).and_then(|slot| self.table().run_of(slot)) else { return };
-        let (frames, pool) = (self.trace_of(run.pool, run.cell), self.core.pools.get(run.pool));
+        let pools = self.pools();
+        let (frames, pool) = (self.trace_of(run.pool, run.cell), pools.get(run.pool));
         if !pool.is_borrowed(run.cell) {
             pool.halt(run.cell);
         }
@@ -44,7 +45,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// The chain of children that has led a run to fail.
     #[cold]
     pub(super) fn trace_of(&self, pool: u16, cell: u32) -> Vec<TraceFrame> {
-        let (pool, mut frames) = (self.core.pools.get(pool), Vec::new());
+        let pools = self.pools();
+        let (pool, mut frames) = (pools.get(pool), Vec::new());
         if !pool.is_borrowed(cell) {
             pool.with_pending(cell, &mut |pending| trace(pending, &mut |frame| frames.push(frame)));
         }
@@ -54,7 +56,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// The name that a failure of this run is reported under. A call that has not begun is begun to find it.
     #[cold]
     pub(super) fn name_of_ended(&self, ended: EndedRun) -> &'static str {
-        let pool = self.core.pools.get(ended.start.pool());
+        let pools = self.pools();
+        let pool = pools.get(ended.start.pool());
         let look_inside = || {
             let mut names = Names::default();
             pool.begin(ended.cell, &mut Context::by_hand(&Time::new()));

@@ -172,7 +172,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (outer, lead) = (table.set_innermost(Innermost::run(run)), table.lead_of(run.slot));
         drop(table);
         let _nesting = Nesting::new(&self.core.starts);
-        let (pool, mut driver) = (self.core.pools.get(run.pool), self.driver(now));
+        let pools = self.pools();
+        let (pool, mut driver) = (pools.get(run.pool), self.driver(now));
         let resume = || driver.on_clocks(now, &lead, |driver| pool.resume(run.cell, world, driver));
         let exit = self.catch_resume(Some(run.slot), resume).unwrap_or_else(|cause| driver.failed(cause));
         let mut table = self.table_mut();
@@ -199,9 +200,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (table, found) = (self.table(), Cell::new(false));
         let note = |is_news: bool| found.set(found.get() || is_news);
         if table.has_signal_subscriptions(run.slot) || table.mailbox_len(run.slot) > 0 {
-            self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| {
+            self.pools().get(run.pool).with_pending(run.cell, &mut |pending| {
                 let channels = &self.core.shared.channels;
-                pending.visit_waits(WaitOp::ListJoins(&|ticket| note(table.is_answered(ticket))));
+                pending.visit_waits(WaitOp::ListJoins(&|ticket| note(table.is_answered(*ticket))));
                 pending.visit_waits(WaitOp::ListEvents(&|kind, since| note(channels.holds_from(kind, since))));
                 pending.visit_waits(WaitOp::ListReceives(&|kind| note(table.has_arrived(run.slot, kind))));
             });
@@ -216,7 +217,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             return None;
         }
         let mut stall = Stall(None);
-        self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| {
+        self.pools().get(run.pool).with_pending(run.cell, &mut |pending| {
             stall.0 = Some(0);
             pending.inspect(&mut stall);
         });

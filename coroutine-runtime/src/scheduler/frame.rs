@@ -125,9 +125,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         }
         // Touching all the cold states now lets their cache misses overlap.
         let prefetch = |turns: &[Turn]| {
-            turns.iter().for_each(|turn| {
-                _ = core::hint::black_box(self.core.pools.get(turn.pool()).is_borrowed(turn.address().cell()))
-            })
+            let pools = self.pools();
+            turns
+                .iter()
+                .for_each(|turn| _ = core::hint::black_box(pools.get(turn.pool()).is_borrowed(turn.address().cell())))
         };
         let turns = table.begin_pass(pass, &channels.published_types(), &prefetch);
         drop(table);

@@ -32,12 +32,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     fn add_group(&self, parent: Option<u32>) -> Group {
-        let group = self.table_mut().add_group(parent);
-        // This also makes room for its result, so that returning one allocates nothing.
-        #[cfg(feature = "fsm")]
-        self.core.shared.results.replace(group, None);
-        self.core.claims.borrow_mut().claim(group);
-        group
+        self.table_mut().add_group(parent, self.epoch())
     }
 
     /// Like [`register`](Self::register), in `group`.
@@ -89,8 +84,6 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Stops and unregisters every member, and frees the group and those inside it. Tells whether it existed.
     pub fn remove_group(&self, group: Group) -> bool {
         let Some(group) = self.find_group(group) else { return false };
-        #[cfg(feature = "fsm")]
-        self.table().groups_within(group).for_each(|group| _ = self.core.shared.results.replace(group, None));
         self.enter(|| {
             self.table_mut().close_group(group);
             self.for_each(Some(group), Self::unregister);
@@ -157,8 +150,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Pauses or continues each member, as the group that it is in now says.
     fn follow_group_pause(&self, group: u32) {
         self.for_each(Some(group), |scheduler, id| {
-            let is_frozen = scheduler.table().is_in_frozen_group(id.0.slot());
-            scheduler.set_pause(id.0.slot(), Pause::Group, is_frozen);
+            let Some(slot) = scheduler.table().find(id) else { return false };
+            let is_frozen = scheduler.table().is_in_frozen_group(slot);
+            scheduler.set_pause(slot, Pause::Group, is_frozen);
             true
         });
     }

@@ -1,88 +1,84 @@
 //! Ending a group with its owner.
 
-use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Group, Handle, Scheduler};
+use super::claim::Epoch;
+use super::{Claim, Group, Handle, Scheduler};
 use crate::protocol::{Owned, WorldKind};
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Ties `group` to the returned guard, so that its scripts end with whatever owns that.
     pub fn guard(&self, group: Group) -> GroupGuard<W, K> {
-        let made_at = if self.find_group(group).is_some() { self.core.claims.borrow_mut().claim(group) } else { 0 };
-        GroupGuard { scheduler: self.handle(), group, made_at }
+        let (claim, made_in) = (self.claim(group), self.epoch());
+        // Only a group from an earlier epoch can have an older guard to take over from.
+        if ![made_in, Epoch::NEVER].contains(&claim.birth) {
+            self.core.holders.guards.borrow_mut().insert(claim, made_in);
+        }
+        GroupGuard { scheduler: self.handle(), claim, made_in }
     }
 }
 
 impl<W, K: WorldKind<W>> Handle<W, K> {
     /// See [`Scheduler::guard`].
     pub fn guard(&self, group: Group) -> GroupGuard<W, K> {
-        let unarmed = || GroupGuard { scheduler: Self::default(), group, made_at: 0 };
+        let claim = Claim { id: group, ..Claim::NONE };
+        let unarmed = || GroupGuard { scheduler: Self::default(), claim, made_in: Epoch::NEVER };
         self.upgrade().map_or_else(unarmed, |scheduler| scheduler.guard(group))
     }
 }
 
 /// Removes its group when dropped, which stops the members. Made by [`Scheduler::guard`].
 ///
-/// It does not keep the scheduler alive. After a restore or a load it still guards the group with its id, until that
-/// id is given to a new guard or a new group. So a loaded world can make its guards, and then replace the old world.
+/// It does not keep the scheduler alive. It holds a [`Claim`], so it never removes a stranger that a restore or a load
+/// has given its group's id. A guard that is made after one of those takes over from the older guards of its group. So
+/// a loaded world can make its guards, and then replace the old world.
 #[must_use = "the group is stopped as soon as its guard is dropped"]
 pub struct GroupGuard<W: 'static = (), K: WorldKind<W> = Owned> {
     scheduler: Handle<W, K>,
-    group: Group,
-    /// How many restores and loads there had been when it was made.
-    made_at: u64,
+    claim: Claim<Group>,
+    made_in: Epoch,
 }
 
 impl<W, K: WorldKind<W>> GroupGuard<W, K> {
-    /// The group that it guards.
+    /// The group that it was made for. If it [is stale](Self::is_stale), that id may name another by now.
     pub fn group(&self) -> Group {
-        self.group
+        self.claim.id
+    }
+
+    /// Whether dropping it would do nothing, since its [`Claim`] is stale or a newer guard has taken over.
+    pub fn is_stale(&self) -> bool {
+        self.scheduler.upgrade().is_none_or(|scheduler| {
+            let latest = scheduler.core.holders.guards.borrow().get(&self.claim).copied();
+            scheduler.resolve(self.claim).is_none() || latest.is_some_and(|latest| latest != self.made_in)
+        })
     }
 
     /// Ends the guard, and leaves the group as it is.
     pub fn into_group(mut self) -> Group {
-        self.scheduler = Handle::default();
-        self.group
+        self.disarm();
+        self.claim.id
+    }
+
+    fn disarm(&mut self) -> Option<Scheduler<W, K>> {
+        let scheduler = core::mem::take(&mut self.scheduler).upgrade()?;
+        let mut guards = scheduler.core.holders.guards.borrow_mut();
+        if guards.get(&self.claim) == Some(&self.made_in) {
+            guards.remove(&self.claim);
+        }
+        drop(guards);
+        Some(scheduler)
     }
 }
 
 impl<W, K: WorldKind<W>> Drop for GroupGuard<W, K> {
     fn drop(&mut self) {
-        let Some(scheduler) = self.scheduler.upgrade() else { return };
-        if !scheduler.core.claims.borrow().is_superseded(self.group, self.made_at) {
-            scheduler.remove_group(self.group);
-        }
+        let is_stale = self.is_stale();
+        self.disarm().filter(|_| !is_stale).map(|scheduler| scheduler.remove_group(self.claim.id));
     }
 }
 
 impl<W, K: WorldKind<W>> fmt::Debug for GroupGuard<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("GroupGuard").field(&self.group).finish()
-    }
-}
-
-/// When each group was last made or guarded, counted in restores. It tells a guard that its group id has been reused.
-///
-/// A restore leaves this as it is, since it also leaves the guards as they are.
-#[derive(Default)]
-pub(super) struct Claims {
-    /// How many restores and loads there have been.
-    pub(super) restores: u64,
-    by_slot: Vec<Option<(Group, u64)>>,
-}
-
-impl Claims {
-    /// Records that `group` has just been made or guarded, and returns the count of restores.
-    pub(super) fn claim(&mut self, group: Group) -> u64 {
-        let slot = group.0.slot() as usize;
-        self.by_slot.resize(self.by_slot.len().max(slot + 1), None);
-        self.by_slot[slot] = Some((group, self.restores));
-        self.restores
-    }
-
-    fn is_superseded(&self, group: Group, made_at: u64) -> bool {
-        let claim = self.by_slot.get(group.0.slot() as usize).copied().flatten();
-        claim.is_some_and(|(claimed, latest)| claimed == group && latest > made_at)
+        f.debug_tuple("GroupGuard").field(&self.claim.id).finish()
     }
 }

@@ -3,7 +3,9 @@
 use alloc::rc::{Rc, Weak};
 use core::fmt;
 
-use super::{Core, CoroutineId, Error, Failure, Group, Inspection, Recipient, Scheduler, Script, Snapshot, Status};
+use super::{
+    Claim, Core, CoroutineId, Error, Failure, Group, Inspection, Recipient, Scheduler, Script, Snapshot, Status,
+};
 use crate::protocol::{Owned, WorldKind};
 use crate::time::{Seconds, Time};
 
@@ -66,6 +68,9 @@ macro_rules! calls_without_world {
             set_max_fixed_steps[](steps: u32) = ();
             begin_frame[](dt: impl Seconds) -> u32 = 0;
             begin_frame_apart[](dt: impl Seconds, real_dt: impl Seconds) -> u32 = 0;
+            claim[T: Copy + Into<Recipient>](id: T) -> Claim<T> = Claim { id, birth: Claim::NONE.birth };
+            resolve[T: Copy + Into<Recipient>](claim: Claim<T>) -> Option<T> = None;
+            shrink_to_fit[]() = ();
             snapshot[]() -> Result<Snapshot<$world, $kind>, Error> = Err(Error::Dropped);
             snapshot_into[](snapshot: &mut Snapshot<$world, $kind>) -> Result<(), Error> = Err(Error::Dropped);
             restore[](snapshot: &Snapshot<$world, $kind>) -> Result<(), Error> = Err(Error::Dropped);

@@ -32,7 +32,7 @@ impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
             self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.join_branches(owner, depth));
             // No sweep follows a resume that has skipped branches, and a lost wait must wake nobody.
             if self.table().has_skipped_branches() {
-                visit_losers(WaitOp::ListJoins(&|ticket| self.table_mut().cancel_join(ticket)));
+                visit_losers(WaitOp::ListJoins(&|ticket| self.table_mut().cancel_join(*ticket)));
             }
         }
     }

@@ -4,17 +4,13 @@ use core::cell::Ref;
 
 use super::channels::Channels;
 use super::mailboxes::Mailboxes;
-use super::pool::Pools;
 use super::table::Table;
 pub(crate) use super::table::image::{CoroutineImage, GroupImage, Header, Importer, Location, MAX_STARTS};
+pub(crate) use super::table::keys::{KeysImage, MAX_FIRST_GENERATION};
 use super::{CoroutineId, Error, Scheduler};
 use crate::protocol::WorldKind;
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
-    pub(crate) fn pools(&self) -> &Pools<W, K> {
-        &self.core.pools
-    }
-
     pub(crate) fn channels(&self) -> &Channels {
         &self.core.shared.channels
     }
@@ -32,9 +28,13 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.require_clone
     }
 
+    pub(crate) fn slot_of(&self, id: CoroutineId) -> u32 {
+        self.table().find(id).expect("it has been exported")
+    }
+
     /// The name that the inspector gives a coroutine.
     pub(crate) fn name_of(&self, id: CoroutineId) -> &'static str {
-        self.report(id.0.slot()).name
+        self.report(self.slot_of(id)).name
     }
 
     /// Every coroutine, in start order. Holds no borrow between items, so the user's code may run meanwhile.
@@ -44,9 +44,15 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     }
 
     /// Replaces the whole scheduler by `header` and the `count` coroutines that `fill` adds.
-    pub(crate) fn import(&self, header: &Header, count: usize, fill: impl FnOnce(&mut Importer)) -> Result<(), Error> {
+    pub(crate) fn import(
+        &self,
+        mut header: Header,
+        count: usize,
+        fill: impl FnOnce(&mut Importer),
+    ) -> Result<(), Error> {
         self.replace_contents(|| {
-            let mut importer = Importer::new(header, count);
+            header.groups.iter_mut().for_each(|group| group.birth = self.epoch());
+            let mut importer = Importer::new(&header, count);
             fill(&mut importer);
             *self.table_mut() = importer.finish();
         })

@@ -65,7 +65,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (id, group, status) = (table.id(slot), table.group_of(slot), table.status(slot).unwrap_or(Status::Stopped));
         let suspended = table.run_of(slot).filter(|_| !table.is_executing(slot));
         let remaining = suspended.map_or(Vec::new(), |_| remaining(&table, slot, status));
-        let (pool, mail, mut stack) = (self.core.pools.get(table.start_of(slot).pool()), table.mailbox_len(slot), None);
+        let pools = self.pools();
+        let (pool, mail, mut stack) = (pools.get(table.start_of(slot).pool()), table.mailbox_len(slot), None);
         drop(table);
         if let Some(run) = suspended.filter(|run| !pool.is_borrowed(run.cell)) {
             pool.with_pending(run.cell, &mut |pending| {

@@ -35,7 +35,7 @@ impl ShowsLocals for Join {}
 
 impl Suspended for Join {
     fn visit_waits(&mut self, op: WaitOp<'_>) {
-        if let (WaitOp::ListJoins(report), Some(ticket)) = (op, self.ticket) {
+        if let (WaitOp::ListJoins(report), Some(ticket)) = (op, &mut self.ticket) {
             report(ticket);
         }
     }
@@ -43,6 +43,7 @@ impl Suspended for Join {
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter("join");
         inspector.local("id", &self.target);
+        inspector.depends_on(self.target.0.0);
         inspector.leave();
     }
 }

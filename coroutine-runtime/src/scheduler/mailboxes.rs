@@ -124,6 +124,8 @@ trait AnyQueues: Any {
     /// Drops one discarded value, and tells whether there was one.
     fn drop_discarded(&self) -> bool;
 
+    fn move_to(&self, slot: u32, mailboxes: &Mailboxes, new_slot: u32, slots: usize);
+
     /// Copies them, into the buffers of `copy` if it is of this type.
     fn capture(&self, copy: &mut Option<Box<dyn QueuesCopy>>);
 }
@@ -147,6 +149,12 @@ impl<T: Clone + Send + Sync + 'static> AnyQueues for RefCell<Queues<T>> {
         let value = queues.links.pop(None).map(|place| queues.values[place].take());
         drop(queues);
         value.is_some()
+    }
+
+    fn move_to(&self, slot: u32, mailboxes: &Mailboxes, new_slot: u32, slots: usize) {
+        while let Some(value) = self.borrow_mut().pop(slot) {
+            mailboxes.push(new_slot, slots, value);
+        }
     }
 
     fn capture(&self, copy: &mut Option<Box<dyn QueuesCopy>>) {
@@ -213,6 +221,15 @@ impl Mailboxes {
         while let Some(queues) = self.all.iter().find(|queues| drop_one(&**queues)) {
             while drop_one(&*queues) {}
         }
+    }
+
+    /// Moves the values for `slot` to `new_slot` of `mailboxes`, which is one of `slots`.
+    pub(super) fn move_to(&self, slot: u32, mailboxes: &Self, new_slot: u32, slots: usize) {
+        self.all.iter().for_each(|queues| queues.move_to(slot, mailboxes, new_slot, slots));
+    }
+
+    pub(super) fn replace(&self, other: Self) {
+        self.all.replace(other.all);
     }
 
     /// Copies every value, into the buffers of `copies`.

@@ -3,8 +3,8 @@
 use super::failure::catch;
 use super::handle::calls_without_world;
 use super::{
-    CoroutineId, Error, Failure, FastForward, Group, GroupGuard, Handle, Inspection, Recipient, Scheduler, Script,
-    Snapshot, Status,
+    Claim, CoroutineId, Error, Failure, FastForward, Group, GroupGuard, Handle, Inspection, Recipient, Scheduler,
+    Script, Snapshot, Status,
 };
 use crate::protocol::Owned;
 use crate::time::{Seconds, Time};

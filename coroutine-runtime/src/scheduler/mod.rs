@@ -4,7 +4,8 @@
 //! CoroutineMgr, Handle     forward to a Scheduler
 //! control, group, frame    its calls: start and stop, groups, passes
 //! mail, fast_forward       more of its calls
-//! snapshot, image          copy it, or turn it into plain data for a save
+//! claim, guard, machines   who holds an id, and whether it is still theirs
+//! snapshot, image, shrink  copy it, turn it into plain data for a save, or rebuild it smaller
 //! turns, run, cleanups     resume a coroutine, and deal with what comes of that
 //!   ├─ channels, mailboxes the events and the mail, by type
 //!   ├─ pool                the states, by type; the only part that is compiled for each script
@@ -14,6 +15,8 @@
 mod builder;
 mod by_type;
 pub(crate) mod channels;
+pub(crate) mod checksum;
+pub(crate) mod claim;
 mod cleanups;
 mod control;
 mod error;
@@ -23,8 +26,6 @@ mod failure;
 mod fast_forward;
 mod frame;
 mod group;
-#[cfg(feature = "fsm")]
-mod group_result;
 mod guard;
 mod handle;
 mod host;
@@ -33,14 +34,19 @@ pub(crate) mod id;
 pub(crate) mod image;
 mod inspect;
 pub(crate) mod join;
+#[cfg(feature = "fsm")]
+mod machines;
 pub(crate) mod mail;
 pub(crate) mod mailboxes;
 #[cfg(feature = "std")]
 mod manager;
+#[cfg(feature = "serde")]
+mod own_saves;
 pub(crate) mod pool;
 mod run;
 pub(crate) mod script;
-mod snapshot;
+mod shrink;
+pub(crate) mod snapshot;
 mod table;
 mod turns;
 
@@ -51,6 +57,7 @@ use core::fmt;
 use core::num::NonZeroU32;
 
 pub use builder::SchedulerBuilder;
+pub use claim::Claim;
 pub use error::Error;
 pub use event::{NextEvent, next_event};
 pub use failure::Failure;
@@ -65,12 +72,16 @@ pub use manager::CoroutineMgr;
 pub use script::{Script, ScriptOutput};
 pub use snapshot::Snapshot;
 #[cfg(feature = "fsm")]
-pub(crate) use {failure::Cause, group_result::GroupResults, script::Conclude};
+pub(crate) use {
+    failure::Cause,
+    machines::{Lease, Tenants, Transition},
+    script::Conclude,
+};
 
 use self::channels::Channels;
+use self::claim::Holders;
 use self::cleanups::CleanupProgress;
 use self::failure::Failures;
-use self::guard::Claims;
 use self::mailboxes::Mailboxes;
 use self::pool::Pools;
 use self::table::{SharedTable, Table};
@@ -108,9 +119,10 @@ pub struct Scheduler<W: 'static = (), K: WorldKind<W> = Owned> {
 /// Owned by the scheduler alone, except while a call through a [`Handle`] lasts.
 struct Core<W: 'static, K: WorldKind<W>> {
     shared: Shared,
-    pools: Pools<W, K>,
+    /// Only a shrink borrows it for writing.
+    pools: RefCell<Pools<W, K>>,
     failures: Failures,
-    claims: RefCell<Claims>,
+    holders: Holders,
     require_clone: bool,
     mailbox_limit: Cell<usize>,
     max_instant_yields: Cell<Option<NonZeroU32>>,
@@ -134,7 +146,7 @@ struct Shared {
     /// During a fast-forward, the number of the first event that the pass being played does not deliver.
     forward_horizon: Cell<Option<u64>>,
     #[cfg(feature = "fsm")]
-    results: Rc<GroupResults>,
+    tenants: Rc<Tenants>,
 }
 
 impl Shared {
@@ -171,6 +183,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[inline(always)]
     fn table_mut(&self) -> RefMut<'_, Table> {
         self.core.shared.table.write()
+    }
+
+    #[inline(always)]
+    pub(crate) fn pools(&self) -> Ref<'_, Pools<W, K>> {
+        self.core.pools.borrow()
     }
 
     /// Panics if the bookkeeping contradicts itself. It is for this crate's own tests, and may go in any release.
@@ -250,9 +267,9 @@ impl<W, K: WorldKind<W>> fmt::Debug for Scheduler<W, K> {
 impl<W, K: WorldKind<W>> Drop for Core<W, K> {
     /// Drops the runs in start order, as `stop_all` would.
     fn drop(&mut self) {
-        let table = self.shared.table.read();
+        let (table, pools) = (self.shared.table.read(), self.pools.borrow());
         for run in table.in_start_order().into_iter().filter_map(|slot| table.run_of(slot)) {
-            let pool = self.pools.get(run.pool);
+            let pool = pools.get(run.pool);
             self.failures.catch_panic("drop", || _ = pool.halt(run.cell));
             self.failures.catch_panic("drop", || pool.cells().release(run.cell));
         }

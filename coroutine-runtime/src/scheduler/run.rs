@@ -45,7 +45,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     /// Reports a script that lacks the `clone` option, and tells whether this one does.
     fn refuses(&self, pool: u16) -> bool {
-        let Some(name) = self.core.pools.get(pool).blocked_by() else { return false };
+        let Some(name) = self.pools().get(pool).blocked_by() else { return false };
         let cause = Cause::broke_rule("this scheduler requires every coroutine to have `#[coroutine(clone)]`");
         self.core.failures.report(Failure::new(CoroutineId::NONE, name, cause));
         true
@@ -54,7 +54,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Drops a call that has been put in a cell and will not run.
     #[cold]
     pub(super) fn discard(&self, pool: u16, cell: u32) {
-        self.core.failures.catch_panic("drop", || self.core.pools.get(pool).cells().release(cell));
+        self.core.failures.catch_panic("drop", || self.pools().get(pool).cells().release(cell));
     }
 
     /// Has `first_step` take a run that has just begun to its first yield.
@@ -95,7 +95,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[inline(never)]
     fn resume_on_own_clocks(&self, table: RefMut<'_, Table>, slot: u32, world: &mut K::World<'_>) {
         let run = table.run_of(slot).expect("it has a run");
-        let pool = self.core.pools.get(run.pool);
+        let pools = self.pools();
+        let pool = pools.get(run.pool);
         self.resume_by(table, run, world, &|world, driver| pool.resume_elsewhere(Address(run.cell), world, driver));
     }
 
@@ -158,7 +159,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (pool, call) = (table.start_of(slot).pool(), table.call_of(slot).expect("it has no run"));
         drop(table);
 
-        let cell = match catch(|| self.core.pools.instantiate(pool, call)) {
+        let cell = match catch(|| self.pools().instantiate(pool, call)) {
             Ok(cell) => cell,
             Err(cause) => return self.core.failures.report(Failure::new(id, "clone", cause)),
         };
@@ -167,7 +168,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         if table.find(id).is_some() && table.run_of(slot).is_none() {
             table.set_pause(slot, Pause::Own, paused);
             let run = table.begin_run(slot, cell);
-            self.launch(table, run, world, &|world, driver| self.core.pools.get(pool).resume(cell, world, driver));
+            self.launch(table, run, world, &|world, driver| self.pools().get(pool).resume(cell, world, driver));
         } else {
             drop(table);
             self.discard(pool, cell);
@@ -197,7 +198,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Moves the deadlines inside the state of a run. That runs none of the user's code.
     pub(super) fn shift(&self, slot: u32, shift: &Shift) {
         let run = self.table().run_of(slot).expect("it has a run");
-        self.core.pools.get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(WaitOp::Shift(shift)));
+        self.pools().get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(WaitOp::Shift(shift)));
     }
 
     /// Ends the run that was executing in `slot`.

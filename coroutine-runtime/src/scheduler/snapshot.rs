@@ -21,7 +21,7 @@ const MAX_DROP_ROUNDS: u32 = 64;
 /// mail and the state of the ids. So the same inputs after a restore give the same future and the same new ids. The
 /// world is the game's to copy.
 ///
-/// The default snapshot is that of a new scheduler.
+/// A clone shares the copies, and costs no more than that of an `Arc`. The default snapshot is that of a new scheduler.
 ///
 /// ```
 /// use coroutine_runtime::{Scheduler, Status, Wait};
@@ -35,13 +35,19 @@ const MAX_DROP_ROUNDS: u32 = 64;
 /// assert_eq!(sched.status(id), Some(Status::Running));
 /// # Ok::<(), coroutine_runtime::Error>(())
 /// ```
-pub struct Snapshot<W: 'static = (), K: WorldKind<W> = Owned> {
+pub struct Snapshot<W: 'static = (), K: WorldKind<W> = Owned>(SharedCopy<Contents<W, K>>);
+
+/// Lets the clones of a snapshot share what it holds. Without atomics there is no `Arc`, and so no `Clone`.
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) type SharedCopy<T> = alloc::sync::Arc<T>;
+#[cfg(not(target_has_atomic = "ptr"))]
+pub(crate) type SharedCopy<T> = Box<T>;
+
+struct Contents<W, K: WorldKind<W>> {
     table: Table,
     pools: Vec<PoolCopy<W, K>>,
     channels: Vec<Option<Box<dyn ChannelCopy>>>,
     mailboxes: Vec<Option<Box<dyn QueuesCopy>>>,
-    #[cfg(feature = "fsm")]
-    results: Vec<Option<super::group_result::GroupResult>>,
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
@@ -56,7 +62,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         Ok(snapshot)
     }
 
-    /// Like [`snapshot`](Self::snapshot), but overwrites an old one and reuses its buffers.
+    /// Like [`snapshot`](Self::snapshot), but overwrites an old one. It reuses the buffers, unless a clone shares them.
     ///
     /// # Errors
     ///
@@ -66,17 +72,15 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             return Err(Error::Busy);
         }
         let core = &*self.core;
-        let check = || core.pools.blocked_by().map(Error::NotCloneable).map_or(Ok(()), Err);
+        let check = || self.pools().blocked_by().map(Error::NotCloneable).map_or(Ok(()), Err);
         check()?;
         self.enter(|| {
             // The old copies go first, since their destructors may call the scheduler.
-            snapshot.clear();
+            let snapshot = snapshot.cleared();
             check()?;
-            core.pools.capture(&mut snapshot.pools);
+            self.pools().capture(&mut snapshot.pools);
             core.shared.channels.capture(&mut snapshot.channels);
             core.shared.mailboxes.capture(&mut snapshot.mailboxes);
-            #[cfg(feature = "fsm")]
-            core.shared.results.capture(&mut snapshot.results);
             // Last, so that a `clone` which panics leaves a snapshot with no coroutines and not a torn one.
             snapshot.table.clone_from(&self.table());
             Ok(())
@@ -91,13 +95,17 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// # Errors
     ///
     /// If the tags differ, or if this is called from inside a coroutine.
+    ///
+    /// # Panics
+    ///
+    /// If the `Clone` of a kept value panics. The scheduler is then empty, and can be used or restored again.
     pub fn restore(&self, snapshot: &Snapshot<W, K>) -> Result<(), Error> {
-        let tag = self.table().tag();
+        let (snapshot, tag) = (&*snapshot.0, self.table().tag());
         if snapshot.table.tag() != tag {
             return Err(Error::WrongTag { snapshot: snapshot.table.tag(), scheduler: tag });
         }
         self.replace_contents(|| {
-            let (pools, shared) = (&self.core.pools, &self.core.shared);
+            let (pools, shared) = (&*self.pools(), &self.core.shared);
             let mut renumbered = false;
             for (old_index, copy) in (0..).zip(&snapshot.pools) {
                 let index = copy.index_in(pools);
@@ -111,8 +119,6 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             let undo = OnExit(|| shared.mailboxes.empty(None, &self.core.failures));
             snapshot.mailboxes.iter().flatten().for_each(|copy| copy.restore(&shared.mailboxes));
             core::mem::forget(undo);
-            #[cfg(feature = "fsm")]
-            shared.results.restore(&snapshot.results);
             let mut table = self.table_mut();
             table.clone_from(&snapshot.table);
             if renumbered {
@@ -131,7 +137,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             // A destructor may start a coroutine or emit an event, which then has to go too.
             for _ in 0..MAX_DROP_ROUNDS {
                 self.table_mut().clear();
-                core.pools.drop_contents(&core.failures);
+                self.pools().drop_contents(&core.failures);
                 core.shared.channels.drop_pending(&core.failures);
                 core.shared.mailboxes.empty(None, &core.failures);
                 let table = self.table();
@@ -140,10 +146,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 }
             }
             self.table_mut().clear();
-            core.pools.reset();
+            self.pools().reset();
             #[cfg(feature = "fsm")]
-            core.shared.results.restore(&[]);
-            core.claims.borrow_mut().restores += 1;
+            core.shared.tenants.note_news();
+            core.holders.begin_epoch();
             fill();
             core.cleanups.note_pending();
         });
@@ -154,34 +160,71 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 impl<W, K: WorldKind<W>> Snapshot<W, K> {
     /// The clocks when it was taken.
     pub fn time(&self) -> Time {
-        self.table.clock().time
+        self.0.table.clock().time
     }
 
-    fn clear(&mut self) {
-        self.table.clear();
-        self.pools.iter_mut().for_each(PoolCopy::clear);
-        self.channels.iter_mut().flatten().for_each(|copy| copy.clear());
-        self.mailboxes.iter_mut().flatten().for_each(|copy| copy.clear());
-        #[cfg(feature = "fsm")]
-        self.results.clear();
+    /// A hash for finding a desync: equal on any machine that has had the same inputs, whatever it has rolled back.
+    ///
+    /// It covers the clocks, the groups, and each coroutine's id, place in the order, status, count of mail, wait, and
+    /// the yield that it and each of its children is at. It does not cover locals, or what events and mail hold. Hash
+    /// your world beside it. A save and a load do not change it, but another release of this library may.
+    ///
+    /// ```
+    /// use coroutine_runtime::{Scheduler, Wait};
+    ///
+    /// let [ours, theirs] = [(); 2].map(|()| Scheduler::<()>::new());
+    /// ours.spawn(Wait::Secs(1.0));
+    /// let id = theirs.spawn(Wait::Secs(1.0));
+    /// assert_eq!(ours.snapshot()?.checksum(), theirs.snapshot()?.checksum());
+    /// theirs.pause(id);
+    /// assert_ne!(ours.snapshot()?.checksum(), theirs.snapshot()?.checksum());
+    /// # Ok::<(), coroutine_runtime::Error>(())
+    /// ```
+    pub fn checksum(&self) -> u64 {
+        let Contents { table, pools, .. } = &*self.0;
+        let positions = Vec::from_iter(pools.iter().map(PoolCopy::positions));
+        let sum = table.checksum(|sum, slot, run| {
+            let position = positions[usize::from(table.start_of(slot).pool())].of(run.map(|run| run.cell));
+            sum.add(position.wrapping_add(table.mailbox_len(slot) as u64))
+        });
+        sum.finish()
+    }
+
+    /// Its contents, emptied. It gets new ones if a clone shares them.
+    fn cleared(&mut self) -> &mut Contents<W, K> {
+        #[cfg(target_has_atomic = "ptr")]
+        let contents = {
+            if SharedCopy::strong_count(&self.0) > 1 {
+                *self = Self::default();
+            }
+            SharedCopy::get_mut(&mut self.0).expect("no clone shares them")
+        };
+        #[cfg(not(target_has_atomic = "ptr"))]
+        let contents = &mut *self.0;
+        contents.table.clear();
+        contents.pools.iter_mut().for_each(PoolCopy::clear);
+        contents.channels.iter_mut().flatten().for_each(|copy| copy.clear());
+        contents.mailboxes.iter_mut().flatten().for_each(|copy| copy.clear());
+        contents
+    }
+}
+
+#[cfg(target_has_atomic = "ptr")]
+impl<W, K: WorldKind<W>> Clone for Snapshot<W, K> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
 impl<W, K: WorldKind<W>> Default for Snapshot<W, K> {
     fn default() -> Self {
-        Self {
-            table: Table::new(0, Order::default(), Clock::new()),
-            pools: Vec::new(),
-            channels: Vec::new(),
-            mailboxes: Vec::new(),
-            #[cfg(feature = "fsm")]
-            results: Vec::new(),
-        }
+        let table = Table::new(0, Order::default(), Clock::new());
+        Self(SharedCopy::new(Contents { table, pools: Vec::new(), channels: Vec::new(), mailboxes: Vec::new() }))
     }
 }
 
 impl<W, K: WorldKind<W>> fmt::Debug for Snapshot<W, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("len", &self.table.len()).field("time", &self.time()).finish_non_exhaustive()
+        f.debug_struct("Snapshot").field("len", &self.0.table.len()).field("time", &self.time()).finish_non_exhaustive()
     }
 }

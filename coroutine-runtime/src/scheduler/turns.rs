@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::pool::{AnyPool, Driver, Exit};
+use super::pool::{AnyPool, Driver, Exit, Pools};
 use super::table::{NextTurns, Run, SharedTable, Turn};
 use super::{Core, Scheduler};
 use crate::generated::rarely;
@@ -66,7 +66,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 
     #[cold]
     fn take_rejoined_turn(&self, run: Run, world: &mut K::World<'_>) {
-        let pool = self.core.pools.get(run.pool);
+        let pools = self.pools();
+        let pool = pools.get(run.pool);
         self.resume_outside_queue(self.table_mut(), run, world, &|world, driver| pool.resume(run.cell, world, driver));
     }
 
@@ -78,14 +79,15 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
         driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
+        let pools = &*self.pools();
         while let Some(pool) = turns.first().map(Turn::pool) {
             let (len, core) = (turns.len(), &*self.core);
             let is_streak = |first: &[Turn; STREAK]| first.iter().fold(true, |same, turn| same & (turn.pool() == pool));
             let taken = if turns.first_chunk().is_some_and(is_streak) {
-                len - core.pools.get(pool).take_turns(turns, &core.shared.table, world, driver)?
+                len - pools.get(pool).take_turns(turns, &core.shared.table, world, driver)?
             } else {
                 let taken = len.min(MIXED_TURNS);
-                core.take_mixed_turns(&mut turns[..taken], world, driver)?;
+                core.take_mixed_turns(pools, &mut turns[..taken], world, driver)?;
                 taken
             };
             turns = &mut turns[taken..];
@@ -99,21 +101,22 @@ impl<W, K: WorldKind<W>> Core<W, K> {
     #[inline(never)]
     fn take_mixed_turns(
         &self,
+        pools: &Pools<W, K>,
         mut turns: &mut [Turn],
         world: &mut K::World<'_>,
         driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
-        let mut upcoming = self.pools.get(turns[0].pool());
+        let mut upcoming = pools.get(turns[0].pool());
         // Four at a time. With a single call site, the time swings by a third with where the linker puts the loop.
         while let Some([a, b, c, d, after]) = turns.first_chunk_mut() {
             // Each pool is found a turn early, so that a mispredicted call does not have to wait for those loads too.
-            self.take_turn(mem::replace(&mut upcoming, self.pools.get(b.pool())), a, world, driver)?;
-            self.take_turn(mem::replace(&mut upcoming, self.pools.get(c.pool())), b, world, driver)?;
-            self.take_turn(mem::replace(&mut upcoming, self.pools.get(d.pool())), c, world, driver)?;
-            self.take_turn(mem::replace(&mut upcoming, self.pools.get(after.pool())), d, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, pools.get(b.pool())), a, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, pools.get(c.pool())), b, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, pools.get(d.pool())), c, world, driver)?;
+            self.take_turn(mem::replace(&mut upcoming, pools.get(after.pool())), d, world, driver)?;
             turns = &mut turns[4..];
         }
-        turns.iter_mut().try_for_each(|turn| self.take_turn(self.pools.get(turn.pool()), turn, world, driver))
+        turns.iter_mut().try_for_each(|turn| self.take_turn(pools.get(turn.pool()), turn, world, driver))
     }
 
     #[inline(always)]

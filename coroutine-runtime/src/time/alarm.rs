@@ -73,6 +73,22 @@ impl Alarm {
         if let Self::Interval(at) = self { Some(at) } else { None }
     }
 
+    /// Its kind and its deadline, for a checksum.
+    #[inline]
+    pub(crate) fn to_bits(self) -> u64 {
+        let (kind, at) = match self {
+            Self::Always => (0, 0),
+            Self::Never => (1, 0),
+            Self::Frame(frame) => (2, frame),
+            Self::Scaled(at) => (3, at),
+            Self::Interval(at) => (4, at),
+            Self::Real(at) => (5, at),
+            Self::Fixed => (6, 0),
+            Self::EndOfFrame => (7, 0),
+        };
+        at.cast_unsigned() << 3 | kind
+    }
+
     #[inline]
     pub(crate) fn is_due(self, now: &Time) -> bool {
         let during = |pass| now.pass == pass || now.pass == Pass::Unknown;

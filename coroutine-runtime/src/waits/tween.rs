@@ -216,6 +216,8 @@ impl<F, E> Suspended for TweenRun<F, E> {
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter("tween");
         inspector.ends_in_time();
+        let Progress { start, length } = &self.progress;
+        start.iter().chain(&length.span).for_each(|nanos| inspector.depends_on(nanos.cast_unsigned()));
         inspector.leave();
     }
 }

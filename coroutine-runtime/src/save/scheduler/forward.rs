@@ -8,7 +8,7 @@ use crate::save::{Error, ErrorKind, Save};
 use crate::scheduler::{Handle, Scheduler};
 
 impl<W, K: WorldKind<W>> Handle<W, K> {
-    fn alive(&self) -> Result<Scheduler<W, K>, Error> {
+    pub(in crate::save) fn alive(&self) -> Result<Scheduler<W, K>, Error> {
         self.upgrade()
             .ok_or_else(|| Error::new(ErrorKind::Dropped, "keep it alive for as long as its handles are used"))
     }

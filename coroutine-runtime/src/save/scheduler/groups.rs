@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 
 use crate::save::{Error, wire};
 use crate::scheduler::Group;
+use crate::scheduler::claim::Epoch;
 use crate::scheduler::id::Key;
 use crate::scheduler::image::GroupImage;
 use crate::time::{Clock, GroupClock, Time};
@@ -22,6 +23,11 @@ pub(super) fn to_wire(group: &GroupImage) -> wire::Group {
         holds: Some(group.holds).filter(|&holds| holds > 0),
         scale: Some(group.scale).filter(|&scale| scale != 1.0),
         clock: group.clock.map(clock),
+        machine: None,
+        #[cfg(feature = "fsm")]
+        goto: group.result.is_some().then(|| crate::save::goto::to_wire(group.result)),
+        #[cfg(not(feature = "fsm"))]
+        goto: None,
     }
 }
 
@@ -40,6 +46,9 @@ pub(super) fn from_wire(saved: wire::Group) -> GroupImage {
         holds: saved.holds.unwrap_or(0),
         scale: saved.scale.unwrap_or(1.0),
         clock: saved.clock.map(clock),
+        birth: Epoch::NEVER,
+        #[cfg(feature = "fsm")]
+        result: saved.goto.and_then(crate::save::goto::from_wire),
     }
 }
 

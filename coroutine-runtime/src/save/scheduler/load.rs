@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::mail::LoadedMail;
 use super::registry::{Insert, Listed};
 use super::store::busy;
-use super::{Outdated, Recovery, Registry, groups};
+use super::{Outdated, Recovery, Registry, groups, keys};
 use crate::protocol::WorldKind;
 use crate::save::clock::check_clock;
 use crate::save::context::LoadedWaits;
@@ -17,16 +17,18 @@ use crate::save::convert::Mirror;
 use crate::save::record::Reader;
 use crate::save::wire::{self, root, script};
 use crate::save::{Error, ErrorKind, Save};
-use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::image::{CoroutineImage, Header, Importer, Location, MAX_STARTS};
-use crate::scheduler::{Outcome, Scheduler};
+use crate::scheduler::{Group, Outcome, Scheduler};
 use crate::time::Alarm;
 
 /// A save of a scheduler, read and not yet checked.
 struct LoadedScheduler<'r, W, K: WorldKind<W>> {
     header: Header,
     /// Under `Order::ByType`, the scripts in the order each was first started.
-    types: Vec<String>,
+    types: Vec<&'r dyn Listed<W, K>>,
+    /// For each group, the name of the state machine that held it. Format 1 does not tell.
+    #[cfg_attr(not(feature = "fsm"), expect(dead_code, reason = "there are no machines"))]
+    tenants: Option<Vec<Option<String>>>,
     coroutines: Vec<Loaded<'r, W, K>>,
     waits: LoadedWaits,
 }
@@ -72,14 +74,32 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         &self,
         save: &Save,
         registry: &Registry<W, K>,
-        mut choose: impl FnMut(&Outdated) -> Recovery,
+        choose: impl FnMut(&Outdated) -> Recovery,
     ) -> Result<Vec<Outdated>, Error> {
+        let refuse_machines = |record: &mut Reader<'_>, _: &_| match record.has(root::MACHINES) {
+            true => Err(Error::new(ErrorKind::WrongMachines, "pass them to `load_machines`, in place of this call")),
+            false => Ok(()),
+        };
+        self.load_and(save, registry, choose, refuse_machines).map(|(recovered, ())| recovered)
+    }
+
+    /// `read_more` reads the rest of the outermost record, before anything changes. It is given the save's groups.
+    pub(in crate::save) fn load_and<T>(
+        &self,
+        save: &Save,
+        registry: &Registry<W, K>,
+        mut choose: impl FnMut(&Outdated) -> Recovery,
+        read_more: impl FnOnce(&mut Reader<'_>, &BTreeSet<Group>) -> Result<T, Error>,
+    ) -> Result<(Vec<Outdated>, T), Error> {
         if self.is_busy() {
             return Err(busy());
         }
-        let LoadedScheduler { header, types, mut coroutines, waits } =
-            save.read(root::SCHEDULER, |record| read(record, registry))?;
-        check(&header, &coroutines, &waits)?;
+        let (loaded, more) = save.read(root::SCHEDULER, |record| {
+            let loaded = read(record, registry)?;
+            let groups = check(&loaded.header, &loaded.coroutines, &loaded.waits)?;
+            Ok((loaded, read_more(record, &groups)?))
+        })?;
+        let LoadedScheduler { header, types, mut coroutines, waits, .. } = loaded;
         let (saved, own) = (header.tag, self.exported().tag());
         if saved != own {
             let detail = format!("its ids have the tag {saved}, and this scheduler's have the tag {own}");
@@ -90,18 +110,25 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         if self.requires_clone() {
             require_clone(&coroutines)?;
         }
-        self.import(&header, coroutines.len(), |importer| {
-            for script in types.iter().filter_map(|name| registry.get(name)) {
-                importer.add_pool(script.pool(self.pools()));
-            }
+        #[cfg(feature = "fsm")]
+        let groups = Vec::from_iter(header.groups.iter().map(|group| group.id));
+        self.import(header, coroutines.len(), |importer| {
+            types.iter().for_each(|script| importer.add_pool(script.pool(&self.pools())));
             self.fill(importer, coroutines, waits);
         })
         .map_err(|_| busy())?;
-        Ok(recovered)
+        if !self.recognise_save() {
+            #[cfg(feature = "fsm")]
+            for (index, group) in groups.into_iter().enumerate() {
+                let tenant = loaded.tenants.as_ref().map(|tenants| tenants[index].as_deref());
+                self.presume_tenant(group, |name| tenant.is_none_or(|tenant| tenant == Some(name)));
+            }
+        }
+        Ok((recovered, more))
     }
 
     fn fill(&self, importer: &mut Importer, mut coroutines: Vec<Loaded<'_, W, K>>, waits: LoadedWaits) {
-        let (pools, channels) = (self.pools(), self.channels());
+        let (pools, channels) = (&*self.pools(), self.channels());
         for coroutine in &mut coroutines {
             let location = Location {
                 // One with no script is freed below, before anything asks for its pool.
@@ -120,7 +147,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 importer.add_receiver(coroutine.image.id, kind);
             }
             for (kind, post) in coroutine.mail.drain(..) {
-                post(self.mailboxes(), coroutine.image.id.0.slot(), importer.add_mail(coroutine.image.id, kind));
+                importer.add_mail(coroutine.image.id, kind);
+                post(self.mailboxes(), importer.slot_of(coroutine.image.id), importer.slots());
             }
         }
         // Last, so that their waiters are there to be told.
@@ -138,7 +166,8 @@ fn read<'r, W, K: WorldKind<W>>(
     record: &mut Reader<'_>,
     registry: &'r Registry<W, K>,
 ) -> Result<LoadedScheduler<'r, W, K>, Error> {
-    let saved: wire::Scheduler = record.field(root::SCHEDULER)?;
+    let (mut saved, format) = (record.field::<wire::Scheduler>(root::SCHEDULER)?, record.save.patches.format);
+    let tenants = (format > 1).then(|| saved.groups.iter_mut().map(|group| group.machine.take()).collect());
     let header = Header {
         tag: saved.tag,
         order: Mirror::from_wire(saved.order),
@@ -146,9 +175,9 @@ fn read<'r, W, K: WorldKind<W>>(
         updated_frame: saved.updated_frame,
         next_start: saved.next_start,
         emitted: saved.emitted,
-        next_ids: saved.next_ids.into_iter().map(Key).collect(),
+        ids: keys::from_wire(saved.next_ids, saved.shrunk_ids),
         groups: saved.groups.into_iter().map(groups::from_wire).collect(),
-        next_groups: saved.next_groups.into_iter().map(Key).collect(),
+        group_ids: keys::from_wire(saved.next_groups, saved.shrunk_groups),
     };
     let saved_events = record.list(root::EVENTS)?.to_vec();
     record.save.waits.replace(LoadedWaits { emitted: header.emitted, saved_events, ..LoadedWaits::default() });
@@ -157,7 +186,8 @@ fn read<'r, W, K: WorldKind<W>>(
         loaded.map_err(|error| error.at(format_args!("coroutine {} of the save", index + 1)))
     });
     let coroutines = coroutines.collect::<Result<_, _>>()?;
-    Ok(LoadedScheduler { header, types: saved.types, coroutines, waits: record.save.waits.take() })
+    let types = saved.types.iter().filter_map(|name| registry.get(name, format)).collect();
+    Ok(LoadedScheduler { header, types, tenants, coroutines, waits: record.save.waits.take() })
 }
 
 impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
@@ -174,6 +204,7 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
             paused: record.optional(script::PAUSED)?.unwrap_or(false),
             wait: record.optional(script::WAIT)?,
             lead: record.optional(script::AHEAD)?,
+            birth: None,
         };
         let is_coherent = match image.wait {
             Some(_) => record.has(script::RUN) != record.has(script::SPAWNED) && image.ended.is_none(),
@@ -184,7 +215,7 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
         }
         let mut loaded = Self {
             image,
-            script: registry.get(&name),
+            script: registry.get(&name, record.save.patches.format),
             call: None,
             run: None,
             joins: joins..joins,
@@ -245,12 +276,12 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
     }
 }
 
-/// Refuses whatever would make the import, or a later tick, panic or hang.
+/// Refuses whatever would make the import, or a later tick, panic or hang. Returns the ids of the groups.
 fn check<W, K: WorldKind<W>>(
     header: &Header,
     coroutines: &[Loaded<'_, W, K>],
     waits: &LoadedWaits,
-) -> Result<(), Error> {
+) -> Result<BTreeSet<Group>, Error> {
     check_clock(&header.clock)?;
     if !(0..=header.clock.time.frame).contains(&header.updated_frame) {
         return Err(Error::corrupt("`updated_frame` is not a frame that has begun"));
@@ -259,8 +290,8 @@ fn check<W, K: WorldKind<W>>(
     if header.next_start.max(header.emitted >> 15) > MAX_STARTS / 2 {
         return Err(Error::corrupt("its count of starts or of events is absurd"));
     }
-    check_keys("coroutine", header.tag, coroutines.iter().map(|coroutine| coroutine.image.id.0), &header.next_ids)?;
-    check_keys("group", header.tag, header.groups.iter().map(|group| group.id.0), &header.next_groups)?;
+    keys::check("coroutine", header.tag, coroutines.iter().map(|coroutine| coroutine.image.id.0), &header.ids)?;
+    keys::check("group", header.tag, header.groups.iter().map(|group| group.id.0), &header.group_ids)?;
 
     let groups = groups::check(&header.groups, &header.clock.time)?;
     let awaitable: BTreeSet<_> =
@@ -283,7 +314,7 @@ fn check<W, K: WorldKind<W>>(
             }
         }
     }
-    Ok(())
+    Ok(groups)
 }
 
 fn require_clone<W: 'static, K: WorldKind<W>>(coroutines: &[Loaded<'_, W, K>]) -> Result<(), Error> {
@@ -292,16 +323,4 @@ fn require_clone<W: 'static, K: WorldKind<W>>(coroutines: &[Loaded<'_, W, K>]) -
         Some(name) => Err(Error::new(ErrorKind::NotClone, "write `#[coroutine(clone, save)]`").in_function(name)),
         None => Ok(()),
     }
-}
-
-/// The keys must name slots `0..n`, once each. So a table is never larger than the save that describes it.
-fn check_keys(what: &str, tag: u16, used: impl ExactSizeIterator<Item = Key>, unused: &[Key]) -> Result<(), Error> {
-    let mut seen = vec![false; (used.len() + unused.len()).min(LIMIT as usize)];
-    for (key, in_use) in used.map(|key| (key, true)).chain(unused.iter().map(|&key| (key, false))) {
-        match seen.get_mut(key.slot() as usize) {
-            Some(seen @ false) if key.tag() == tag && !(in_use && key.generation() == LIMIT) => *seen = true,
-            _ => return Err(Error::corrupt(format_args!("the {what} id {key:?} is repeated or out of range"))),
-        }
-    }
-    Ok(())
 }

@@ -8,14 +8,15 @@
 //! `transparent` wrapper from another.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::TypeId;
 
+use crate::protocol::without_paths;
 use crate::save::Error;
 use crate::save::record::{Persist, Reader, SavedValue, Writer};
-use crate::save::type_name::{type_name, without_paths};
+use crate::save::type_list::TypeList;
+use crate::save::type_name::type_name;
 use crate::save::value::{Value, ValueError};
 use crate::save::wire::{key, script};
 use crate::scheduler::mail::{Receive, Receiving, receive};
@@ -25,10 +26,8 @@ const NAMESAKES: &str = "its script receives another type with the same name and
 
 /// The types that one script can receive, in any of its children.
 #[derive(Default)]
-pub struct MailTypes {
+pub(in crate::save) struct MailTypes {
     types: Vec<MailType>,
-    /// The functions that have been looked into, since one may yield itself.
-    functions: BTreeSet<TypeId>,
 }
 
 struct MailType {
@@ -47,17 +46,6 @@ type Post = Box<dyn FnOnce(&Mailboxes, u32, usize)>;
 pub(super) type LoadedMail = (TypeId, Post);
 
 impl MailTypes {
-    pub(super) fn of<C: Persist>() -> Self {
-        let mut types = Self::default();
-        C::list_mail(&mut types);
-        types
-    }
-
-    /// Notes that a function is being looked into, and tells whether that is news.
-    pub(in crate::save) fn enter(&mut self, function: TypeId) -> bool {
-        self.functions.insert(function)
-    }
-
     fn add<T: SavedValue + Clone + Send + Sync + 'static>(&mut self) {
         if self.types.iter().any(|known| known.id == TypeId::of::<T>()) {
             return;
@@ -67,7 +55,7 @@ impl MailTypes {
             id: TypeId::of::<T>(),
             names: [without_paths(path), path.into(), type_name::<T>()],
             write: |mailboxes, slot| match mailboxes.find::<T>() {
-                Some(queues) => queues.borrow().iter(slot).map(Value::of).collect(),
+                Some(queues) => queues.borrow().iter(slot).map(Value::of_user_value).collect(),
                 None => Ok(Vec::new()),
             },
             read: |value| {
@@ -128,8 +116,9 @@ impl<T: SavedValue + Clone + Send + Sync + 'static> Persist for Receive<T> {
         key::call(key::RECEIVE, &[type_name::<T>()])
     }
 
-    fn list_mail(types: &mut MailTypes) {
+    fn list_types(types: &mut TypeList) {
         types.add::<T>();
+        types.mail.add::<T>();
     }
 
     fn save(&self, _: &mut Writer<'_>) -> Result<(), Error> {
@@ -147,8 +136,8 @@ impl<T: SavedValue + Clone + Send + Sync + 'static> Persist for Receiving<T> {
         Receive::<T>::key()
     }
 
-    fn list_mail(types: &mut MailTypes) {
-        types.add::<T>();
+    fn list_types(types: &mut TypeList) {
+        Receive::<T>::list_types(types);
     }
 
     fn save(&self, _: &mut Writer<'_>) -> Result<(), Error> {

@@ -5,6 +5,7 @@
 
 mod forward;
 mod groups;
+mod keys;
 mod load;
 mod mail;
 mod outdated;
@@ -12,6 +13,6 @@ mod registry;
 mod signals;
 mod store;
 
-pub use mail::MailTypes;
+pub(super) use mail::MailTypes;
 pub use outdated::{Outdated, Recovery};
 pub use registry::{Registry, SavedScript, ScriptFn};

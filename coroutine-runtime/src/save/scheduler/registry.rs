@@ -8,14 +8,17 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::MailTypes;
-use crate::protocol::{Borrowing, Owned, WorldKind};
+use crate::protocol::{Borrowing, Owned, Rollback, WorldKind};
 use crate::save::record::{Persist, Reader, Writer};
+use crate::save::type_list::TypeList;
 use crate::save::wire::root;
 use crate::save::wire::script::{CALL, RUN, SPAWNED};
 use crate::save::{Error, Save};
 use crate::scheduler::image::Location;
 use crate::scheduler::pool::{AnyPool, CellState, Pool, Pools};
 use crate::scheduler::script::{Script, blocked_by};
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+use crate::{fsm::Blueprint, fsm::data::AnyKind, save::Saved};
 
 /// Lists the coroutine functions that a [`Scheduler`](crate::Scheduler) may save and load.
 ///
@@ -40,6 +43,10 @@ pub struct Registry<W: 'static = (), K: WorldKind<W> = Owned> {
     scripts: BTreeMap<String, Box<dyn Listed<W, K>>>,
     /// By the type of the script's pool.
     names: BTreeMap<TypeId, String>,
+    /// By its key, the name of each script whose key is not that. Format 1 listed it under the key.
+    format_1_names: BTreeMap<String, String>,
+    #[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+    blueprints: BTreeMap<&'static str, alloc::sync::Arc<dyn AnyKind<W>>>,
 }
 
 /// A [`Script`] that can be saved: a call with the `save` option, or a combinator of such calls and of waits.
@@ -84,7 +91,7 @@ script_fn!(A B C D E F G H I J K L M N O P);
 impl<W> Registry<W> {
     /// An empty registry.
     pub fn new() -> Self {
-        Self { scripts: BTreeMap::new(), names: BTreeMap::new() }
+        Self::empty()
     }
 }
 
@@ -94,11 +101,47 @@ where
 {
     /// An empty registry, for a world that borrows. See [`borrowing!`](crate::borrowing).
     pub fn borrowing() -> Self {
-        Self { scripts: BTreeMap::new(), names: BTreeMap::new() }
+        Self::empty()
+    }
+}
+
+#[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+impl<W> Registry<W> {
+    /// Lists a blueprint, so that [`save_machines`](crate::Scheduler::save_machines) and its load accept the machines
+    /// that come from it. The coroutines that their states run need entries of their own.
+    ///
+    /// # Panics
+    ///
+    /// If another blueprint has its name, or two of its states or types of value have one name.
+    #[must_use]
+    #[track_caller]
+    pub fn with_blueprint<O: 'static>(mut self, blueprint: &Blueprint<W, O, Saved>) -> Self {
+        let types = blueprint.kind.types();
+        let (name, repeated) = (types.name, types.repeated_name());
+        if let Some(repeated) = repeated {
+            panic!("a save could not tell apart the two types called `{repeated}` in `{name}`: rename one");
+        }
+        let other = self.blueprints.insert(name, blueprint.kind.clone());
+        assert!(other.is_none(), "two blueprints in the registry are named `{name}`: give each a name of its own");
+        self
+    }
+
+    pub(in crate::save) fn blueprint(&self, name: &str) -> Option<&alloc::sync::Arc<dyn AnyKind<W>>> {
+        self.blueprints.get(name)
     }
 }
 
 impl<W, K: WorldKind<W>> Registry<W, K> {
+    fn empty() -> Self {
+        Self {
+            scripts: BTreeMap::new(),
+            names: BTreeMap::new(),
+            format_1_names: BTreeMap::new(),
+            #[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
+            blueprints: BTreeMap::new(),
+        }
+    }
+
     /// Lists the script that `function` returns, under its save name. `function` is not called.
     ///
     /// # Panics
@@ -107,11 +150,15 @@ impl<W, K: WorldKind<W>> Registry<W, K> {
     /// [`with_name`](Self::with_name) for those.
     #[must_use]
     #[track_caller]
-    pub fn with<Args, C>(self, function: impl ScriptFn<Args, Script = C>) -> Self
+    pub fn with<Args, C>(mut self, function: impl ScriptFn<Args, Script = C>) -> Self
     where
         C: SavedScript<W, K>,
     {
-        self.with_name(&C::key(), function)
+        let (key, name) = (C::key(), TypeList::name_of::<C>());
+        if key != name {
+            self.format_1_names.entry(key).or_insert(name.clone());
+        }
+        self.with_name(&name, function)
     }
 
     /// Like [`with`](Self::with), under a name of your own.
@@ -131,7 +178,7 @@ impl<W, K: WorldKind<W>> Registry<W, K> {
         let listed = self
             .scripts
             .entry(name.into())
-            .or_insert_with(|| Box::new(Listing::<C>(MailTypes::of::<C>(), PhantomData)));
+            .or_insert_with(|| Box::new(Listing::<C>(TypeList::mail_of::<C>(), PhantomData)));
         assert!(
             (&**listed as &dyn Any).is::<Listing<C>>(),
             "two scripts in the registry are named `{name}`: list one with `with_name`, or change its `save = \"name\"`"
@@ -140,8 +187,9 @@ impl<W, K: WorldKind<W>> Registry<W, K> {
         self
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&dyn Listed<W, K>> {
-        self.scripts.get(name).map(|listed| &**listed)
+    pub(super) fn get(&self, name: &str, format: u64) -> Option<&dyn Listed<W, K>> {
+        let by_key = || self.scripts.get(self.format_1_names.get(name).filter(|_| format == 1)?);
+        self.scripts.get(name).or_else(by_key).map(|listed| &**listed)
     }
 
     pub(super) fn name_of(&self, pool: &dyn AnyPool<W, K>) -> Option<&str> {
@@ -189,9 +237,11 @@ fn insert<W: 'static, K: WorldKind<W>, C: Script<W, K>>(run: CellState<C, C::Pen
     Box::new(|pools| pools.of::<C>().1.cells.insert(run).0)
 }
 
-/// Copies a loaded call by saving and loading it. A registry cannot ask for `Clone`, since some scripts lack it.
-fn copy_through_save<C: Persist>(call: &C) -> C {
-    Save::of(root::CALL, call).and_then(|save| save.to(root::CALL)).unwrap_or_else(|error| panic!("{error}"))
+/// Copies a loaded call. A registry cannot ask for `Clone`, so one without the `clone` option is saved and loaded.
+fn copy_loaded<C: Persist + Rollback>(call: &C) -> C {
+    call.capture().map(|copy| C::rebuild(&copy)).unwrap_or_else(|| {
+        Save::of(root::CALL, call).and_then(|save| save.to(root::CALL)).unwrap_or_else(|error| panic!("{error}"))
+    })
 }
 
 impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing<C> {
@@ -210,7 +260,7 @@ impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing
     fn save(&self, pools: &Pools<W, K>, location: &Location, out: &mut Writer<'_>) -> Result<(), Error> {
         let (_, pool) = pools.of::<C>();
         if let Some(call) = location.call {
-            pools.with_call(call, |call: &C| out.child(CALL, call))?;
+            pools.with_call(call, |call: &C, _| out.child(CALL, call))?;
         }
         match location.cell.map(|cell| pool.cells.cell(cell).borrow()).as_deref() {
             Some(CellState::Started(pending)) => out.child(RUN, pending),
@@ -221,8 +271,7 @@ impl<W: 'static, K: WorldKind<W>, C: SavedScript<W, K>> Listed<W, K> for Listing
 
     fn load_call(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error> {
         let call: C = record.child(CALL)?;
-        let instantiate = |pools: &Pools<W, K>, call| pools.instantiate_by::<C>(call, copy_through_save);
-        Ok(Box::new(move |pools| pools.insert_call(call, instantiate, false)))
+        Ok(Box::new(move |pools| pools.insert_call(call, copy_loaded)))
     }
 
     fn load_run(&self, record: &mut Reader<'_>) -> Result<Insert<W, K>, Error> {

@@ -13,6 +13,7 @@ use core::marker::PhantomData;
 use crate::save::Error;
 use crate::save::context::{LoadedWaits, SavedWaits};
 use crate::save::record::{Persist, Reader, SavedValue, Writer};
+use crate::save::type_list::TypeList;
 use crate::save::type_name::type_name;
 use crate::save::value::Value;
 use crate::save::wire::{key, wait};
@@ -58,6 +59,10 @@ impl<E: SavedValue + Clone + Send + Sync + 'static> Persist for NextEvent<E> {
         key::call(key::EVENT, &[type_name::<E>()])
     }
 
+    fn list_types(types: &mut TypeList) {
+        types.add::<E>();
+    }
+
     fn save(&self, record: &mut Writer<'_>) -> Result<(), Error> {
         record.field(wait::EVENT_FROM, &self.since)?;
         let pending = if self.since.is_some() { record.save.waits.write_events::<E>()? } else { None };
@@ -89,7 +94,7 @@ impl SavedWaits {
         if pending.is_empty() {
             return Ok(None);
         }
-        let events = Value::of(&*pending).map_err(|cause| Error::unsaveable(cause).at("a pending event"))?;
+        let events = Value::of_user_value(&*pending).map_err(|cause| Error::unsaveable(cause).at("a pending event"))?;
         self.events.push((TypeId::of::<E>(), events));
         Ok(Some(self.events.len() - 1))
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::{Registry, groups};
+use super::{Registry, groups, keys};
 use crate::protocol::WorldKind;
 use crate::save::context::SavedWaits;
 use crate::save::convert::Mirror;
@@ -28,6 +28,15 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// If a coroutine is not in `registry`, if a kept value fails to serialize, if this is called from inside a
     /// coroutine, or if a stopped one is still owed its `finally` cleanup: [`run_cleanups`](Self::run_cleanups) first.
     pub fn save(&self, registry: &Registry<W, K>) -> Result<Save, Error> {
+        self.save_and(registry, |_| Ok(()))
+    }
+
+    /// `write_more` adds to the outermost record.
+    pub(in crate::save) fn save_and(
+        &self,
+        registry: &Registry<W, K>,
+        write_more: impl FnOnce(&mut Writer<'_>) -> Result<(), Error>,
+    ) -> Result<Save, Error> {
         if self.is_busy() {
             return Err(busy());
         }
@@ -37,7 +46,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 "a stopped coroutine is owed its cleanup; call `run_cleanups` first",
             ));
         }
-        self.enter(|| Save::write(|record| self.write_root(registry, record)))
+        let write = |record: &mut Writer<'_>| self.write_root(registry, record).and_then(|()| write_more(record));
+        self.enter(|| Save::write(write)).inspect(|_| self.remember_save())
     }
 
     fn write_root(&self, registry: &Registry<W, K>, record: &mut Writer<'_>) -> Result<(), Error> {
@@ -56,6 +66,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let header = self.exported().export_header();
         let pools = self.exported().export_pool_order();
         let names = pools.into_iter().filter_map(|pool| registry.name_of(self.pools().get(pool)));
+        let ((next_ids, shrunk_ids), (next_groups, shrunk_groups)) =
+            (keys::to_wire(&header.ids), keys::to_wire(&header.group_ids));
+        let groups = header.groups.iter().map(groups::to_wire);
+        #[cfg(feature = "fsm")]
+        let groups =
+            groups.zip(&header.groups).map(|(saved, group)| wire::Group { machine: self.tenant_of(group.id), ..saved });
         wire::Scheduler {
             tag: header.tag,
             order: header.order.to_wire(),
@@ -64,9 +80,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             next_start: header.next_start,
             emitted: header.emitted,
             types: names.map(Into::into).collect(),
-            next_ids: header.next_ids.iter().map(|key| key.0).collect(),
-            groups: header.groups.iter().map(groups::to_wire).collect(),
-            next_groups: header.next_groups.iter().map(|key| key.0).collect(),
+            next_ids,
+            groups: groups.collect(),
+            next_groups,
+            shrunk_ids,
+            shrunk_groups,
         }
     }
 
@@ -78,7 +96,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         mut record: Writer<'_>,
     ) -> Result<Value, Error> {
         let name = registry.name_of(self.pools().get(location.pool));
-        let Some((name, listed)) = name.and_then(|name| Some((name, registry.get(name)?))) else {
+        let Some((name, listed)) = name.and_then(|name| Some((name, registry.get(name, wire::VERSION)?))) else {
             let advice = "give it the `save` option and list it with `Registry::with`, or stop it before saving";
             return Err(Error::new(ErrorKind::Unregistered, advice).in_function(self.name_of(image.id)));
         };
@@ -90,10 +108,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         record.optional(script::PAUSED, image.paused.then_some(true))?;
         record.optional(script::WAIT, image.wait.as_ref())?;
         record.optional(script::AHEAD, image.lead)?;
-        listed.save(self.pools(), location, &mut record)?;
+        listed.save(&self.pools(), location, &mut record)?;
         listed
             .mail()
-            .write(self.mailboxes(), image.id.0.slot(), &mut record)
+            .write(self.mailboxes(), self.slot_of(image.id), &mut record)
             .map_err(|error| error.in_function(name))?;
         Ok(record.finish())
     }

@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use serde::ser::{self, Error as _, Serialize, Serializer};
 
@@ -12,7 +13,11 @@ use super::{Value, ValueError};
 
 type Built = Result<Value, ValueError>;
 
-pub(super) struct Builder;
+#[derive(Clone, Copy)]
+pub(super) struct Builder<'a> {
+    /// Counts the 128-bit integers, whatever their values.
+    pub(super) wide_integers: &'a Cell<usize>,
+}
 
 /// The `f64` that prints as `number` does, so that a save shows `0.1` and not `0.10000000149011612`.
 fn widen(number: f32) -> f64 {
@@ -34,16 +39,16 @@ macro_rules! scalars {
     )+};
 }
 
-impl Serializer for Builder {
+impl<'a> Serializer for Builder<'a> {
     type Ok = Value;
     type Error = ValueError;
-    type SerializeSeq = List;
-    type SerializeTuple = List;
-    type SerializeTupleStruct = List;
-    type SerializeTupleVariant = List;
-    type SerializeMap = Map;
-    type SerializeStruct = Map;
-    type SerializeStructVariant = Map;
+    type SerializeSeq = List<'a>;
+    type SerializeTuple = List<'a>;
+    type SerializeTupleStruct = List<'a>;
+    type SerializeTupleVariant = List<'a>;
+    type SerializeMap = Map<'a>;
+    type SerializeStruct = Map<'a>;
+    type SerializeStructVariant = Map<'a>;
 
     scalars! {
         serialize_bool(bool) => Value::Bool;
@@ -59,10 +64,12 @@ impl Serializer for Builder {
     }
 
     fn serialize_u128(self, value: u128) -> Built {
+        self.wide_integers.update(|count| count + 1);
         Ok(u64::try_from(value).map_or_else(|_| Value::text(value.to_string()), Value::Unsigned))
     }
 
     fn serialize_i128(self, value: i128) -> Built {
+        self.wide_integers.update(|count| count + 1);
         Ok(i64::try_from(value).map_or_else(|_| Value::text(value.to_string()), Value::signed))
     }
 
@@ -87,7 +94,7 @@ impl Serializer for Builder {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Built {
-        Ok(match Value::of(value)? {
+        Ok(match value.serialize(self)? {
             ambiguous @ (Value::Null | Value::Some(_)) => Value::Some(Box::new(ambiguous)),
             plain => plain,
         })
@@ -106,26 +113,26 @@ impl Serializer for Builder {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Built {
-        Value::of(value)
+        value.serialize(self)
     }
 
     fn serialize_newtype_variant<T>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Built
     where
         T: Serialize + ?Sized,
     {
-        Ok(in_variant(Some(variant), Value::of(value)?))
+        Ok(in_variant(Some(variant), value.serialize(self)?))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<List, ValueError> {
-        Ok(List::default())
+    fn serialize_seq(self, _: Option<usize>) -> Result<List<'a>, ValueError> {
+        Ok(List::new(self, None))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<List, ValueError> {
-        Ok(List::default())
+    fn serialize_tuple(self, _: usize) -> Result<List<'a>, ValueError> {
+        Ok(List::new(self, None))
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List, ValueError> {
-        Ok(List::default())
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<List<'a>, ValueError> {
+        Ok(List::new(self, None))
     }
 
     fn serialize_tuple_variant(
@@ -134,16 +141,16 @@ impl Serializer for Builder {
         _: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<List, ValueError> {
-        Ok(List { variant: Some(name), ..List::default() })
+    ) -> Result<List<'a>, ValueError> {
+        Ok(List::new(self, Some(name)))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Map, ValueError> {
-        Ok(Map::default())
+    fn serialize_map(self, _: Option<usize>) -> Result<Map<'a>, ValueError> {
+        Ok(Map::new(self, None))
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Map, ValueError> {
-        Ok(Map::default())
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Map<'a>, ValueError> {
+        Ok(Map::new(self, None))
     }
 
     fn serialize_struct_variant(
@@ -152,25 +159,35 @@ impl Serializer for Builder {
         _: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Map, ValueError> {
-        Ok(Map { variant: Some(name), ..Map::default() })
+    ) -> Result<Map<'a>, ValueError> {
+        Ok(Map::new(self, Some(name)))
     }
 }
 
-#[derive(Default)]
-pub(super) struct List {
+/// A list or a record that is being built.
+pub(super) struct Compound<'a, T> {
+    builder: Builder<'a>,
     variant: Option<&'static str>,
-    items: Vec<Value>,
+    items: Vec<T>,
+}
+
+type List<'a> = Compound<'a, Value>;
+type Map<'a> = Compound<'a, (Value, Value)>;
+
+impl<'a, T> Compound<'a, T> {
+    fn new(builder: Builder<'a>, variant: Option<&'static str>) -> Self {
+        Self { builder, variant, items: Vec::new() }
+    }
 }
 
 macro_rules! lists {
     ($($trait:ident::$method:ident),+) => {$(
-        impl ser::$trait for List {
+        impl ser::$trait for List<'_> {
             type Ok = Value;
             type Error = ValueError;
 
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), ValueError> {
-                Value::of(item).map(|item| self.items.push(item))
+                item.serialize(self.builder).map(|item| self.items.push(item))
             }
 
             fn end(self) -> Built {
@@ -187,33 +204,27 @@ lists!(
     SerializeTupleVariant::serialize_field
 );
 
-#[derive(Default)]
-pub(super) struct Map {
-    variant: Option<&'static str>,
-    entries: Vec<(Value, Value)>,
-}
-
-impl ser::SerializeMap for Map {
+impl ser::SerializeMap for Map<'_> {
     type Ok = Value;
     type Error = ValueError;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), ValueError> {
-        Value::of(key).map(|key| self.entries.push((key, Value::Null)))
+        key.serialize(self.builder).map(|key| self.items.push((key, Value::Null)))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
-        let entry = self.entries.last_mut().ok_or_else(|| ValueError::custom("a map's value came before its key"))?;
-        Value::of(value).map(|value| entry.1 = value)
+        let entry = self.items.last_mut().ok_or_else(|| ValueError::custom("a map's value came before its key"))?;
+        value.serialize(self.builder).map(|value| entry.1 = value)
     }
 
     fn end(self) -> Built {
-        Ok(Value::Map(self.entries))
+        Ok(Value::Map(self.items))
     }
 }
 
 macro_rules! structs {
     ($($trait:ident),+) => {$(
-        impl ser::$trait for Map {
+        impl ser::$trait for Map<'_> {
             type Ok = Value;
             type Error = ValueError;
 
@@ -221,11 +232,11 @@ macro_rules! structs {
             where
                 T: Serialize + ?Sized,
             {
-                Value::of(value).map(|value| self.entries.push((Value::text(name), value)))
+                value.serialize(self.builder).map(|value| self.items.push((Value::text(name), value)))
             }
 
             fn end(self) -> Built {
-                Ok(in_variant(self.variant, Value::Map(self.entries)))
+                Ok(in_variant(self.variant, Value::Map(self.items)))
             }
         }
     )+};

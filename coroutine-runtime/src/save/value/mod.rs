@@ -13,19 +13,28 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::fmt::{self, Display};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, de, ser};
 
 use self::read::Source;
+#[cfg(feature = "fsm")]
+pub(super) use self::read::intern_text;
 use super::{Error, ErrorKind};
 
 /// Most text in a save is the name of a field, which needs no copy.
 pub(crate) type Text = Cow<'static, str>;
 
-/// How deep lists and records may nest in the text form. serde_json stops at 128, and the game needs some of those.
+/// How deep lists and records may nest. Reading recurses once for each level.
 pub(crate) const MAX_DEPTH: usize = 100;
+
+/// A tool that reads each number as a float, such as jq or JavaScript, rounds a larger integer.
+pub(crate) const MAX_EXACT_INTEGER: u64 = 1 << 53;
+
+const WIDE_INTEGER: &str = "serde cannot read a 128-bit integer back from under `untagged`, `tag` or `flatten`: move it \
+                            out of there, or write it as a string with `#[serde(with = ..)]`";
 
 /// serde's data model, reduced as JSON reduces it but without loss.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +57,21 @@ pub(crate) enum Value {
 
 impl Value {
     pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
-        value.serialize(build::Builder)
+        value.serialize(build::Builder { wide_integers: &Cell::new(0) })
+    }
+
+    /// Also refuses a value whose 128-bit integers would not load, or would load as something else.
+    pub(crate) fn of_user_value<T: Serialize + Deserialize<'static>>(value: &T) -> Result<Self, ValueError> {
+        let build = |value: &T| {
+            let wide_integers = &Cell::new(0);
+            value.serialize(build::Builder { wide_integers }).map(|built| (built, wide_integers.get()))
+        };
+        let (built, count) = build(value)?;
+        if count == 0 || built.read_user_value().and_then(|loaded| build(&loaded)).is_ok_and(|again| again.1 == count) {
+            Ok(built)
+        } else {
+            Err(ValueError(WIDE_INTEGER.into()))
+        }
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, ValueError> {

@@ -35,6 +35,10 @@ fn intern(bytes: &[u8]) -> &'static [u8] {
     Box::leak(bytes.into())
 }
 
+pub(in crate::save) fn intern_text(text: &str) -> &'static str {
+    str::from_utf8(intern(text.as_bytes())).expect("it is a copy of text")
+}
+
 impl<'a> Source<'a> {
     pub(super) fn new(value: &'a Value, interns: bool) -> Self {
         Self { value, field: None, interns }
@@ -99,9 +103,7 @@ impl<'de> Deserializer<'de> for Source<'_> {
             Value::Unsigned(value) => visitor.visit_u64(*value),
             Value::Negative(value) => visitor.visit_i64(*value),
             Value::Float(value) => visitor.visit_f64(*value),
-            Value::Text(text) if self.interns => {
-                visitor.visit_borrowed_str(str::from_utf8(intern(text.as_bytes())).map_err(ValueError::custom)?)
-            }
+            Value::Text(text) if self.interns => visitor.visit_borrowed_str(intern_text(text)),
             Value::Text(text) => visitor.visit_str(text),
             Value::List(items) => SeqDeserializer::new(items.iter().map(|item| self.at(item))).deserialize_any(visitor),
             Value::Map(map) => self.entries(map).deserialize_any(visitor),

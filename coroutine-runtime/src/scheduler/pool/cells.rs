@@ -12,6 +12,7 @@ use core::ops::Range;
 
 use super::stable_vec::{StableVec, address_of};
 use crate::protocol::{Rollback, Suspended};
+use crate::scheduler::checksum::Checksum;
 use crate::scheduler::table::NONE;
 
 /// The contents of one cell.
@@ -91,6 +92,9 @@ pub(crate) trait AnyCells: Any {
     /// Frees a cell, and then drops what it held.
     fn release(&self, cell: u32);
 
+    /// Moves what a cell holds to `others`, which are of this type, and returns its cell there.
+    fn move_to(&self, cell: u32, others: &dyn AnyCells) -> u32;
+
     /// How many there are, free or not.
     fn len(&self) -> u32;
 
@@ -121,11 +125,30 @@ pub(crate) struct CellsCopy {
 
 trait AnyVec: Any + Send + Sync {
     fn clear(&mut self);
+
+    /// Adds a checksum of where each run stands to `sums`.
+    fn positions(&self, sums: &mut Vec<u64>);
 }
 
-impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
+/// The copies of cells that hold a `C` or a `P`.
+struct Copies<C: Rollback, P: Rollback>(Vec<CellState<C::Copy, P::Copy>>);
+
+impl<C: Rollback + 'static, P: Rollback + Suspended + 'static> AnyVec for Copies<C, P> {
     fn clear(&mut self) {
-        Vec::clear(self);
+        self.0.clear();
+    }
+
+    fn positions(&self, sums: &mut Vec<u64>) {
+        let mut copies = &self.0[..];
+        while let [copy, later @ ..] = copies {
+            let mut sum = Checksum::NEW;
+            if let CellState::Started(copy) = copy {
+                let Some(pending) = (copy as &dyn Any).downcast_ref::<P>() else { wrong_state() };
+                pending.inspect(&mut sum);
+            }
+            sums.push(sum.finish());
+            copies = later;
+        }
     }
 }
 
@@ -134,6 +157,13 @@ impl CellsCopy {
     pub(super) fn clear(&mut self) {
         self.first_free = None;
         self.states.iter_mut().for_each(|states| states.clear());
+    }
+
+    /// In the order of the cells, a checksum of where each run stands.
+    pub(super) fn positions(&self) -> Vec<u64> {
+        let mut sums = Vec::new();
+        self.states.iter().for_each(|states| states.positions(&mut sums));
+        sums
     }
 
     /// Its buffer, which `make` replaces unless `fits` accepts it.
@@ -148,11 +178,14 @@ impl CellsCopy {
     }
 }
 
-type Copies<C, P> = Vec<CellState<<C as Rollback>::Copy, <P as Rollback>::Copy>>;
-
 impl<C: Rollback + 'static, P: Rollback + Suspended + 'static> AnyCells for Cells<C, P> {
     fn release(&self, cell: u32) {
         self.cell(cell).replace(CellState::Free(self.first_free.replace(cell)));
+    }
+
+    fn move_to(&self, cell: u32, others: &dyn AnyCells) -> u32 {
+        let Some(others) = (others as &dyn Any).downcast_ref::<Self>() else { wrong_state() };
+        others.insert(self.cell(cell).take()).0
     }
 
     fn len(&self) -> u32 {
@@ -189,8 +222,8 @@ impl<C: Rollback + 'static, P: Rollback + Suspended + 'static> AnyCells for Cell
     fn capture(&self, copy: &mut CellsCopy) {
         // A constant condition keeps rustc from compiling the rest for a type that cannot be copied.
         if const { C::BLOCKED_BY.is_none() && P::BLOCKED_BY.is_none() } {
-            let buffer = copy.buffer(<dyn Any>::is::<Copies<C, P>>, || Box::new(Copies::<C, P>::new()));
-            let Some(copies) = buffer.downcast_mut::<Copies<C, P>>() else { wrong_state() };
+            let buffer = copy.buffer(<dyn Any>::is::<Copies<C, P>>, || Box::new(Copies::<C, P>(Vec::new())));
+            let Some(Copies(copies)) = buffer.downcast_mut::<Copies<C, P>>() else { wrong_state() };
             let len = self.items.len() as usize;
             while copies.len() < len {
                 let mut places = self.items.items_from(address_of(copies.len() as u32), len - copies.len());
@@ -210,7 +243,7 @@ impl<C: Rollback + 'static, P: Rollback + Suspended + 'static> AnyCells for Cell
     fn restore(&self, copy: &CellsCopy) {
         if const { C::BLOCKED_BY.is_none() && P::BLOCKED_BY.is_none() } {
             let Some((copies, first_free)) = copy.contents() else { return };
-            let Some(copies) = copies.downcast_ref::<Copies<C, P>>() else { wrong_state() };
+            let Some(Copies(copies)) = copies.downcast_ref::<Copies<C, P>>() else { wrong_state() };
             let (len, mut copies): (_, &[_]) = (copies.len() as u32, copies);
             self.items.reserve(len);
             while !copies.is_empty() {

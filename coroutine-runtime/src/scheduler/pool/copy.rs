@@ -5,19 +5,39 @@ use alloc::vec::Vec;
 use super::Pools;
 use super::cells::{AnyCells, CellsCopy};
 use super::set::{CallsType, PoolType};
-use super::stable_vec::address_of;
+use super::stable_vec::{address_of, index_of};
 use crate::protocol::WorldKind;
+use crate::scheduler::checksum::Checksum;
 use crate::scheduler::failure::Failures;
 
 /// One pool, in a snapshot.
 pub(crate) struct PoolCopy<W, K: WorldKind<W>> {
     pool_type: PoolType<W, K>,
+    name: Option<&'static str>,
     runs: CellsCopy,
     calls_type: Option<CallsType<W, K>>,
     calls: CellsCopy,
 }
 
+/// What one pool adds to the checksum of each of its coroutines.
+pub(crate) struct Positions {
+    name: u64,
+    runs: Vec<u64>,
+}
+
+impl Positions {
+    /// For a coroutine whose run, if it has one, is in `cell`.
+    #[inline]
+    pub(crate) fn of(&self, cell: Option<u32>) -> u64 {
+        self.name.wrapping_add(cell.map_or(0, |cell| self.runs[index_of(cell)]))
+    }
+}
+
 impl<W: 'static, K: WorldKind<W>> PoolCopy<W, K> {
+    pub(crate) fn positions(&self) -> Positions {
+        Positions { name: Checksum::NEW.add_text(self.name.unwrap_or("")).finish(), runs: self.runs.positions() }
+    }
+
     /// Keeps its buffers.
     pub(crate) fn clear(&mut self) {
         self.runs.clear();
@@ -33,7 +53,7 @@ impl<W: 'static, K: WorldKind<W>> PoolCopy<W, K> {
     pub(crate) fn restore(&self, pools: &Pools<W, K>, index: u16) {
         pools.get(index).cells().restore(&self.runs);
         if let Some(calls_type) = self.calls_type {
-            pools.open_calls(index, calls_type, true).restore(&self.calls);
+            pools.open_calls(index, calls_type).restore(&self.calls);
         }
     }
 }
@@ -64,10 +84,11 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
             drop(records);
             if index == copies.len() {
                 let (runs, calls) = Default::default();
-                copies.push(PoolCopy { pool_type, runs, calls_type: None, calls });
+                copies.push(PoolCopy { pool_type, name: None, runs, calls_type: None, calls });
             }
             let copy = &mut copies[index];
             (copy.pool_type, copy.calls_type) = (pool_type, calls.as_ref().map(|&(calls_type, _)| calls_type));
+            copy.name = self.get(pool).name();
             self.get(pool).cells().capture(&mut copy.runs);
             calls.inspect(|(_, calls)| calls.capture(&mut copy.calls));
         }

@@ -11,6 +11,7 @@ use core::hash::{Hash, Hasher};
 use super::cells::{AnyCells, CellState, Cells, wrong_state};
 use super::{AnyPool, Pool};
 use crate::protocol::WorldKind;
+use crate::protocol::rollback::rollback_by_fields;
 use crate::scheduler::Script;
 
 /// How many pools a page holds, and how many pages there can be.
@@ -19,7 +20,7 @@ const PAGE: usize = 256;
 type Page<W, K> = [OnceCell<Box<dyn AnyPool<W, K>>>; PAGE];
 type Pages<W, K> = [OnceCell<Box<Page<W, K>>>; PAGE];
 
-/// Pools are only ever added, so an index or a reference stays good for the scheduler's life.
+/// Pools are only ever added, so an index stays good for the scheduler's life.
 pub(crate) struct Pools<W, K: WorldKind<W>> {
     /// Inline, since finding a pool is on the path of every resume and every start.
     first_page: Page<W, K>,
@@ -44,16 +45,22 @@ pub(super) struct PoolRecord<W, K: WorldKind<W>> {
     pub(super) calls: Option<(CallsType<W, K>, Rc<dyn AnyCells>)>,
 }
 
-/// Puts a copy of a registered call, by its number, in a new cell of its pool.
-pub(crate) type Instantiate<W, K> = fn(&Pools<W, K>, u32) -> u32;
-
 /// How to keep the registered calls of one script type.
 pub(super) struct CallsType<W, K: WorldKind<W>> {
     make: fn() -> Rc<dyn AnyCells>,
-    instantiate: Instantiate<W, K>,
+    /// Puts a copy of a call, by its number, in a new cell of its pool.
+    instantiate: fn(&Pools<W, K>, u32) -> u32,
 }
 
-type Calls<C> = Cells<C, Infallible>;
+/// A registered call, and how each start copies it. One that was loaded may not be known to be `Clone`.
+struct Registered<C, F> {
+    call: C,
+    copy: F,
+}
+
+rollback_by_fields!(Registered<C; F> { call; copy });
+
+type Calls<C> = Cells<Registered<C, fn(&C) -> C>, Infallible>;
 
 impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
     pub(crate) fn new() -> Self {
@@ -139,33 +146,47 @@ impl<W: 'static, K: WorldKind<W>> Pools<W, K> {
         self.records.borrow()[usize::from(pool)].calls.as_ref().map(|(_, calls)| calls.clone())
     }
 
-    /// Those calls, which are made if need be. `calls_type` replaces the one before if `replace`.
-    pub(super) fn open_calls(&self, pool: u16, calls_type: CallsType<W, K>, replace: bool) -> Rc<dyn AnyCells> {
+    /// Those calls, which are made if need be.
+    pub(super) fn open_calls(&self, pool: u16, calls_type: CallsType<W, K>) -> Rc<dyn AnyCells> {
         let record = &mut self.records.borrow_mut()[usize::from(pool)];
-        let (kept, calls) = record.calls.get_or_insert_with(|| (calls_type, (calls_type.make)()));
-        if replace {
-            *kept = calls_type;
-        }
-        calls.clone()
+        record.calls.get_or_insert_with(|| (calls_type, (calls_type.make)())).1.clone()
     }
 
-    /// Keeps a registered call, and returns its number. It is copied for each start by `instantiate` or, unless
-    /// `replace`, by what an earlier call of its type came with.
-    pub(crate) fn insert_call<C: Script<W, K>>(&self, call: C, instantiate: Instantiate<W, K>, replace: bool) -> u32 {
-        let calls_type = CallsType { make: || Rc::new(Calls::<C>::new()), instantiate };
-        downcast_calls(&*self.open_calls(self.of::<C>().0, calls_type, replace)).insert(CellState::Unstarted(call)).0
+    /// Keeps a registered call, which `copy` copies for each start, and returns its number.
+    pub(crate) fn insert_call<C: Script<W, K>>(&self, call: C, copy: fn(&C) -> C) -> u32 {
+        let instantiate = |pools: &Self, call| {
+            pools.of::<C>().1.cells.insert(CellState::Unstarted(pools.with_call(call, |call, copy| copy(call)))).0
+        };
+        let calls = self.open_calls(self.of::<C>().0, CallsType { make: || Rc::new(Calls::<C>::new()), instantiate });
+        downcast_calls(&*calls).insert(CellState::Unstarted(Registered { call, copy })).0
     }
 
-    /// Lends a registered call.
-    pub(crate) fn with_call<C: Script<W, K>, T>(&self, call: u32, work: impl FnOnce(&C) -> T) -> T {
+    /// Lends a registered call, and what copies it.
+    pub(crate) fn with_call<C: Script<W, K>, T>(&self, call: u32, work: impl FnOnce(&C, fn(&C) -> C) -> T) -> T {
         let Some(calls) = self.calls(self.of::<C>().0) else { wrong_state() };
-        let CellState::Unstarted(call) = &*downcast_calls(&*calls).cell(call).borrow() else { wrong_state() };
-        work(call)
+        let CellState::Unstarted(registered) = &*downcast_calls(&*calls).cell(call).borrow() else { wrong_state() };
+        work(&registered.call, registered.copy)
     }
 
-    /// The body of an [`Instantiate`].
-    pub(crate) fn instantiate_by<C: Script<W, K>>(&self, call: u32, copy: fn(&C) -> C) -> u32 {
-        self.of::<C>().1.cells.insert(CellState::Unstarted(self.with_call(call, copy))).0
+    /// Pools of the same types at the same indices, which hold nothing.
+    pub(crate) fn empty_copy(&self) -> Self {
+        let pools = Self::new();
+        for record in &*self.records.borrow() {
+            let pool = pools.find(record.pool_type);
+            record.calls.as_ref().map(|&(calls_type, _)| pools.open_calls(pool, calls_type));
+        }
+        pools
+    }
+
+    /// Moves a run to an [`empty_copy`](Self::empty_copy), and returns its cell there.
+    pub(crate) fn move_run(&self, pool: u16, cell: u32, copy: &Self) -> u32 {
+        self.get(pool).cells().move_to(cell, copy.get(pool).cells())
+    }
+
+    /// The same for a registered call.
+    pub(crate) fn move_call(&self, pool: u16, call: u32, copy: &Self) -> u32 {
+        let Some((calls, others)) = self.calls(pool).zip(copy.calls(pool)) else { wrong_state() };
+        calls.move_to(call, &*others)
     }
 
     /// Puts a copy of a registered call in a new cell.

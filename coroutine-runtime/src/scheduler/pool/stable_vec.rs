@@ -44,6 +44,12 @@ pub(super) fn address_of(nth: u32) -> u32 {
     (chunk * STRIDE) as u32 + (nth - ITEMS_BEFORE[chunk])
 }
 
+/// How many items come before the one at `address`.
+#[inline]
+pub(super) fn index_of(address: u32) -> usize {
+    ITEMS_BEFORE[address as usize / STRIDE] as usize + address as usize % STRIDE
+}
+
 /// The chunk that was last used, which saves finding it again for a neighbour.
 pub(super) struct LastChunk<'a, T> {
     items: &'a [T],

@@ -24,7 +24,7 @@ impl Table {
 
     /// Where the last run of a registered coroutine is in the list, if its cleanups have yet to begin.
     pub fn find_cleanup(&self, id: CoroutineId) -> Option<usize> {
-        let index = self.registrations.get(id.0.slot() as usize)?.pending_cleanup as usize;
+        let index = self.registrations.get(self.keys.home(id.0).slot() as usize)?.pending_cleanup as usize;
         self.cleanups.get(index)?.is_some_and(|(ended, _)| ended.id == id).then_some(index)
     }
 

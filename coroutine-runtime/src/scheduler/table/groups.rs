@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 use core::iter::successors;
 
+use super::keys::Keys;
 use super::lists::Lists;
 use super::{NONE, Table, clone_in_place, slot_in};
 use crate::scheduler::Group;
+use crate::scheduler::claim::Epoch;
 use crate::scheduler::id::{Key, LIMIT};
 use crate::time::GroupClock;
 
@@ -14,19 +16,32 @@ pub(super) struct Groups {
     pub records: Vec<GroupRecord>,
     /// Reused from the back.
     pub free: Vec<u32>,
+    pub keys: Keys,
     /// Which group each slot is in.
     pub members: Membership,
     /// Which group each group is in.
     pub nesting: Membership,
     /// By group, as far as the last that has a clock of its own. The others keep the scheduler's time.
     pub clocks: Vec<Option<GroupClock>>,
+    #[cfg(feature = "fsm")]
+    pub results: super::results::Results,
 }
 
-clone_in_place!(Groups { records, free, members, nesting, clocks });
+clone_in_place!(Groups {
+    records,
+    free,
+    keys,
+    members,
+    nesting,
+    clocks,
+    #[cfg(feature = "fsm")]
+    results
+});
 
 #[derive(Clone, Copy)]
 pub(super) struct GroupRecord {
     pub generation: u32,
+    pub birth: Epoch,
     pub holds: u32,
     pub scale: f32,
     pub exists: bool,
@@ -37,7 +52,7 @@ pub(super) struct GroupRecord {
 
 impl GroupRecord {
     pub fn vacant(generation: u32) -> Self {
-        Self { generation, holds: 0, scale: 1.0, exists: false, paused: false, is_frozen: false }
+        Self { generation, birth: Epoch::NEVER, holds: 0, scale: 1.0, exists: false, paused: false, is_frozen: false }
     }
 }
 
@@ -82,6 +97,18 @@ impl Membership {
 }
 
 impl Groups {
+    fn add_record(&mut self) -> u32 {
+        // One that a shrink has cut off may have been retired.
+        loop {
+            let group = self.records.len() as u32;
+            assert!(group < LIMIT, "a scheduler holds at most {LIMIT} groups: remove old ones");
+            self.records.push(GroupRecord::vacant(self.keys.first_generation(group)));
+            if self.records[group as usize].generation < LIMIT {
+                return group;
+            }
+        }
+    }
+
     /// The group after `group` in a walk of `root` and all that are inside it. A parent comes before its children.
     pub fn next_within(&self, root: u32, group: u32) -> Option<u32> {
         let nesting = &self.nesting;
@@ -124,14 +151,11 @@ impl Table {
         }
     }
 
-    pub fn add_group(&mut self, parent: Option<u32>) -> Group {
+    pub fn add_group(&mut self, parent: Option<u32>, birth: Epoch) -> Group {
         let groups = &mut self.groups;
-        let group = groups.free.pop().unwrap_or_else(|| {
-            assert!(groups.records.len() < LIMIT as usize, "a scheduler holds at most {LIMIT} groups: remove old ones");
-            groups.records.push(GroupRecord::vacant(0));
-            groups.records.len() as u32 - 1
-        });
-        groups.records[group as usize].exists = true;
+        let group = groups.free.pop().unwrap_or_else(|| groups.add_record());
+        let record = &mut groups.records[group as usize];
+        (record.exists, record.birth) = (true, birth);
         if let Some(parent) = parent {
             groups.nesting.enrol(parent, group);
             groups.records[group as usize].is_frozen = groups.is_frozen(parent);
@@ -146,6 +170,8 @@ impl Table {
         self.groups.nesting.withdraw(root);
         self.for_each_within(root, |table, group| {
             table.remove_clock(group);
+            #[cfg(feature = "fsm")]
+            table.replace_result(group, None);
             let record = &mut table.groups.records[group as usize];
             *record = GroupRecord::vacant(record.generation + 1);
         });
@@ -168,13 +194,13 @@ impl Table {
     }
 
     pub(super) fn group_id(&self, group: u32) -> Group {
-        Group(Key::new(self.tag, self.groups.records[group as usize].generation, group))
+        Group(self.groups.keys.id(Key::new(self.tag, self.groups.records[group as usize].generation, group)))
     }
 
     /// The index that `group` names, unless it is stale or another scheduler's.
     #[inline]
     pub fn find_group(&self, group: Group) -> Option<u32> {
-        let index = group.0.slot();
+        let index = self.groups.keys.home(group.0).slot();
         (self.groups.records.get(index as usize)?.exists && self.group_id(index) == group).then_some(index)
     }
 
@@ -187,10 +213,9 @@ impl Table {
         self.groups.nesting.of(group).map(|parent| self.group_id(parent))
     }
 
-    /// A group, and those inside it.
-    #[cfg(feature = "fsm")]
-    pub fn groups_within(&self, group: u32) -> impl Iterator<Item = Group> {
-        self.groups.within(group).map(|group| self.group_id(group))
+    /// The groups that exist, by index.
+    pub(super) fn all_groups(&self) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.groups.records).filter(|(_, record)| record.exists).map(|(group, _)| group)
     }
 
     /// The members of a group, and of those inside it.
@@ -198,13 +223,14 @@ impl Table {
         self.groups.within(group).flat_map(|group| self.groups.members.lists.iter(group))
     }
 
-    /// Whether a group exists, and has no member, no group inside it and no pause.
+    /// Whether a group exists, and has no member, no group inside it, no pause and no result.
     #[cfg(feature = "fsm")]
     #[inline]
     pub fn is_blank(&self, group: Group) -> bool {
         let Groups { records, members, nesting, .. } = &self.groups;
         self.find_group(group).is_some_and(|group| {
-            !records[group as usize].paused && members.first(group).is_none() && nesting.first(group).is_none()
+            let is_empty = members.first(group).is_none() && nesting.first(group).is_none();
+            is_empty && !records[group as usize].paused && self.result(group).is_none()
         })
     }
 

@@ -1,21 +1,22 @@
-//! The table as plain data, which is all that `save` knows of it.
+//! The table as plain data, from which a load or a shrink builds a new one.
 //!
 //! An image holds what a script could observe, and none of the queues or wheels that the table derives from that.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use core::any::TypeId;
 
-use super::Table;
 use super::entry::{Entry, Flags, Life};
 use super::groups::GroupRecord;
+use super::keys::{Keys, KeysImage};
 use super::order::Start;
 use super::signals::{ANSWERED, Answer, Join};
-use crate::scheduler::id::{Key, LIMIT};
+use super::{EndedRun, NONE, Table};
+use crate::scheduler::claim::Epoch;
+use crate::scheduler::id::LIMIT;
 use crate::scheduler::{CoroutineId, Group, Order, Outcome};
 use crate::time::{Alarm, Clock, GroupClock, Shift, Wakeup};
 
 /// The numbers of starts stay below this.
+#[cfg(feature = "serde")]
 pub(crate) const MAX_STARTS: u64 = Start::SERIALS;
 
 /// All of a scheduler but its coroutines and events.
@@ -29,12 +30,10 @@ pub(crate) struct Header {
     pub(crate) next_start: u64,
     /// How many events have been emitted, which numbers the next.
     pub(crate) emitted: u64,
-    /// The next id of every slot that is not in use, in the order that they will be handed out.
-    pub(crate) next_ids: Vec<Key>,
+    pub(crate) ids: KeysImage,
     /// A parent comes before its children, and those are in the order that they were made.
     pub(crate) groups: Vec<GroupImage>,
-    /// As `next_ids`, for groups.
-    pub(crate) next_groups: Vec<Key>,
+    pub(crate) group_ids: KeysImage,
 }
 
 pub(crate) struct GroupImage {
@@ -46,6 +45,9 @@ pub(crate) struct GroupImage {
     pub(crate) scale: f32,
     /// An import works out its rate from the scales.
     pub(crate) clock: Option<GroupClock>,
+    pub(crate) birth: Epoch,
+    #[cfg(feature = "fsm")]
+    pub(crate) result: Option<crate::scheduler::Transition>,
 }
 
 /// One coroutine, apart from its call, its state and its mail.
@@ -61,6 +63,8 @@ pub(crate) struct CoroutineImage {
     pub(crate) wait: Option<Vec<Alarm>>,
     /// Present if its run has been fast-forwarded.
     pub(crate) lead: Option<Shift>,
+    /// Present if it has been claimed.
+    pub(crate) birth: Option<Epoch>,
 }
 
 /// Where a coroutine's call and state lie.
@@ -74,12 +78,10 @@ pub(crate) struct Location {
 
 impl Table {
     pub(crate) fn export_header(&self) -> Header {
-        let records = || (0..).zip(&self.groups.records);
-        let outermost = records().filter(|&(group, record)| record.exists && self.parent_of(group).is_none());
-        let existing = outermost.flat_map(|(group, _)| self.groups.within(group));
-        let retired_groups = records().filter(|(_, record)| record.generation == LIMIT).map(|(group, _)| group);
-        let free_groups = self.groups.free.iter().rev().copied();
-        let retired = (0..).zip(&self.entries).filter(|(_, entry)| entry.generation() == LIMIT).map(|(slot, _)| slot);
+        let outermost = self.all_groups().filter(|&group| self.parent_of(group).is_none());
+        let existing = outermost.flat_map(|group| self.groups.within(group));
+        let generations = Vec::from_iter(self.entries.iter().map(Entry::generation));
+        let group_generations = Vec::from_iter(self.groups.records.iter().map(|record| record.generation));
         Header {
             tag: self.tag,
             order: self.order.order(),
@@ -87,23 +89,38 @@ impl Table {
             updated_frame: self.updated_frame,
             next_start: self.next_serial,
             emitted: self.signals.emitted,
-            next_ids: self.free_slots().chain(retired).map(|slot| self.id(slot).0).collect(),
+            ids: self.keys.export(self.tag, &generations, self.free_slots()),
             groups: existing.map(|group| self.export_group(group)).collect(),
-            next_groups: free_groups.chain(retired_groups).map(|group| self.group_id(group).0).collect(),
+            group_ids: self.groups.keys.export(self.tag, &group_generations, self.groups.free.iter().rev().copied()),
         }
     }
 
     fn export_group(&self, group: u32) -> GroupImage {
-        let GroupRecord { paused, holds, scale, .. } = self.groups.records[group as usize];
-        let (id, parent, clock) = (self.group_id(group), self.parent_of(group), self.groups.clock(group));
-        GroupImage { id, parent, paused, holds, scale, clock }
+        let GroupRecord { paused, holds, scale, birth, .. } = self.groups.records[group as usize];
+        GroupImage {
+            id: self.group_id(group),
+            parent: self.parent_of(group),
+            paused,
+            holds,
+            scale,
+            clock: self.groups.clock(group),
+            birth,
+            #[cfg(feature = "fsm")]
+            result: self.result(group),
+        }
     }
 
     fn import_group(&mut self, image: &GroupImage) {
-        let (&GroupImage { id: Group(key), paused, holds, scale, .. }, group) = (image, image.id.0.slot());
+        let (&GroupImage { paused, holds, scale, birth, .. }, home) = (image, self.groups.keys.home(image.id.0));
+        let group = home.slot();
         self.groups.records[group as usize] =
-            GroupRecord { exists: true, paused, holds, scale, ..GroupRecord::vacant(key.generation()) };
-        image.parent.inspect(|Group(parent)| self.groups.nesting.enrol(parent.slot(), group));
+            GroupRecord { exists: true, paused, holds, scale, birth, ..GroupRecord::vacant(home.generation()) };
+        image
+            .parent
+            .and_then(|parent| self.find_group(parent))
+            .inspect(|&parent| self.groups.nesting.enrol(parent, group));
+        #[cfg(feature = "fsm")]
+        self.replace_result(group, image.result);
         self.refreeze(group);
         let rate = self.rate_of(group);
         let clock = image.clock.or((rate != 1.0).then(|| GroupClock::new(&self.clock.time)));
@@ -125,18 +142,16 @@ impl Table {
             paused: entry.has(Flags::OWN_PAUSE),
             wait: run.map(|_| self.wakeup(slot).to_vec()),
             lead: run.map(|_| self.lead_of(slot)).filter(|lead| *lead != Shift::default()),
+            birth: self.birth_in(slot),
         };
         (image, Location { pool: entry.start().pool(), call: self.call_of(slot), cell: run.map(|run| run.cell) })
     }
 
     /// The ticket of each wait on an id whose target has ended, and how it ended.
-    pub(crate) fn export_join_outcomes(&self) -> BTreeMap<u32, Outcome> {
+    #[cfg(feature = "serde")]
+    pub(crate) fn export_join_outcomes(&self) -> alloc::collections::BTreeMap<u32, Outcome> {
         let joins = &self.signals.joins.lists;
-        let outcome = |ticket| match joins[ticket].payload.answer {
-            Answer::Early(outcome) | Answer::Ready(outcome) => Some((ticket, outcome)),
-            Answer::Unknown => None,
-        };
-        (0..joins.len()).filter_map(outcome).collect()
+        (0..joins.len()).filter_map(|ticket| Some((ticket, joins[ticket].payload.answer.outcome()?))).collect()
     }
 }
 
@@ -149,16 +164,17 @@ impl Importer {
         let mut table = Table::new(header.tag, header.order, header.clock);
         (table.updated_frame, table.next_serial) = (header.updated_frame, header.next_start);
         (table.signals.emitted, table.len) = (header.emitted, count as u32);
-        table.entries.resize(count + header.next_ids.len(), Entry::vacant(0));
-        for key in header.next_ids.iter().rev() {
+        (table.keys, table.groups.keys) = (Keys::new(&header.ids), Keys::new(&header.group_ids));
+        table.entries.resize(count + header.ids.next.len(), Entry::vacant(0));
+        for key in header.ids.next.iter().rev() {
             table.entries[key.slot() as usize] = Entry::vacant(key.generation());
             table.entries[key.slot() as usize].recycle(key.slot(), &mut table.first_free);
         }
 
-        table.groups.records.resize(header.groups.len() + header.next_groups.len(), GroupRecord::vacant(0));
+        table.groups.records.resize(header.groups.len() + header.group_ids.next.len(), GroupRecord::vacant(0));
         header.groups.iter().for_each(|group| table.import_group(group));
         let groups = &mut table.groups;
-        for key in header.next_groups.iter().rev() {
+        for key in header.group_ids.next.iter().rev() {
             groups.records[key.slot() as usize].generation = key.generation();
             groups.free.extend((key.generation() < LIMIT).then_some(key.slot()));
         }
@@ -171,8 +187,9 @@ impl Importer {
     }
 
     pub(crate) fn add_coroutine(&mut self, image: &CoroutineImage, location: &Location) {
-        let (table, slot, start) = (&mut self.0, image.id.0.slot(), Start::new(location.pool, image.start));
-        let mut entry = Entry::vacant(image.id.0.generation());
+        let (home, start) = (self.0.keys.home(image.id.0), Start::new(location.pool, image.start));
+        let (table, slot) = (&mut self.0, home.slot());
+        let mut entry = Entry::vacant(home.generation());
         entry.occupy(start);
         if image.wait.is_some() {
             entry.begin_run(start, location.cell.unwrap_or(0), Flags::EMPTY);
@@ -181,8 +198,9 @@ impl Importer {
         }
         entry.set(Flags::OWN_PAUSE, image.paused);
         table.entries[slot as usize] = entry;
-        if let Some(Group(group)) = image.group {
-            table.enrol(slot, group.slot());
+        image.birth.inspect(|&birth| table.set_birth(image.id.into(), birth));
+        if let Some(group) = image.group.and_then(|group| table.find_group(group)) {
+            table.enrol(slot, group);
         }
         if let Some(call) = location.call {
             table.register(slot, call);
@@ -204,40 +222,81 @@ impl Importer {
         }
     }
 
+    /// The slot of a coroutine of the image, whether or not it has been added.
+    pub(crate) fn slot_of(&self, id: CoroutineId) -> u32 {
+        self.0.keys.home(id.0).slot()
+    }
+
+    pub(crate) fn slots(&self) -> usize {
+        self.0.slots()
+    }
+
     /// Has `waiter` wait for `target`, or gives it the `outcome` that it had been told. Tickets count up from zero.
-    pub(crate) fn add_join(&mut self, waiter: CoroutineId, target: CoroutineId, outcome: Option<Outcome>) {
+    pub(crate) fn add_join(&mut self, waiter: CoroutineId, target: CoroutineId, outcome: Option<Outcome>) -> u32 {
         let (list, answer) = match outcome {
             Some(outcome) => (ANSWERED, Answer::Early(outcome)),
-            None => (target.0.slot() + 1, Answer::Unknown),
+            None => (self.slot_of(target) + 1, Answer::Unknown),
         };
-        self.0.join(waiter.0.slot(), list, Join { answer, path: 0 });
+        self.0.join(self.slot_of(waiter), list, Join { answer, path: 0 })
     }
 
-    pub(crate) fn add_listener(&mut self, listener: CoroutineId, event: TypeId) {
-        self.0.listen(listener.0.slot(), event);
+    /// Copies the subscriptions and the counts of mail from the table that the image was made of. Returns the new
+    /// ticket of each wait on an id, by its old one.
+    pub(crate) fn copy_signals(&mut self, old: &Table) -> Vec<u32> {
+        let joins = &old.signals.joins;
+        let mut tickets = alloc::vec![NONE; joins.lists.len() as usize];
+        for old_slot in old.used_slots() {
+            let (id, slot) = (old.id(old_slot), self.slot_of(old.id(old_slot)));
+            for ticket in joins.lists.iter(old_slot + 1) {
+                tickets[ticket as usize] = self.add_join(old.id(joins.lists[ticket].owner), id, None);
+            }
+            for ticket in joins.tickets(old_slot) {
+                if let Some(outcome) = joins.lists[ticket].payload.answer.outcome() {
+                    tickets[ticket as usize] = self.add_join(id, CoroutineId::NONE, Some(outcome));
+                }
+            }
+            old.signals.listeners.payloads(old_slot).for_each(|(event, _)| _ = self.0.listen(slot, event));
+            self.0.copy_mail(slot, old, old_slot);
+        }
+        self.0.signals.has_events = old.signals.has_events;
+        tickets
     }
 
-    pub(crate) fn add_receiver(&mut self, receiver: CoroutineId, kind: TypeId) {
-        self.0.await_mail(receiver.0.slot(), kind, false);
+    /// The same for the pending cleanups. `move_run` is given a pool and a cell, and returns the new cell.
+    pub(crate) fn copy_cleanups(&mut self, old: &Table, move_run: impl Fn(u16, u32) -> u32) {
+        for &(ended, depth) in old.cleanups.iter().flatten() {
+            self.0.queue_cleanup(EndedRun { cell: move_run(ended.start.pool(), ended.cell), ..ended }, depth);
+        }
     }
 
-    /// Counts a value in a mailbox, once the waits for it have been added. Returns how many slots there are.
-    pub(crate) fn add_mail(&mut self, id: CoroutineId, kind: TypeId) -> usize {
-        self.0.note_sent(id.0.slot(), kind);
-        self.0.slots()
+    pub(crate) fn finish(self) -> Table {
+        self.0
+    }
+}
+
+// What only a load adds.
+#[cfg(feature = "serde")]
+impl Importer {
+    pub(crate) fn add_listener(&mut self, listener: CoroutineId, event: core::any::TypeId) {
+        self.0.listen(self.slot_of(listener), event);
+    }
+
+    pub(crate) fn add_receiver(&mut self, receiver: CoroutineId, kind: core::any::TypeId) {
+        self.0.await_mail(self.slot_of(receiver), kind, false);
+    }
+
+    /// Counts a value in a mailbox, once the waits for it have been added.
+    pub(crate) fn add_mail(&mut self, id: CoroutineId, kind: core::any::TypeId) {
+        self.0.note_sent(self.slot_of(id), kind);
     }
 
     /// Ends a run that was added with no cell, and tells those who wait for it.
     pub(crate) fn stop(&mut self, id: CoroutineId) {
-        self.0.end_run(id.0.slot(), Outcome::Stopped);
+        self.0.end_run(self.slot_of(id), Outcome::Stopped);
     }
 
     /// Notes that some channel holds events for the next update pass.
     pub(crate) fn set_events_pending(&mut self) {
         self.0.signals.has_events = true;
-    }
-
-    pub(crate) fn finish(self) -> Table {
-        self.0
     }
 }

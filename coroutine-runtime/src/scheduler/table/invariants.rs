@@ -1,6 +1,6 @@
 //! What holds whenever the table is not borrowed, and so whenever the user's code runs.
 //!
-//! 1. A free slot is on the free list, unless it is retired. `len` counts the others.
+//! 1. A free slot is on the free list, unless it is retired. `len` counts the others, and each has its own id.
 //! 2. No two runs have the same serial number, and each is below the next.
 //! 3. Only a run is in a bag or a queue, has a mixed record or a subscription, or has a stop or its own pause noted.
 //! 4. A run that is paused or executing is in no list. The turn that is under way is the exception: it stays in its
@@ -30,6 +30,7 @@ impl Table {
         let reusable = count(&|entry| entry.life() == Life::Free && entry.generation() < LIMIT);
         assert_eq!(self.free_slots().count(), reusable, "1: the free list");
         assert_eq!(self.used_slots().count(), self.len(), "1: the length");
+        assert!(self.used_slots().all(|slot| self.find(self.id(slot)) == Some(slot)), "1: the ids");
 
         let runs = self.in_start_order().into_iter().filter_map(|slot| self.run_of(slot));
         let serials: Vec<_> = runs.map(|run| self.start_of(run.slot).serial()).chain([self.next_serial]).collect();
@@ -61,8 +62,8 @@ impl Table {
         assert!(entry.life() == Life::Live || !(entry.has(of_a_run) || entry.is_mixed()), "3: slot {slot} has no run");
         let while_executing = Flags::STOP.union(Flags::RESTART).union(Flags::SKIPPED_BRANCHES);
         assert!(self.is_executing(slot) || !entry.has(while_executing), "3: slot {slot} is not executing");
-        if let Some(group) = self.group_of(slot) {
-            assert_eq!(entry.has(Flags::GROUP_PAUSE), self.groups.is_frozen(group.0.slot()), "9: slot {slot}");
+        if self.group_of(slot).is_some() {
+            assert_eq!(entry.has(Flags::GROUP_PAUSE), self.is_in_frozen_group(slot), "9: slot {slot}");
             let needs_own_clock = entry.life() == Life::Live && self.clock_of(slot).is_some();
             assert!(entry.has_own_clock() || !needs_own_clock, "9: slot {slot} is on the wrong clock");
         }

@@ -89,6 +89,16 @@ impl Table {
         }
     }
 
+    /// Gives `slot` the count and the waits of `old_slot` in another table.
+    pub(super) fn copy_mail(&mut self, slot: u32, old: &Self, old_slot: u32) {
+        if let len @ 1.. = old.mail.len(old_slot) {
+            *slot_in(&mut self.mail.lens, slot, 0) = len;
+        }
+        for (kind, has_arrived) in old.mail.receivers.payloads(old_slot) {
+            self.await_mail(slot, kind, has_arrived);
+        }
+    }
+
     /// Counts a mailbox as empty, and tells whether it was not.
     #[inline]
     pub fn note_emptied(&mut self, slot: u32) -> bool {

@@ -13,21 +13,25 @@
 //! states all that holds between calls, and checks it.
 
 mod bags;
+mod births;
 mod bookmarks;
+mod checksum;
 mod cleanups;
 mod clocks;
 mod entry;
 mod forward;
 mod groups;
-#[cfg(feature = "serde")]
 pub(crate) mod image;
 mod invariants;
+pub(crate) mod keys;
 mod lists;
 mod mail;
 mod mixed;
 mod order;
 mod pass;
 mod queue;
+#[cfg(feature = "fsm")]
+mod results;
 mod runs;
 mod shared;
 mod signals;
@@ -44,9 +48,11 @@ pub use runs::{EndedRun, Innermost, Run};
 pub use shared::SharedTable;
 pub use waits::{Pause, Suspension};
 
+use self::births::SlotBirth;
 use self::cleanups::PendingCleanup;
 use self::entry::{Entry, Life};
 use self::groups::Groups;
+use self::keys::Keys;
 use self::mail::Mail;
 use self::mixed::Mixed;
 use self::order::RunOrder;
@@ -71,6 +77,7 @@ pub struct Table {
     /// By slot.
     entries: Vec<Entry>,
     first_free: u32,
+    keys: Keys,
     /// How many entries are not free.
     len: u32,
     /// Counts from 1, since an entry that has never been started has serial number 0.
@@ -81,6 +88,8 @@ pub struct Table {
     cleanups: Vec<PendingCleanup>,
     /// By slot, as far as the last that has been fast-forwarded. See `clocks.rs`.
     leads: Vec<Shift>,
+    /// By slot, as far as the last that has been claimed.
+    births: Vec<SlotBirth>,
 
     sleepers: Sleepers,
     mixed: Mixed,
@@ -108,12 +117,14 @@ clone_in_place!(Table {
     updated_frame,
     entries,
     first_free,
+    keys,
     len,
     next_serial,
     registrations,
     groups,
     cleanups,
     leads,
+    births,
     sleepers,
     mixed,
     signals,
@@ -137,12 +148,14 @@ impl Table {
             updated_frame: clock.time.frame,
             entries: Vec::new(),
             first_free: NONE,
+            keys: Keys::default(),
             len: 0,
             next_serial: 1,
             registrations: Vec::new(),
             groups: Groups::default(),
             cleanups: Vec::new(),
             leads: Vec::new(),
+            births: Vec::new(),
             sleepers: Sleepers::new(),
             mixed: Mixed::new(),
             signals: Signals::default(),
@@ -239,14 +252,14 @@ fn slot_in<T: Copy>(table: &mut Vec<T>, slot: u32, filler: T) -> &mut T {
 
 /// Implements `Clone` with a `clone_from` that reuses every field's buffer, which a derive does not.
 macro_rules! clone_in_place {
-    ($type:ident $(<$param:ident>)? { $($field:ident),* }) => {
+    ($type:ident $(<$param:ident>)? { $($(#[$when:meta])? $field:ident),* }) => {
         impl $(<$param: Copy>)? Clone for $type $(<$param>)? {
             fn clone(&self) -> Self {
-                Self { $($field: Clone::clone(&self.$field)),* }
+                Self { $($(#[$when])? $field: Clone::clone(&self.$field)),* }
             }
 
             fn clone_from(&mut self, source: &Self) {
-                $(self.$field.clone_from(&source.$field);)*
+                $($(#[$when])? self.$field.clone_from(&source.$field);)*
             }
         }
     };

@@ -91,13 +91,13 @@ impl Table {
 
     #[inline]
     pub fn id(&self, slot: u32) -> CoroutineId {
-        CoroutineId(Key::new(self.tag, self.entries[slot as usize].generation(), slot))
+        CoroutineId(self.keys.id(Key::new(self.tag, self.entries[slot as usize].generation(), slot)))
     }
 
     /// The slot that `id` names, unless it is stale or another scheduler's.
     #[inline]
     pub fn find(&self, id: CoroutineId) -> Option<u32> {
-        let slot = id.0.slot();
+        let slot = self.keys.home(id.0).slot();
         (self.entries.get(slot as usize)?.life() != Life::Free && self.id(slot) == id).then_some(slot)
     }
 
@@ -116,6 +116,11 @@ impl Table {
     #[inline]
     pub fn start_of(&self, slot: u32) -> Start {
         self.entries[slot as usize].start()
+    }
+
+    /// The serial number of the latest start of a coroutine, unless it has been freed.
+    pub fn serial_of(&self, id: CoroutineId) -> Option<u64> {
+        self.find(id).map(|slot| self.start_of(slot).serial())
     }
 
     /// The serial number that the next run to begin will have.
@@ -212,11 +217,14 @@ impl Table {
 
     #[cold]
     fn add_slot(&mut self) {
-        assert!(self.entries.len() < LIMIT as usize, "a scheduler holds at most {LIMIT} coroutines");
-        grow(&mut self.entries, 1);
-        self.entries.push(Entry::vacant(0));
-        let slot = self.entries.len() - 1;
-        self.entries[slot].recycle(slot as u32, &mut self.first_free);
+        // A slot that a shrink has cut off may have been retired.
+        while self.first_free == NONE {
+            let slot = self.entries.len() as u32;
+            assert!(slot < LIMIT, "a scheduler holds at most {LIMIT} coroutines");
+            grow(&mut self.entries, 1);
+            self.entries.push(Entry::vacant(self.keys.first_generation(slot)));
+            self.entries[slot as usize].recycle(slot, &mut self.first_free);
+        }
     }
 
     /// Marks a coroutine as registered, with its call at `call` in its pool.

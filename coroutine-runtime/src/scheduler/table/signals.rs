@@ -63,6 +63,10 @@ pub(super) enum Answer {
 }
 
 impl Answer {
+    pub fn outcome(self) -> Option<Outcome> {
+        if let Self::Early(outcome) | Self::Ready(outcome) = self { Some(outcome) } else { None }
+    }
+
     /// An update pass begins.
     pub fn deliver(&mut self) {
         if let Self::Early(outcome) = *self {

@@ -82,6 +82,10 @@ impl<T: Copy> Subscriptions<T> {
         successors(follow(self.chain(owner).first), move |&ticket| follow(self.lists[ticket].sibling))
     }
 
+    pub fn payloads(&self, owner: u32) -> impl Iterator<Item = T> {
+        self.tickets(owner).map(|ticket| self.lists[ticket].payload)
+    }
+
     /// Hands `each` the ticket of every subscription that `owner` has.
     pub fn for_owner(&mut self, owner: u32, mut each: impl FnMut(&mut Lists<Subscription<T>>, u32)) {
         let mut ticket = self.chain(owner).first;

@@ -249,13 +249,15 @@ impl Table {
             // A plain wait trusts any wake-up, so a lost branch's subscription must not outlive this resume.
             self.sweep_subscriptions(slot, matches!(request, Request::Any(_)));
         }
-        self.set_wakeup(slot, if let Wakeup::Any(alarms) = wakeup { self.simplify(alarms) } else { wakeup });
+        self.set_wakeup(slot, if let Wakeup::Any(alarms) = wakeup { self.simplify(slot, alarms) } else { wakeup });
     }
 
-    fn simplify(&self, mut alarms: AlarmSet) -> Wakeup {
+    fn simplify(&self, slot: u32, mut alarms: AlarmSet) -> Wakeup {
         if self.rings_next_update(Alarm::Frame(alarms.frame)) {
-            // No timer can ring before the next update pass.
-            (alarms.scaled, alarms.real) = (AlarmSet::UNSET, AlarmSet::UNSET);
+            // No timer can ring before the next update pass. One that is overdue can, after a pause.
+            let if_overdue = |at: Nanos, now: Nanos| if at <= now { at } else { AlarmSet::UNSET };
+            let now = self.now_of(slot);
+            (alarms.scaled, alarms.real) = (if_overdue(alarms.scaled, now.scaled), if_overdue(alarms.real, now.real));
         }
         alarms.only().map_or(Wakeup::Any(alarms), Wakeup::One)
     }
