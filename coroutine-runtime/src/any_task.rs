@@ -100,6 +100,7 @@ impl<L, W, T, K: WorldKind<W>> fmt::Debug for AnyScript<L, W, T, K> {
 impl<L, W, T, K: WorldKind<W>> Sealed for AnyScript<L, W, T, K> {}
 
 /// It is its own pending state, since only a task holds one.
+#[diagnostic::do_not_recommend]
 impl<'w, L, W, T, K: WorldKind<W>> Yieldable<K::World<'w>> for AnyScript<L, W, T, K> {
     type Output = T;
     type Pending = Self;

@@ -52,12 +52,15 @@ fn the_scheduler_does_what_a_list_scan_does() {
 }
 
 #[test]
-fn so_does_one_that_is_restored_or_loaded_after_every_frame() {
+fn so_does_one_that_is_shrunk_restored_or_loaded_after_every_frame() {
     for (seed, order) in scenarios(30) {
         let mut stage = Stage::new(seed);
         let mut real = Rc::new(Real::new(order));
         for frame in 0..FRAMES {
             stage = play(real.clone(), stage, 1);
+            if !(frame as u64 + seed).is_multiple_of(3) {
+                real.shrink();
+            }
             let moment = real.snapshot();
             real = Rc::new(Real::new(Order::ByStart));
             real.restore(&moment, (frame as u64 + seed).is_multiple_of(2));

@@ -161,8 +161,14 @@ impl Real {
             self.sched.restore(snapshot).unwrap();
         }
         self.sched.__check_invariants();
+        assert_eq!(self.sched.snapshot().unwrap().checksum(), snapshot.checksum());
         self.cast.0.replace(ids.clone());
         self.groups.replace(*groups);
+    }
+
+    pub fn shrink(&self) {
+        self.sched.shrink_to_fit();
+        self.sched.__check_invariants();
     }
 
     fn id(&self, who: Who) -> CoroutineId {

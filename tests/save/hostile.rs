@@ -161,7 +161,7 @@ fn a_loop_beyond_its_collection_is_refused() {
     assert!(error.kind() == ErrorKind::Corrupt && error.to_string().contains("beyond the end"), "{error}");
 }
 
-fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
+pub fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
     match value {
         Value::Array(items) => (0..).zip(items).for_each(|(index, item)| pointers(item, format!("{at}/{index}"), all)),
         Value::Object(map) => map.iter().for_each(|(key, item)| pointers(item, format!("{at}/{key}"), all)),
@@ -170,7 +170,7 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
     all.push(at);
 }
 
-fn mutate(json: &mut Value, rng: &mut fastrand::Rng, places: &[String]) {
+pub fn mutate(json: &mut Value, rng: &mut fastrand::Rng, places: &[String]) {
     let donor = json.pointer(&places[rng.usize(..places.len())]).cloned().unwrap_or_default();
     let Some(target) = json.pointer_mut(&places[rng.usize(..places.len())]) else { return };
     let extremes = [json!(0), json!(1), json!(-1), json!(i64::MAX), json!(i64::MIN), json!(u64::MAX), json!(0xff_ffff)];

@@ -4,17 +4,21 @@
 mod common;
 
 mod actors;
+mod any_task;
 mod borrows;
 mod cast;
 mod fixtures;
 mod hostile;
 mod loops;
+#[cfg(feature = "fsm")]
+mod machines;
 mod patches;
 mod rare_names;
 mod replay;
 mod scheduler;
 mod script_arguments;
 mod standalone;
+mod text;
 mod traits;
 mod values;
 

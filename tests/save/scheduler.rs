@@ -181,3 +181,62 @@ fn a_handle_saves_and_loads_while_its_scheduler_lives() {
     drop(sched);
     assert_eq!(handle.load(&save, &registry).unwrap_err().kind(), ErrorKind::Dropped);
 }
+
+#[test]
+fn instances_that_wait_for_different_events_save_together() {
+    #[co::coroutine(save)]
+    fn collect<E: Clone + Send + Sync + Serialize + DeserializeOwned + 'static>(#[world] log: &mut Log) {
+        yield_!(co::next_event::<E>());
+        log.push(size_of::<E>().to_string());
+    }
+
+    let sched = Scheduler::new();
+    sched.execute_once(collect::<u8>(), &mut Log::new());
+    sched.execute_once(collect::<u16>(), &mut Log::new());
+    let sched = reloaded(&sched, &Registry::new().with_name("kill", collect::<u8>).with_name("pick", collect::<u16>));
+    sched.emit(1_u16);
+    assert_eq!((run(&sched, 1), sched.len()), (vec!["2".into()], 1));
+}
+
+#[test]
+fn a_restart_after_a_load_is_the_same_whatever_the_scheduler_has_registered() {
+    #[co::coroutine(save)]
+    fn tally(#[world] log: &mut Log, runs: std::rc::Rc<std::cell::Cell<u32>>) {
+        log.push(runs.replace(runs.get() + 1).to_string());
+    }
+
+    let (registry, old, log) = (Registry::new().with(tally), Scheduler::new(), &mut Log::new());
+    let loaded = old.register(tally(Default::default()), false, log);
+    let save = old.save(&registry).unwrap();
+    for sched in [old, Scheduler::new()] {
+        sched.load(&save, &registry).unwrap();
+        sched.restart(loaded, log).unwrap();
+        let fresh = sched.register(tally(Default::default()), true, log);
+        [loaded, loaded, fresh].into_iter().for_each(|id| sched.restart(id, log).unwrap());
+        assert_eq!(std::mem::take(log), ["0", "0", "0", "0", "1"]);
+    }
+}
+
+#[test]
+fn an_overdue_branch_resumes_in_the_frame_that_continues_it_with_a_load_or_without() {
+    #[co::coroutine(save)]
+    fn late(#[world] log: &mut Log, #[time] time: co::Time) {
+        let _ = yield_!(co::race((co::next_event::<u8>(), Wait::Interval(0.1))));
+        let _ = yield_!(co::race((Wait::Interval(0.1), Wait::NextFrame)));
+        log.push(time.frame().to_string());
+    }
+    #[co::coroutine(save)]
+    fn wake(#[scheduler] sched: &Scheduler<Log>, id: co::CoroutineId) {
+        yield_!(Wait::Frames(2));
+        sched.continue_(id);
+    }
+
+    let (sched, log) = (Scheduler::new(), &mut Log::new());
+    let id = sched.register(late(), false, log);
+    sched.execute_once(wake(id), log);
+    sched.start(id, log).unwrap();
+    sched.tick(1.0, log);
+    sched.pause(id);
+    assert_eq!(run(&reloaded(&sched, &Registry::new().with(late).with(wake)), 3), ["2"]);
+    assert_eq!(run(&sched, 3), ["2"]);
+}

@@ -110,3 +110,36 @@ fn the_deepest_value_that_saves_also_loads() {
         assert_eq!(through(format, nest(deepest)).0.len(), 1);
     }
 }
+
+#[test]
+fn a_wide_integer_that_serde_could_not_read_back_is_refused_when_it_is_saved() {
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Asset {
+        Id(u128),
+        Count(u64),
+        Path(String),
+    }
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct Outer<T> {
+        beside: i128,
+        #[serde(flatten)]
+        inner: BTreeMap<String, T>,
+    }
+    fn outer<T>(inner: T) -> Outer<T> {
+        Outer { beside: i128::MIN, inner: [("inner".into(), inner)].into() }
+    }
+
+    let refusals = [
+        hold(Asset::Id(u128::MAX)).start().save(),
+        hold(Asset::Id(1)).start().save(),
+        hold(outer(1_u128)).start().save(),
+    ];
+    for error in refusals.map(Result::unwrap_err) {
+        assert!(
+            error.kind() == ErrorKind::Unsaveable && error.to_string().contains("`value`: serde cannot"),
+            "{error}"
+        );
+    }
+    survives((Asset::Path(u128::MAX.to_string()), outer(1_u64)));
+}

@@ -5,6 +5,8 @@ mod common;
 
 mod borrowing;
 mod callers;
+mod checksums;
+mod claims;
 mod cleanups;
 mod clocks;
 mod control;
@@ -19,6 +21,7 @@ mod mail;
 mod manager;
 mod memory;
 mod nesting;
+mod shrink;
 mod snapshots;
 mod spinning;
 mod task;

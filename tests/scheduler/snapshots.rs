@@ -88,3 +88,44 @@ fn a_scheduler_with_another_tag_refuses_it() {
     assert_eq!(other.restore(&Snapshot::default()), Err(Error::WrongTag { snapshot: 0, scheduler: 7 }));
     assert_eq!(other.len(), 1);
 }
+
+#[test]
+fn a_clone_outlives_an_overwrite_of_its_original() {
+    let (sched, mut log) = setup();
+    sched.execute_once(after(Wait::NextFrame, "kept"), &mut log);
+    let mut snapshot = sched.snapshot().unwrap();
+    let clone = snapshot.clone();
+    sched.stop_all();
+    sched.snapshot_into(&mut snapshot).unwrap();
+    assert_ne!(clone.checksum(), snapshot.checksum());
+    sched.restore(&clone).unwrap();
+    run(&sched, 1, &mut log);
+    assert_eq!(names(&log), ["kept"]);
+}
+
+#[test]
+fn a_clone_that_panics_in_a_restore_leaves_the_scheduler_empty_and_usable() {
+    struct Brittle(u8);
+
+    impl Clone for Brittle {
+        fn clone(&self) -> Self {
+            Self(self.0.checked_sub(1).expect("worn out"))
+        }
+    }
+
+    #[coroutine_runtime::coroutine(clone)]
+    fn keep(_brittle: Brittle) {
+        yield_!();
+    }
+
+    let (sched, mut log) = setup();
+    sched.spawn(note("lost"));
+    sched.spawn(keep(Brittle(1)));
+    let snapshot = sched.snapshot().unwrap();
+    assert_eq!(panic_message(|| _ = sched.restore(&snapshot)), "worn out");
+    assert!(sched.is_empty());
+    sched.spawn(note("new"));
+    sched.restore(&sched.snapshot().unwrap()).unwrap();
+    run(&sched, 1, &mut log);
+    assert_eq!(names(&log), ["new"]);
+}

@@ -64,7 +64,7 @@ pub enum Error {
     /// The list of machines to restore does not have what is `expected` at the index `position`.
     WrongMachines { position: usize, expected: &'static str },
     /// The scheduler refused its part of a snapshot or a restore.
-    Scheduler(crate::scheduler::Error),
+    Refused(crate::scheduler::Error),
 }
 
 // Those of the scheduler's errors that hold a float never come from a snapshot or a restore.
@@ -143,7 +143,7 @@ impl fmt::Display for Error {
                 "the list of machines has to have {expected} at index {position}: pass the list that was copied, in \
                  the same order"
             ),
-            Self::Scheduler(error) => error.fmt(f),
+            Self::Refused(error) => error.fmt(f),
             Self::Custom(message) => f.write_str(message),
             Self::Several(errors) => {
                 write!(f, "{} errors:", errors.len())?;

@@ -71,3 +71,17 @@ pub extern "C" fn rewind() {
         game.score = game.checkpoint.1;
     });
 }
+
+/// That of the checkpoint.
+#[unsafe(no_mangle)]
+pub extern "C" fn checksum() -> u64 {
+    GAME.with_borrow(|game| game.checkpoint.0.checksum())
+}
+
+#[test]
+fn the_host_has_the_checksum_that_the_script_for_node_expects() {
+    start();
+    (0..45).for_each(|_| _ = tick(1.0 / 60.0));
+    checkpoint();
+    assert!(include_str!("../run.mjs").contains(&format!(", {}n)", checksum())), "{}", checksum());
+}

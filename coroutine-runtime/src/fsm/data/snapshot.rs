@@ -35,7 +35,7 @@ impl<W> Scheduler<W> {
     /// if a manager is in use.
     pub fn snapshot_machines(&self, machines: &[&dyn Machines<W>]) -> Result<Snapshot<W>, Error> {
         let holders = capture_all(self, machines)?.into();
-        Ok(Snapshot { scheduler: self.snapshot().map_err(Error::Scheduler)?, holders })
+        Ok(Snapshot { scheduler: self.snapshot().map_err(Error::Refused)?, holders })
     }
 
     /// Like [`restore`](Self::restore), and replaces what `machines` hold with the machines in `snapshot`. No hook runs.
@@ -47,7 +47,7 @@ impl<W> Scheduler<W> {
     pub fn restore_machines(&self, snapshot: &Snapshot<W>, machines: &mut [&mut dyn Machines<W>]) -> Result<(), Error> {
         check_fit(&snapshot.holders, machines)?;
         let revived = revive_all(&snapshot.holders)?;
-        self.restore(&snapshot.scheduler).map_err(Error::Scheduler)?;
+        self.restore(&snapshot.scheduler).map_err(Error::Refused)?;
         install(self, revived, machines);
         Ok(())
     }
@@ -65,7 +65,7 @@ impl<W> Handle<W> {
     }
 }
 
-const DROPPED: Error = Error::Scheduler(scheduler::Error::Dropped);
+const DROPPED: Error = Error::Refused(scheduler::Error::Dropped);
 
 pub(crate) fn capture_all<W>(
     scheduler: &Scheduler<W>,

@@ -151,7 +151,7 @@ fn cut(value: &mut Value, levels: usize, parts: &mut Vec<Value>) {
 
 /// Each part is used once, so the result is no larger than the input.
 fn join(value: &mut Value, levels: usize, parts: &mut [Option<Value>]) -> Result<(), Error> {
-    if let Value::Map(map) = value
+    while let Value::Map(map) = value
         && let [(key, index)] = &map[..]
         && key.as_text() == Some(PART)
     {

@@ -54,6 +54,11 @@ macro_rules! version {
     }};
 }
 
+// After the macro, which they use.
+mod added_yields;
+mod locals;
+mod types;
+
 struct Version {
     registry: Registry<Log>,
     start: fn(&Scheduler<Log>) -> co::CoroutineId,
@@ -222,7 +227,7 @@ mod detected {
     use super::*;
 
     #[test]
-    fn a_yield_added() {
+    fn a_yield_added_before_it() {
         let version = version!(|log| {
             let gold = 10;
             yield_!(Wait::Frames(1));
@@ -338,18 +343,7 @@ mod detected {
             log.insert(0, format!("{gold} gold, {gems} gems"));
             yield_!(Wait::Frames(3));
         });
-        version.refuses(&released(), "quest", "now keeps `gems`");
-    }
-
-    #[test]
-    fn a_local_no_longer_kept() {
-        let version = version!(|log| {
-            yield_!(Wait::Frames(1));
-            log.push("door".into());
-            yield_!(say("hello".into()));
-            yield_!(Wait::Frames(3));
-        });
-        version.refuses(&released(), "quest", "no longer keeps `gold`");
+        version.refuses(&released(), "quest", "now keeps `gems`, which the save does not hold; give it `#[if_missing");
     }
 
     #[test]
@@ -396,7 +390,7 @@ mod labelled {
     }
 
     #[test]
-    fn is_outdated_by_a_new_label_a_new_child_or_new_locals() {
+    fn is_outdated_by_a_new_label_a_new_child_or_a_new_loop() {
         let relabelled = version!(|log| {
             for round in 1..=2 {
                 yield_!(say("hello".into()), label = "greeting 2");
@@ -411,10 +405,15 @@ mod labelled {
             }
         });
         other_child.refuses(&released(), "quest", "waited on `say`, and now waits on `wait`");
-        let no_loop = version!(|_log| {
-            yield_!(say("hello".into()), label = "greeting");
+        let second_loop = version!(|log| {
+            for round in 1..=2 {
+                for _ in 0..2 {
+                    yield_!(say("hello".into()), label = "greeting");
+                }
+                log.push(format!("round {round}"));
+            }
         });
-        no_loop.refuses(&released(), "quest", "no longer keeps");
+        second_loop.refuses(&released(), "quest", "a loop around the yield is new");
     }
 }
 
