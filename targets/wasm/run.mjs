@@ -21,7 +21,7 @@ const expected = [[60, 3], [70, 13], [80, 23], [90, 33]];
 game.start();
 assert.deepEqual(play(1, 45), []);
 game.checkpoint();
-assert.equal(BigInt.asUintN(64, game.checksum()), 0n);
+assert.equal(BigInt.asUintN(64, game.checksum()), 6771246373868494687n);
 assert.deepEqual(play(46, 120), expected);
 assert.equal(game.running(), 0);
 

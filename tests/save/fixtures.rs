@@ -56,7 +56,7 @@ const TYPES: &str = "\",\"types\":[";
 
 /// Changes the number of each text save in `json`, leaves out the Rust names, and unescapes large integers.
 fn as_format_1(json: &str) -> String {
-    let mut json = json.replace("\"format\":2", "\"format\":1");
+    let mut json = json.replace("\"format\":2", "\"format\":1").replace("event(())", "event(unit)");
     while let Some((before, rest)) = json.split_once(TYPES) {
         json = format!("{before}\"{}", rest.split_once("\"]").unwrap().1);
     }

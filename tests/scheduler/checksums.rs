@@ -107,5 +107,5 @@ fn nor_does_the_compiler() {
         sched.execute_once_in(sched.new_group(), parent(true), &mut ());
         sched.tick(0.25, &mut ());
     };
-    assert_eq!(checksum(Order::ByStart, scene), 4_242_446_719_515_818_621);
+    assert_eq!(checksum(Order::ByStart, scene), 3_282_827_112_097_093_322);
 }

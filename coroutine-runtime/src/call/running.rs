@@ -84,6 +84,7 @@ impl<S: Starter, R> Suspended for Running<S, R> {
         self.machine.visit_waits(op);
     }
 
+    #[inline]
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter(S::INFO.name);
         self.machine.inspect(S::INFO, inspector);

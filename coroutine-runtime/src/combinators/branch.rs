@@ -108,6 +108,7 @@ impl<P: Suspended> Suspended for Branch<P> {
         }
     }
 
+    #[inline]
     fn inspect(&self, inspector: &mut dyn Inspector) {
         let state = BranchState { is_running: self.is_running, has_alarm: self.alarm != Alarm::Never };
         inspector.depends_on(self.alarm.to_bits());
@@ -177,6 +178,7 @@ impl<P: Suspended, T> Suspended for AllBranch<P, T> {
         }
     }
 
+    #[inline]
     fn inspect(&self, inspector: &mut dyn Inspector) {
         match self {
             Self::Waiting(branch) => branch.inspect(inspector),
@@ -243,6 +245,7 @@ impl<A: PendingBranches> Suspended for BranchesRun<A> {
         self.0.visit_waits(op);
     }
 
+    #[inline]
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.enter(A::NAME);
         self.0.inspect(inspector);

@@ -265,6 +265,7 @@ where
         (self.code.visit)(&mut self.state, Visit(ChildOp::VisitWaits(op)));
     }
 
+    #[inline]
     fn inspect(&self, info: &'static Info, inspector: &mut dyn Inspector) {
         (self.code.inspect)(&self.state, &self.slots, &mut Report { info, inspector });
     }

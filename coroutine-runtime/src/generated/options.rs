@@ -70,6 +70,7 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     /// Reports the yield that it is suspended at.
+    #[inline]
     pub fn at(&mut self, index: Option<usize>) {
         self.inspector.locate(self.info, index);
     }

@@ -38,6 +38,7 @@ impl<W> Yieldable<W> for Duration {
 }
 
 impl Suspended for PlainWait {
+    #[inline]
     fn inspect(&self, inspector: &mut dyn Inspector) {
         inspector.ends_in_time();
     }

@@ -106,6 +106,7 @@ macro_rules! suspended_as {
             self.$field.visit_waits(op);
         }
 
+        #[inline]
         fn inspect(&self, inspector: &mut dyn $crate::protocol::Inspector) {
             self.$field.inspect(inspector);
         }

@@ -23,6 +23,12 @@ impl Checksum {
         words.iter().fold(self, |sum, &word| sum.add(u64::from_le_bytes(word))).add(last)
     }
 
+    /// Combines two sums that began apart, and takes no step. Follow it with one.
+    #[inline(always)]
+    pub(crate) fn join(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+
     /// Mixes the last word as well as the others, so that results can be added up.
     #[inline(always)]
     pub(crate) fn finish(self) -> u64 {

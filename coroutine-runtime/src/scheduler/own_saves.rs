@@ -3,6 +3,7 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use super::checksum::Checksum;
 use super::claim::Epoch;
 use super::{Recipient, Scheduler};
 use crate::protocol::WorldKind;
@@ -23,7 +24,7 @@ struct OwnSave {
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     fn table_checksum(&self) -> u64 {
-        self.table().checksum(|sum, _, _| sum).finish()
+        self.table().checksum(self.pools().len().into(), |_, _| Checksum::NEW).finish()
     }
 
     /// Notes that the present moment has been saved.

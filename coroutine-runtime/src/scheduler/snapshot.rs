@@ -183,11 +183,7 @@ impl<W, K: WorldKind<W>> Snapshot<W, K> {
     pub fn checksum(&self) -> u64 {
         let Contents { table, pools, .. } = &*self.0;
         let positions = Vec::from_iter(pools.iter().map(PoolCopy::positions));
-        let sum = table.checksum(|sum, slot, run| {
-            let position = positions[usize::from(table.start_of(slot).pool())].of(run.map(|run| run.cell));
-            sum.add(position.wrapping_add(table.mailbox_len(slot) as u64))
-        });
-        sum.finish()
+        table.checksum(pools.len(), |pool, cell| positions[usize::from(pool)].of(cell)).finish()
     }
 
     /// Its contents, emptied. It gets new ones if a clone shares them.

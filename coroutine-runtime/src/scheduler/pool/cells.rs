@@ -126,8 +126,10 @@ pub(crate) struct CellsCopy {
 trait AnyVec: Any + Send + Sync {
     fn clear(&mut self);
 
-    /// Adds a checksum of where each run stands to `sums`.
-    fn positions(&self, sums: &mut Vec<u64>);
+    /// Adds to each of `sums` where the run in that cell stands.
+    fn add_positions(&self, sums: &mut [Checksum]);
+
+    fn len(&self) -> usize;
 }
 
 /// The copies of cells that hold a `C` or a `P`.
@@ -138,17 +140,20 @@ impl<C: Rollback + 'static, P: Rollback + Suspended + 'static> AnyVec for Copies
         self.0.clear();
     }
 
-    fn positions(&self, sums: &mut Vec<u64>) {
+    fn add_positions(&self, mut sums: &mut [Checksum]) {
+        // Slice patterns, since an iterator would be compiled again for each type of script.
         let mut copies = &self.0[..];
-        while let [copy, later @ ..] = copies {
-            let mut sum = Checksum::NEW;
+        while let ([copy, later @ ..], [sum, later_sums @ ..]) = (copies, sums) {
             if let CellState::Started(copy) = copy {
                 let Some(pending) = (copy as &dyn Any).downcast_ref::<P>() else { wrong_state() };
-                pending.inspect(&mut sum);
+                pending.inspect(sum);
             }
-            sums.push(sum.finish());
-            copies = later;
+            (copies, sums) = (later, later_sums);
         }
+    }
+
+    fn len(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -159,10 +164,11 @@ impl CellsCopy {
         self.states.iter_mut().for_each(|states| states.clear());
     }
 
-    /// In the order of the cells, a checksum of where each run stands.
-    pub(super) fn positions(&self) -> Vec<u64> {
-        let mut sums = Vec::new();
-        self.states.iter().for_each(|states| states.positions(&mut sums));
+    /// For each cell, `first` with where its run stands.
+    pub(super) fn positions(&self, first: Checksum) -> Vec<Checksum> {
+        let Some(states) = &self.states else { return Vec::new() };
+        let mut sums = alloc::vec![first; states.len()];
+        states.add_positions(&mut sums);
         sums
     }
 

@@ -19,23 +19,24 @@ pub(crate) struct PoolCopy<W, K: WorldKind<W>> {
     calls: CellsCopy,
 }
 
-/// What one pool adds to the checksum of each of its coroutines.
+/// What the checksum of each coroutine of one pool begins with.
 pub(crate) struct Positions {
-    name: u64,
-    runs: Vec<u64>,
+    name: Checksum,
+    runs: Vec<Checksum>,
 }
 
 impl Positions {
     /// For a coroutine whose run, if it has one, is in `cell`.
     #[inline]
-    pub(crate) fn of(&self, cell: Option<u32>) -> u64 {
-        self.name.wrapping_add(cell.map_or(0, |cell| self.runs[index_of(cell)]))
+    pub(crate) fn of(&self, cell: Option<u32>) -> Checksum {
+        cell.map_or(self.name, |cell| self.runs[index_of(cell)])
     }
 }
 
 impl<W: 'static, K: WorldKind<W>> PoolCopy<W, K> {
     pub(crate) fn positions(&self) -> Positions {
-        Positions { name: Checksum::NEW.add_text(self.name.unwrap_or("")).finish(), runs: self.runs.positions() }
+        let name = Checksum::NEW.add_text(self.name.unwrap_or(""));
+        Positions { name, runs: self.runs.positions(name) }
     }
 
     /// Keeps its buffers.

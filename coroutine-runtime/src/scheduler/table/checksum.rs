@@ -2,45 +2,52 @@
 
 use alloc::vec;
 
-use super::entry::Flags;
-use super::{Run, Table};
+use super::Table;
+use super::entry::{Entry, Flags, Life};
 use crate::scheduler::checksum::Checksum;
 use crate::time::{Clock, Shift, Time, Wakeup};
 
 impl Table {
-    /// `add_script` adds what the table does not know of the coroutine in a slot, which may have a run.
+    /// `position` covers what the table does not know of a coroutine, given its pool and the cell of its run.
     #[inline]
-    pub fn checksum(&self, add_script: impl Fn(Checksum, u32, Option<Run>) -> Checksum) -> Checksum {
+    pub fn checksum(&self, pools: usize, position: impl Fn(u16, Option<u32>) -> Checksum) -> Checksum {
         // Sums do not depend on which slot holds what, and the processor can work on several terms at once.
-        let (mut coroutines, mut by_rank) = (0_u64, vec![0_u64; self.order.ranked()]);
-        for slot in self.used_slots() {
-            let run = self.run_of(slot);
-            let term = add_script(self.checksum_of(slot, run), slot, run).finish();
-            let rank = run.and_then(|run| self.order.rank_of(run.pool));
-            let sum = rank.map_or(&mut coroutines, |rank| &mut by_rank[rank]);
-            *sum = sum.wrapping_add(term);
+        let (mut by_pool, mut others) = (vec![0_u64; pools], 0_u64);
+        for (slot, entry) in (0..).zip(&self.entries) {
+            let pool = entry.start().pool();
+            match entry.life() {
+                Life::Free => {}
+                Life::Live => {
+                    let term = self.add_wait(self.checksum_of(slot, entry), slot, entry);
+                    let sum = &mut by_pool[usize::from(pool)];
+                    *sum = sum.wrapping_add(term.join(position(pool, Some(entry.cell()))).finish());
+                }
+                _ => others = others.wrapping_add(self.checksum_of(slot, entry).join(position(pool, None)).finish()),
+            }
         }
-        let groups = self.all_groups().fold(0_u64, |sum, group| sum.wrapping_add(self.checksum_of_group(group)));
+        let groups = self.all_groups().map(|group| self.checksum_of_group(group));
+        let mail = self.mail.lens().map(|(slot, len)| Checksum::NEW.add(self.id(slot).0.0).add(len.into()).finish());
+        let all = by_pool.iter().copied().chain(groups).chain(mail).fold(others, u64::wrapping_add);
 
         let Clock { time: Time { frame, scaled, real, .. }, scale, carry, fixed_step, unstepped, .. } = self.clock;
         let times = [frame, scaled, real, fixed_step, unstepped, self.updated_frame].map(i64::cast_unsigned);
-        let rest = [scale.to_bits().into(), carry.to_bits(), self.cleanups.len() as u64, coroutines, groups];
+        let rest = [scale.to_bits().into(), carry.to_bits(), self.cleanups.len() as u64, all];
         // A load gives no rank to a type that has no run and is not in the registry.
-        let ranks = by_rank.into_iter().filter(|&sum| sum != 0);
-        times.into_iter().chain(rest).chain(ranks).fold(Checksum::NEW, Checksum::add)
+        let ranks = self.order.ranked_pools().into_iter().filter_map(|pool| by_pool.get(usize::from(pool)).copied());
+        times.into_iter().chain(rest).chain(ranks.filter(|&sum| sum != 0)).fold(Checksum::NEW, Checksum::add)
     }
 
     #[inline(always)]
-    fn checksum_of(&self, slot: u32, run: Option<Run>) -> Checksum {
-        let entry = &self.entries[slot as usize];
+    fn checksum_of(&self, slot: u32, entry: &Entry) -> Checksum {
         let status = entry.status().map_or(0, |status| status as u64);
         let flags = u64::from(entry.has(Flags::OWN_PAUSE)) << 1 | u64::from(entry.has(Flags::REGISTERED));
-        let mut sum = Checksum::NEW.add(self.id(slot).0.0).add(entry.start().serial() << 8 | status << 2 | flags);
-        if let Some(group) = self.group_of(slot) {
-            sum = sum.add(group.0.0);
-        }
-        let Some(run) = run else { return sum };
-        if run.has_own_clock && self.lead_of(slot) != Shift::default() {
+        let sum = Checksum::NEW.add(self.id(slot).0.0).add(entry.start().serial() << 8 | status << 2 | flags);
+        self.group_of(slot).map_or(sum, |group| sum.add(group.0.0))
+    }
+
+    #[inline(always)]
+    fn add_wait(&self, mut sum: Checksum, slot: u32, entry: &Entry) -> Checksum {
+        if entry.has_own_clock() && self.lead_of(slot) != Shift::default() {
             let Shift { frames, scaled, real } = self.lead_of(slot);
             sum = [frames, scaled, real].map(i64::cast_unsigned).into_iter().fold(sum, Checksum::add);
         }

@@ -204,6 +204,7 @@ impl Table {
         (self.groups.records.get(index as usize)?.exists && self.group_id(index) == group).then_some(index)
     }
 
+    #[inline]
     pub fn group_of(&self, slot: u32) -> Option<Group> {
         let group = self.groups.members.of(slot)?;
         self.groups.records[group as usize].exists.then(|| self.group_id(group))

@@ -30,6 +30,11 @@ impl Mail {
         self.lens.get(slot as usize).copied().unwrap_or(0)
     }
 
+    /// Each slot that has mail, and how much.
+    pub fn lens(&self) -> impl Iterator<Item = (u32, u32)> {
+        (0..).zip(self.lens.iter().copied()).filter(|&(_, len)| len > 0)
+    }
+
     /// Whether the next update pass has anybody to wake.
     #[inline]
     pub fn has_arrivals(&self) -> bool {

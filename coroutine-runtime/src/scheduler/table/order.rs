@@ -95,17 +95,6 @@ impl RunOrder {
         }
     }
 
-    /// How many pools have a rank.
-    pub fn ranked(&self) -> usize {
-        self.ranked.into()
-    }
-
-    /// The rank of a pool that has a run, unless this is start order.
-    #[inline]
-    pub fn rank_of(&self, pool: u16) -> Option<usize> {
-        self.ranks.get(usize::from(pool)).map(|&rank| rank.into())
-    }
-
     /// The pools that have a rank, by rank.
     pub fn ranked_pools(&self) -> Vec<u16> {
         let mut pools = alloc::vec![0; self.ranked.into()];

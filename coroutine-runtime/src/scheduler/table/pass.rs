@@ -261,6 +261,7 @@ impl Table {
     }
 
     /// The deadline of an entry that waits for its next turn in an update pass.
+    #[inline]
     pub(super) fn frame_of_next_turn(&self, slot: u32) -> i64 {
         let in_this_pass = self.progress.pass == Pass::Update && self.lies_ahead(slot);
         self.updated_frame.saturating_add((!in_this_pass).into())

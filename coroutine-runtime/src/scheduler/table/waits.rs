@@ -25,6 +25,7 @@ pub enum Pause {
 
 impl Table {
     /// What a run waits for. If it is paused, each deadline holds what it has left.
+    #[inline]
     pub fn wakeup(&self, slot: u32) -> Wakeup {
         match self.entries[slot as usize].waiting() {
             Waiting::For(alarm) => Wakeup::One(alarm),
