@@ -29,6 +29,14 @@ mod from_unity {}
 mod saving {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/rollback.md")]
+mod rollback {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/patches.md")]
+mod patches {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/traits.md")]
 mod traits {}
 

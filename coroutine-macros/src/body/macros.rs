@@ -13,7 +13,8 @@ use super::{MacroCall, MacroKind, Table};
 use crate::util::tokens::find_ident;
 use crate::util::yield_args;
 
-/// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders. Returns the labels.
+/// Rewrites `yield_!(x, label = "l")` as `#[label = "l"] yield x`, and other macros as placeholders. Returns the
+/// labels.
 pub fn parse_macros(block: &mut syn::Block, table: &mut Table) -> syn::Result<Vec<String>> {
     let mut defined = DefinedMacros::default();
     defined.visit_block(block);

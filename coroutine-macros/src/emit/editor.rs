@@ -41,7 +41,8 @@ pub(super) fn editor_view(function: &Function) -> TokenStream {
     }
 }
 
-/// Renames `self`, which a closure cannot bind, and drops the attributes that only the macro knows and the label of each yield.
+/// Renames `self`, which a closure cannot bind, and drops the attributes that only the macro knows and the label of
+/// each yield.
 fn as_closure_code(tokens: TokenStream) -> TokenStream {
     let mut out: Vec<TokenTree> = Vec::new();
     let mut tokens = tokens.into_iter().peekable();

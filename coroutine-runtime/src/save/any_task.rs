@@ -73,8 +73,8 @@ impl<W, T, K: WorldKind<W>> Scripts<W, T, K> {
         Self(Vec::new())
     }
 
-    /// Lists the script that `function` returns, as [`Registry::with`](super::Registry::with) does. It needs the options
-    /// `clone` and `save`.
+    /// Lists the script that `function` returns, as [`Registry::with`](super::Registry::with) does. It needs the
+    /// options `clone` and `save`.
     ///
     /// # Panics
     ///

@@ -252,8 +252,8 @@ fn check_removed(types: &Types, name: &str) -> Result<(), Error> {
         return Ok(());
     }
     Err(Error::outdated(format_args!(
-        "it holds a `{name:.80}`, which its blueprint lacks; add `.was::<NewName>(\"{name:.80}\")` if you renamed that, \
-         or `.removed(\"{name:.80}\")` to drop it"
+        "it holds a `{name:.80}`, which its blueprint lacks; add `.was::<NewName>(\"{name:.80}\")` if you renamed \
+         that, or `.removed(\"{name:.80}\")` to drop it"
     )))
 }
 

@@ -1,4 +1,4 @@
-//! The save format: every name, key and variant that a save holds. `docs/saving.md` describes it.
+//! The save format: every name, key and variant that a save holds. `docs/save-format.md` describes it.
 //!
 //! **Released saves depend on each text, field and variant here.** Add to them, and never change one. A test checks
 //! that each is in a fixture. Nothing here refers to the rest of the crate, so no rename there can reach a save.

@@ -37,7 +37,8 @@ impl Epoch {
 /// Those hand ids out again, so a bare id that was kept through one may name a stranger. A claim never does:
 /// [`Scheduler::resolve`] gives its id only while that names what it named in [`Scheduler::claim`].
 ///
-/// It means nothing in another process. Leave it out of saves and checksums: save the id, and claim that after the load.
+/// It means nothing in another process. Leave it out of saves and checksums: save the id, and claim that after the
+/// load.
 ///
 /// ```
 /// use coroutine_runtime::{Scheduler, Wait};

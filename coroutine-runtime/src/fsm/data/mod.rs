@@ -4,8 +4,8 @@
 //! Blueprint ── builder ─▶ Fsm ── capture ─▶ Image ── revive ─▶ Fsm
 //! ```
 //!
-//! A machine holds its states, owner and values as types that may be anything. Its blueprint knows how to copy each, and
-//! all the code for that hangs from it, so a program with no blueprint has none.
+//! A machine holds its states, owner and values as types that may be anything. Its blueprint knows how to copy each,
+//! and all the code for that hangs from it, so a program with no blueprint has none.
 
 mod blueprint;
 mod holder;

@@ -38,7 +38,8 @@ impl<W> Scheduler<W> {
         Ok(Snapshot { scheduler: self.snapshot().map_err(Error::Refused)?, holders })
     }
 
-    /// Like [`restore`](Self::restore), and replaces what `machines` hold with the machines in `snapshot`. No hook runs.
+    /// Like [`restore`](Self::restore), and replaces what `machines` hold with the machines in `snapshot`. No hook
+    /// runs.
     ///
     /// # Errors
     ///

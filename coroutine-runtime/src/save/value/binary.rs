@@ -1,7 +1,7 @@
 //! A [`Value`] as the one byte string that a binary format, such as postcard, is handed.
 //!
 //! Since this module decodes the bytes itself, no count inside them reaches a deserializer that would allocate for it,
-//! and a checksum catches damage. `docs/saving.md` has the layout.
+//! and a checksum catches damage. `docs/save-format.md` has the layout.
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;

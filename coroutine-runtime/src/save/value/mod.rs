@@ -33,8 +33,8 @@ pub(crate) const MAX_DEPTH: usize = 100;
 /// A tool that reads each number as a float, such as jq or JavaScript, rounds a larger integer.
 pub(crate) const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
-const WIDE_INTEGER: &str = "serde cannot read a 128-bit integer back from under `untagged`, `tag` or `flatten`: move it \
-                            out of there, or write it as a string with `#[serde(with = ..)]`";
+const WIDE_INTEGER: &str = "serde cannot read a 128-bit integer back from under `untagged`, `tag` or `flatten`: move \
+                            it out of there, or write it as a string with `#[serde(with = ..)]`";
 
 /// serde's data model, reduced as JSON reduces it but without loss.
 #[derive(Clone, Debug, PartialEq)]
