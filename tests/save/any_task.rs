@@ -84,7 +84,8 @@ fn its_world_may_borrow() {
         }
     }
 
-    let (mut task, mut total): (AnyTask<Frame<'static>, (), co::borrowing!(Frame<'_>)>, _) = (Task::of(bump()), 0);
+    type Kind = co::borrowing!(Frame<'_>);
+    let (mut task, mut total) = (AnyTask::<Frame<'static>, (), Kind>::of(bump()), 0);
     (0..3).for_each(|_| _ = task.tick(DT, &mut Frame(&mut total)));
     assert_eq!(total, 3);
 }

@@ -1,7 +1,7 @@
 //! A restore or a load hands ids out again, and no holder takes a stranger for its own.
 
-use coroutine_runtime::save::{Registry, Save};
-use coroutine_runtime::{Claim, CoroutineId, Group, Scheduler, Wait};
+use coroutine_runtime::save::{Recovery, Registry, Save};
+use coroutine_runtime::{self as co, Claim, CoroutineId, Group, Scheduler, Wait};
 use static_assertions::assert_impl_all;
 
 assert_impl_all!(Claim<Group>: Copy, Send, Sync);
@@ -99,5 +99,43 @@ fn a_guard_outlives_a_quick_load_until_another_takes_over() {
     sched.load(&quick, &registry()).unwrap();
     assert_eq!(sched.len(), 1);
     drop(second);
+    assert!(sched.is_empty());
+}
+
+#[co::coroutine(save)]
+fn patrol(speed: f32) {
+    yield_!();
+    yield_!(Wait::Secs(speed));
+}
+
+#[test]
+fn a_save_that_differs_only_in_a_local_is_from_elsewhere() {
+    let registry = Registry::new().with(patrol);
+    let [(sched, claim, own), (.., foreign)] = [0.1, 0.2].map(|speed| {
+        let sched = Scheduler::new();
+        let claim = sched.claim(sched.execute_once(patrol(speed), &mut ()));
+        let save = sched.save(&registry).unwrap();
+        (sched, claim, save)
+    });
+    sched.load(&foreign, &registry).unwrap();
+    assert_eq!(sched.resolve(claim), None);
+    let from_text: Save = serde_json::from_value(serde_json::to_value(&own).unwrap()).unwrap();
+    let from_bytes: Save = postcard::from_bytes(&postcard::to_allocvec(&own).unwrap()).unwrap();
+    for own in [from_text, from_bytes] {
+        sched.load(&own, &registry).unwrap();
+        assert!(sched.resolve(claim).is_some());
+    }
+}
+
+#[test]
+fn a_guard_outlives_a_quick_load_that_drops_mail_or_skips_a_script() {
+    let sched = Scheduler::new();
+    let (group, id) = enemy(&sched, 1.0);
+    let guard = sched.guard(group);
+    sched.send(id, "never received").unwrap();
+    sched.spawn(patrol(1.0));
+    let save = sched.save(&registry().with(patrol)).unwrap();
+    assert_eq!(sched.load_with(&save, &registry(), |_| Recovery::Skip).unwrap().len(), 1);
+    drop(guard);
     assert!(sched.is_empty());
 }

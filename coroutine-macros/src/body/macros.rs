@@ -108,7 +108,7 @@ impl MacroParser<'_> {
             if self.labels.contains(&label.value()) {
                 self.fail(Error::new_spanned(&label, "another yield in this coroutine has this label: rename one"));
             }
-            if let Some(Err(error)) = was.map(|was| self.table.patches.add_yield(label.clone(), was)) {
+            if let Err(error) = was.into_iter().try_for_each(|was| self.table.patches.add_yield(label.clone(), was)) {
                 self.fail(error);
             }
             self.labels.push(label.value());

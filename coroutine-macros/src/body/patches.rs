@@ -11,7 +11,7 @@ use super::{LocalId, Table};
 #[derive(Clone, Default)]
 pub struct Patches {
     pub locals: BTreeMap<LocalId, LocalPatch>,
-    /// The label and the `was` of each yield that has one.
+    /// Each `was` of a yield, after the label of that.
     pub yields: Vec<(LitStr, Lit)>,
 }
 
@@ -67,7 +67,9 @@ impl Patches {
             _ => false,
         });
         if is_repeated {
-            return Err(Error::new(was.span(), "another yield in this coroutine has this `was`: only one can be it"));
+            let message = "another yield in this coroutine has this `was`: if they mean two releases, write this one \
+                           as the load's error does, like `was = \"2@1f3a9c04\"`";
+            return Err(Error::new(was.span(), message));
         }
         self.yields.push((label, was));
         Ok(())

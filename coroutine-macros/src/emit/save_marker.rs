@@ -11,13 +11,14 @@ use crate::input::Function;
 use crate::input::owner::Owner;
 use crate::save_format::fingerprint;
 use crate::save_format::impl_name::impl_name;
+use crate::save_format::nesting::nesting;
 use crate::util::tokens::{is_punct, is_word, regroup};
 
 /// What the marker records, and only the later stages know.
 #[derive(Default)]
 pub(super) struct SavedFacts {
     pub constant_arguments: Vec<String>,
-    /// A pair of a label and a `Was` for each yield that has one.
+    /// A pair of a label and a `Was` for each `was` of a yield.
     pub renamed: Vec<TokenStream>,
 }
 
@@ -31,6 +32,7 @@ pub(super) fn save_marker(
 ) -> (TokenStream, TokenStream) {
     let support = function.options.support();
     let (name, code) = (save_name(function), fingerprint::segments(function.code.clone()));
+    let nesting = nesting(function.code.clone());
     let mut generics = function.all_generics();
     generics.make_where_clause().predicates.extend(trait_method::size_bound(function));
     let names = generics.params.iter().filter_map(|param| match param {
@@ -64,6 +66,7 @@ pub(super) fn save_marker(
                 name: #name,
                 constant_arguments: &[#(#constant_arguments),*],
                 code: &[#(#code),*],
+                nesting: &[#(#nesting),*],
                 renamed: &[#(#renamed),*],
             };
 

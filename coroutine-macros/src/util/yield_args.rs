@@ -20,8 +20,8 @@ fn at_was(input: ParseStream<'_>) -> bool {
     input.peek(keyword::was) && input.peek2(Token![=])
 }
 
-/// A label, and the number or the label that older saves know its yield by.
-pub type Label = (LitStr, Option<Lit>);
+/// A label, and each number or label that older saves know its yield by.
+pub type Label = (LitStr, Vec<Lit>);
 
 fn parse_was(input: ParseStream<'_>) -> syn::Result<Lit> {
     input.parse::<keyword::was>()?;
@@ -48,7 +48,8 @@ pub fn parse(input: ParseStream<'_>) -> syn::Result<(Option<Expr>, Option<Label>
         input.parse::<Token![=]>()?;
         let name = input.parse()?;
         input.parse::<Option<Token![,]>>()?;
-        label = Some((name, at_was(input).then(|| parse_was(input)).transpose()?));
+        let was = std::iter::from_fn(|| at_was(input).then(|| parse_was(input)));
+        label = Some((name, was.collect::<syn::Result<_>>()?));
     } else if at_was(input) {
         return Err(input.error("`was` goes after a label, as in `label = \"camp\", was = 2`"));
     }

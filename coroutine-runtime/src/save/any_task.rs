@@ -1,6 +1,7 @@
 //! Saves of a task whose type can be named.
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::{Any, type_name};
@@ -143,14 +144,14 @@ impl<L: ScriptList<W, T, K>, W, T, K: WorldKind<W>> Persist for AnyScript<L, W, 
                 return saved.and_then(|()| record.field(NAME, &name));
             }
         }
-        let advice = format_args!("give it the `save` option, and list it in `{}::scripts`", type_name::<L>());
+        let advice = format!("give it the `save` option, and list it in `{}::scripts`", type_name::<L>());
         Err(Error::new(ErrorKind::Unregistered, advice).in_function(self.0.name().unwrap_or("(unnamed)")))
     }
 
     fn load(record: &mut Reader<'_>) -> Result<Self, Error> {
         let name: String = record.field(NAME)?;
         let listing = L::scripts().0.into_iter().find(|listing| listing.name == name).ok_or_else(|| {
-            let advice = format_args!("the save holds it; list it in `{}::scripts`", type_name::<L>());
+            let advice = format!("the save holds it; list it in `{}::scripts`", type_name::<L>());
             Error::new(ErrorKind::Unregistered, advice).in_function(&name)
         })?;
         (listing.load)(record).map(Self::new)

@@ -14,6 +14,7 @@ use super::record::{Reader, Writer};
 use super::value::text::{self, Parser};
 use super::value::{MAX_DEPTH, Value, binary, too_deep};
 use super::wire::{VERSION, root};
+use crate::scheduler::checksum::Checksum;
 
 /// Saved coroutines, ready for any serde format. Put it in your own save file, beside the world.
 ///
@@ -53,6 +54,29 @@ impl Save {
         }
         let value = read(&mut record)?;
         record.finish().map(|()| value)
+    }
+
+    /// The same in any format, and after a tool has sorted the keys.
+    pub(super) fn checksum(&self) -> u64 {
+        self.0.as_ref().map_or(0, |root| add_value(Checksum::NEW, root).finish())
+    }
+}
+
+fn add_value(sum: Checksum, value: &Value) -> Checksum {
+    match value {
+        Value::Null => sum.add(0),
+        Value::Some(inner) => add_value(sum.add(1), inner),
+        Value::Bool(value) => sum.add(2).add((*value).into()),
+        Value::Unsigned(number) => sum.add(3).add(*number),
+        Value::Negative(number) => sum.add(4).add(number.cast_unsigned()),
+        // Text does not keep the bits of a NaN.
+        Value::Float(number) => sum.add(5).add(if number.is_nan() { u64::MAX } else { number.to_bits() }),
+        Value::Text(text) => sum.add(6).add_text(text),
+        Value::List(items) => items.iter().fold(sum.add(7).add(items.len() as u64), add_value),
+        Value::Map(pairs) => {
+            let pairs = pairs.iter().map(|(key, value)| add_value(add_value(Checksum::NEW, key), value).finish());
+            sum.add(8).add(pairs.fold(0, u64::wrapping_add))
+        }
     }
 }
 

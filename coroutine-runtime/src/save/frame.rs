@@ -96,11 +96,13 @@ pub struct FrameReader<'r, 'a> {
     was: &'static [&'static str],
     /// A local that the save lacks, and that was taken to be moved or empty.
     presumed_absent: Option<Text>,
+    /// The locals that were found under their own names.
+    found: Vec<&'static str>,
 }
 
 impl<'r, 'a> FrameReader<'r, 'a> {
     pub(super) fn new(record: &'r mut Reader<'a>, locals: Reader<'a>, only: Option<&'a [String]>) -> Self {
-        Self { record, locals, names: LocalNames::default(), only, was: &[], presumed_absent: None }
+        Self { record, locals, names: LocalNames::default(), only, was: &[], presumed_absent: None, found: Vec::new() }
     }
 
     /// Gives the next local the names of its `#[was]`.
@@ -125,6 +127,7 @@ impl<'r, 'a> FrameReader<'r, 'a> {
         match self.take(name) {
             (name, Some(value)) => (codec.read)(value, &name),
             (name, None) if self.only.is_some() => Err(self.missing(&name)),
+            (name, None) if self.has_read_namesake(&name) => Err(self.missing(&name)),
             (_, None) => Ok(fallback()),
         }
     }
@@ -167,12 +170,18 @@ impl<'r, 'a> FrameReader<'r, 'a> {
     }
 
     /// The name of the next local in a save, and its value there.
-    fn take(&mut self, name: &'static str) -> (Text, Option<&'a Value>) {
-        let (name, was) = (self.names.next(name), mem::take(&mut self.was));
+    fn take(&mut self, own: &'static str) -> (Text, Option<&'a Value>) {
+        let (name, was) = (self.names.next(own), mem::take(&mut self.was));
+        self.found.extend(self.locals.has(&name).then_some(own));
         let is_allowed = |name: &&str| self.only.is_none_or(|only| only.iter().any(|allowed| allowed == name));
         let saved_as = [&*name].into_iter().chain(was.iter().copied()).find(|name| self.locals.has(name));
         let value = saved_as.filter(is_allowed).and_then(|name| self.locals.take_optional(name));
         (name, value)
+    }
+
+    /// Whether an earlier local of this name has taken a value, which may have been this one's.
+    fn has_read_namesake(&self, name: &str) -> bool {
+        self.found.contains(&wire::local::without_ordinal(name))
     }
 
     fn take_if_there(&mut self, name: &'static str, has_data: bool) -> (Text, Option<&'a Value>) {
@@ -187,6 +196,9 @@ impl<'r, 'a> FrameReader<'r, 'a> {
         let fix = match wire::local::without_ordinal(name) {
             wire::local::FOR => "a loop around the yield is new, so only a restart can go on",
             wire::local::TEMPORARY | wire::local::ARGUMENT => "give that value a name, with an `#[if_missing(value)]`",
+            _ if self.has_read_namesake(name) => {
+                "it cannot tell which local of that name is new, so rename that one, and give it `#[if_missing(value)]`"
+            }
             _ => "give it `#[if_missing(value)]` if it is new, or `#[was = \"old_name\"]` if you renamed it",
         };
         Error::outdated(format_args!("it now keeps `{name}`, which the save does not hold; {fix}"))
@@ -205,7 +217,7 @@ impl<'r, 'a> FrameReader<'r, 'a> {
             if let Some(absent) = &self.presumed_absent {
                 return Err(Error::outdated(format_args!(
                     "it no longer keeps `{left:.80}`, and the save has no `{absent}`; if you renamed it, give it \
-                     `#[was = \"{left:.80}\"]`"
+                     `#[was = \"{left:.80}\"]`, and if not, `#[keep]` it"
                 )));
             }
         }

@@ -37,7 +37,9 @@ pub struct Function {
     pub constant_arguments: &'static [&'static str],
     /// The hashes of each segment of the body. `fingerprint` compares them.
     pub code: &'static [&'static str],
-    /// The label and the `was` of each yield that has one.
+    /// By yield, the kinds of the blocks around it.
+    pub nesting: &'static [&'static str],
+    /// Each `was` of a yield, after the label of that.
     pub renamed: &'static [(&'static str, Was)],
 }
 
@@ -142,10 +144,11 @@ fn fingerprint<S: SavedStarter>() -> Outline {
 fn outline(function: &Function, info: &Info, children: &[ChildType]) -> Outline {
     let owned = |texts: &[&str]| texts.iter().map(ToString::to_string).collect();
     let types = Vec::from_iter(children.iter().copied().map(ChildType::types));
-    let yields = children.iter().zip(info.yields).zip(&types).map(|((child, site), types)| {
+    let yields = children.iter().zip(info.yields).zip(&types).enumerate().map(|(index, ((child, site), types))| {
         let differ = types.iter().any(|name| name.rust != name.serde);
         let types = types.iter().filter(|_| differ).map(|name| name.rust.clone()).collect();
-        Yield { on: child.key(), label: site.label.map(Into::into), types }
+        let inside = function.nesting.get(index).copied().unwrap_or_default().into();
+        Yield { on: child.key(), label: site.label.map(Into::into), types, inside }
     });
     let (code, constant_arguments) = (owned(function.code), owned(function.constant_arguments));
     Outline {

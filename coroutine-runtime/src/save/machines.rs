@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -157,7 +158,7 @@ fn write_holder<W>(holder: &HolderImage<W>, registry: &Registry<W>, mut record: 
 fn write_machine<W>(image: &Image<W>, registry: &Registry<W>, mut record: Writer<'_>) -> Result<Value, Error> {
     let (types, Place { group, inside, serial, is_retired }) = (image.kind.types(), image.place);
     if !registry.blueprint(types.name).is_some_and(|listed| listed.types().covers(types)) {
-        let advice = format_args!("list its blueprint `{}`, with all its types, by `with_blueprint`", types.name);
+        let advice = format!("list its blueprint `{}`, with all its types, by `with_blueprint`", types.name);
         return Err(Error::new(ErrorKind::Unregistered, advice));
     }
     let states = types.states.iter().zip(&image.states);
@@ -246,9 +247,13 @@ fn read_machine<W>(mut record: Reader<'_>, name: &str, registry: &Registry<W>) -
     record.finish().map(|()| image)
 }
 
+fn is_removed(types: &Types, name: &str) -> bool {
+    types.old_names.contains(&(name, None))
+}
+
 /// Refuses to drop data, unless the blueprint says that its type is gone.
 fn check_removed(types: &Types, name: &str) -> Result<(), Error> {
-    if types.old_names.contains(&(name, None)) {
+    if is_removed(types, name) {
         return Ok(());
     }
     Err(Error::outdated(format_args!(
@@ -259,17 +264,24 @@ fn check_removed(types: &Types, name: &str) -> Result<(), Error> {
 
 fn read_states(mut saved: Reader<'_>, types: &Types) -> Result<Vec<Data>, Error> {
     let mut states = Vec::from_iter(types.states.iter().map(|(state, initial)| (state.copy)(&**initial)));
+    let own_names = Vec::from_iter(types.state_types().map(name_of_type));
+    // A state that the save has under its own name takes no fields from one that a `was` leads to it.
+    let mut is_filled = Vec::from_iter(own_names.iter().map(|name| saved.has(name)));
     while let Some(name) = saved.leftover() {
-        match (find_type(types, types.state_types(), name), saved.take(name)?) {
-            (Some(index), value) if types.states[index].0.codec.is_some() => {
+        let value = saved.take(name)?;
+        let has_fields = !matches!(value, Value::Null) && *value != Value::Map(Vec::new());
+        let is_heir = |&index: &usize| own_names[index] == name || !(is_filled[index] || is_removed(types, name));
+        let heir = find_type(types, types.state_types(), name).filter(is_heir);
+        match heir.filter(|&index| types.states[index].0.codec.is_some()) {
+            Some(index) => match read_data(&types.states[index].0, value, name) {
+                Ok(state) => (states[index], is_filled[index]) = (state, true),
                 // A state that had no fields gets the first values of those that it has now.
-                match read_data(&types.states[index].0, value, name) {
-                    Err(_) if *value == Value::Null => {}
-                    state => states[index] = state?,
-                }
-            }
-            (_, Value::Null) => {}
-            _ => check_removed(types, name)?,
+                Err(_) if !has_fields => {}
+                Err(error) if own_names[index] == name => return Err(error),
+                Err(error) => return Err(error.at(format_args!("`.removed(\"{name:.80}\")` would drop this"))),
+            },
+            None if has_fields => check_removed(types, name)?,
+            None => {}
         }
     }
     Ok(states)

@@ -310,6 +310,9 @@ pub struct Yield {
     /// The Rust name of each type in `on`, unless all are the same as there.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub types: Vec<String>,
+    /// The kinds of the blocks around it, outermost first and separated by spaces. Format 1 does not tell.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub inside: String,
 }
 
 /// A coroutine's or a group's id: the tag in the top 16 bits, then 24 of generation and 24 of slot.

@@ -19,6 +19,8 @@ pub(crate) struct Epoch(usize);
 impl Epoch {
     /// The birth of nothing.
     pub(crate) const NEVER: Self = Self(0);
+    #[cfg(feature = "fsm")]
+    pub(crate) const LAST: Self = Self(usize::MAX);
 
     fn next() -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
@@ -105,7 +107,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// The id of a [`Claim`], or `None` if that is stale.
     ///
     /// It is stale once its coroutine is freed or its group removed, and after a restore or a load that does not bring
-    /// back that very one. Only a save that this scheduler wrote can, and it remembers the last 64.
+    /// back that very one. Only an unedited save that this scheduler wrote can, and it remembers the last 64.
     pub fn resolve<T: Copy + Into<Recipient>>(&self, claim: Claim<T>) -> Option<T> {
         (self.table().birth(claim.id.into()) == Some(claim.birth)).then_some(claim.id)
     }

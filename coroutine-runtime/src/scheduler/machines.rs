@@ -5,7 +5,9 @@ use alloc::rc::Rc;
 use alloc::string::String;
 use core::any::TypeId;
 use core::cell::{Cell, RefCell};
+use core::ops::RangeInclusive;
 
+use super::claim::Epoch;
 use super::{Claim, Group, Scheduler, Shared};
 use crate::protocol::{Context, WorldKind, without_paths};
 
@@ -36,6 +38,7 @@ impl Transition {
 /// A restore leaves it as it is, as it does the machines.
 #[derive(Default)]
 pub(crate) struct Tenants {
+    /// A lease has one more entry for each load that [presumed](Tenant::is_presumed) it.
     by_group: RefCell<BTreeMap<Claim<Group>, Tenant>>,
     next_number: Cell<u64>,
     /// How many are [presumed](Tenant::is_presumed).
@@ -44,6 +47,7 @@ pub(crate) struct Tenants {
     has_news: Cell<bool>,
 }
 
+#[derive(Clone)]
 struct Tenant {
     /// That of the machine's [`Lease`]. Any older one for the group has been taken over.
     number: u64,
@@ -57,12 +61,17 @@ struct Tenant {
 /// One machine's hold on a group.
 #[derive(Clone, Copy)]
 pub(crate) struct Lease {
-    claim: Claim<Group>,
+    group: Group,
     number: u64,
 }
 
 impl Lease {
-    pub(crate) const NONE: Self = Self { claim: Claim::NONE, number: 0 };
+    pub(crate) const NONE: Self = Self { group: Group::NONE, number: 0 };
+}
+
+/// The claims on every group that has had this id.
+fn with_id(id: Group) -> RangeInclusive<Claim<Group>> {
+    Claim { id, birth: Epoch::NEVER }..=Claim { id, birth: Epoch::LAST }
 }
 
 impl Tenants {
@@ -75,11 +84,6 @@ impl Tenants {
         self.has_news.set(true);
     }
 
-    /// Lends the tenant of `lease`, unless another has taken over.
-    fn with<T>(&self, lease: Lease, work: impl FnOnce(&mut Tenant) -> T) -> Option<T> {
-        self.by_group.borrow_mut().get_mut(&lease.claim).filter(|tenant| tenant.number == lease.number).map(work)
-    }
-
     fn set_presumed(&self, tenant: &mut Tenant, is_presumed: bool) {
         self.presumed.set(self.presumed.get() + usize::from(is_presumed) - usize::from(tenant.is_presumed));
         tenant.is_presumed = is_presumed;
@@ -88,14 +92,18 @@ impl Tenants {
     /// Notes that the machine of `lease` is in use.
     pub(crate) fn confirm(&self, lease: Lease) {
         if self.presumed.get() > 0 {
-            self.with(lease, |tenant| self.set_presumed(tenant, false));
+            let mut by_group = self.by_group.borrow_mut();
+            let own = by_group.range_mut(with_id(lease.group)).filter(|(_, tenant)| tenant.number == lease.number);
+            own.for_each(|(_, tenant)| self.set_presumed(tenant, false));
         }
     }
 
     /// Ends a lease, and leaves its group as it is.
     pub(crate) fn release(&self, lease: Lease) {
-        if self.with(lease, |tenant| self.set_presumed(tenant, false)).is_some() {
-            self.by_group.borrow_mut().remove(&lease.claim);
+        self.confirm(lease);
+        let mut by_group = self.by_group.borrow_mut();
+        while let Some((&claim, _)) = by_group.range(with_id(lease.group)).find(|each| each.1.number == lease.number) {
+            by_group.remove(&claim);
         }
     }
 }
@@ -131,24 +139,30 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let former =
             tenants.by_group.borrow_mut().insert(claim, Tenant { number, name: name.clone(), is_presumed: false });
         former.into_iter().for_each(|mut former| tenants.set_presumed(&mut former, false));
-        Some(Lease { claim, number })
+        Some(Lease { group, number })
     }
 
     /// The group of `lease`, unless that is stale or has been taken over.
     pub(crate) fn leased(&self, lease: Lease) -> Option<Group> {
-        self.tenants().with(lease, |_| ()).and(self.resolve(lease.claim))
+        self.is_presumed(lease).map(|_| lease.group)
     }
 
     /// The same, unless its machine is only presumed to hold it.
     pub(crate) fn surely_leased(&self, lease: Lease) -> Option<Group> {
-        self.tenants().with(lease, |tenant| tenant.is_presumed).filter(|is_presumed| !is_presumed)?;
-        self.resolve(lease.claim)
+        (!self.is_presumed(lease)?).then_some(lease.group)
+    }
+
+    /// `None` if `lease` does not hold what its group's id names now.
+    fn is_presumed(&self, lease: Lease) -> Option<bool> {
+        let claim = Claim { id: lease.group, birth: self.table().birth(lease.group.into())? };
+        let by_group = self.tenants().by_group.borrow();
+        by_group.get(&claim).filter(|tenant| tenant.number == lease.number).map(|tenant| tenant.is_presumed)
     }
 
     /// Whether the group of `lease` has no member, pause or result, and no cleanup is pending.
     #[inline]
     pub(crate) fn is_at_rest(&self, lease: Lease) -> bool {
-        !self.core.cleanups.may_have_more() && self.table().is_blank(lease.claim.id)
+        !self.core.cleanups.may_have_more() && self.table().is_blank(lease.group)
     }
 
     /// Whether the machine of `lease` may have a result. Asking shows that it is in use.
@@ -156,7 +170,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let (table, tenants) = (self.table(), self.tenants());
         tenants.confirm(lease);
         tenants.has_news.set(table.has_results() || tenants.presumed.get() > 0);
-        table.find_group(lease.claim.id).and_then(|group| table.result(group)).is_some()
+        table.find_group(lease.group).and_then(|group| table.result(group)).is_some()
     }
 
     pub(crate) fn take_result(&self, lease: Lease) -> Option<Transition> {
@@ -175,10 +189,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     pub(crate) fn presume_tenant(&self, group: Group, fits: impl Fn(&str) -> bool) {
         let tenants = self.tenants();
         let mut by_group = tenants.by_group.borrow_mut();
-        let with_id = by_group.range_mut(Claim { id: group, ..Claim::NONE }..).take_while(|each| each.0.id == group);
-        if let Some((claim, tenant)) = with_id.filter(|each| fits(&each.1.name)).max_by_key(|each| each.1.number) {
-            tenants.set_presumed(tenant, true);
-            self.table_mut().set_birth(group.into(), claim.birth);
+        let fitting = by_group.range(with_id(group)).map(|(_, tenant)| tenant).filter(|tenant| fits(&tenant.name));
+        if let Some(tenant) = fitting.max_by_key(|tenant| tenant.number) {
+            let mut tenant = Tenant { is_presumed: false, ..tenant.clone() };
+            tenants.set_presumed(&mut tenant, true);
+            by_group.insert(self.claim(group), tenant);
         }
     }
 }

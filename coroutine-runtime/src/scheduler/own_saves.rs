@@ -3,7 +3,6 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::checksum::Checksum;
 use super::claim::Epoch;
 use super::{Recipient, Scheduler};
 use crate::protocol::WorldKind;
@@ -16,29 +15,23 @@ const REMEMBERED: usize = 64;
 pub(super) struct OwnSaves(VecDeque<OwnSave>);
 
 struct OwnSave {
-    /// That of the table alone, which outlasts any format and any edit of a local.
     checksum: u64,
     epoch: Epoch,
     births: Vec<(Recipient, Epoch)>,
 }
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
-    fn table_checksum(&self) -> u64 {
-        self.table().checksum(self.pools().len().into(), |_, _| Checksum::NEW).finish()
-    }
-
-    /// Notes that the present moment has been saved.
-    pub(crate) fn remember_save(&self) {
-        let (checksum, epoch) = (self.table_checksum(), self.epoch());
-        let OwnSaves(saves) = &mut *self.core.holders.saves.borrow_mut();
+    /// Notes that the present moment has been written, to a save with this checksum.
+    pub(crate) fn remember_save(&self, checksum: u64) {
+        let (epoch, OwnSaves(saves)) = (self.epoch(), &mut *self.core.holders.saves.borrow_mut());
         saves.retain(|save| save.checksum != checksum);
         saves.truncate(REMEMBERED - 1);
         saves.push_front(OwnSave { checksum, epoch, births: self.table().births(epoch) });
     }
 
     /// Gives what has just been loaded the births that it had, if this scheduler wrote the save. Tells whether it did.
-    pub(crate) fn recognise_save(&self) -> bool {
-        let (checksum, saves) = (self.table_checksum(), self.core.holders.saves.borrow());
+    pub(crate) fn recognise_save(&self, checksum: u64) -> bool {
+        let saves = self.core.holders.saves.borrow();
         let own = saves.0.iter().find(|save| save.checksum == checksum);
         own.inspect(|save| self.table_mut().set_births(save.epoch, &save.births)).is_some()
     }

@@ -67,3 +67,37 @@ fn data_is_dropped_only_if_the_blueprint_says_so() {
 fn the_current_state_cannot_be_removed() {
     assert_outdated(Blueprint::saved("villager").state(Idle { visits: 0 }).removed("Busy"), "in the state `Busy`");
 }
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Hiding {
+    spot: u32,
+}
+
+impl State<Town, u32> for Hiding {}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Empty {}
+
+impl State<Town, u32> for Empty {}
+
+#[test]
+fn a_removed_state_hands_the_machine_to_another_and_not_its_fields() {
+    let blueprint = || Blueprint::saved("villager");
+    let load = |new: Blueprint<Town, u32, Saved>| {
+        let old = blueprint().state(Resting { visits: 99 }).state(Idle { visits: 5 }).state(Empty {});
+        let (sched, town) = (Scheduler::new(), &mut Town::default());
+        let mut ada = old.builder("ada", 7).build(town).unwrap();
+        ada.start(town).unwrap();
+        let save = sched.save_machines(&scripts().with_blueprint(&old), &[&ada])?;
+        sched.load_machines(&save, &scripts().with_blueprint(&new), &mut [&mut ada]).map(|()| ada)
+    };
+    let to_idle = || blueprint().state(Idle { visits: 0 }).was::<Idle>("Resting");
+    let to_hiding = || blueprint().state(Idle { visits: 0 }).state(Hiding { spot: 3 }).was::<Hiding>("Resting");
+    for error in [to_idle(), to_hiding()].map(|new| load(new).unwrap_err()) {
+        assert!(error.to_string().contains("`.removed(\"Resting\")`"), "{error}");
+    }
+    let ada = load(to_idle().removed("Resting")).unwrap();
+    assert_eq!((ada.is_in::<Idle>(), ada.get::<Idle>().unwrap().visits), (true, 5));
+    let ada = load(to_hiding().removed("Resting")).unwrap();
+    assert_eq!((ada.is_in::<Hiding>(), ada.get::<Hiding>().unwrap().spot), (true, 3));
+}

@@ -130,5 +130,5 @@ fn mutated_saves_never_panic() {
             }
         }
     }
-    assert!(loaded > 100, "{loaded}");
+    assert!(loaded > crate::seeds().end, "{loaded}");
 }

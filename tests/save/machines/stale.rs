@@ -112,3 +112,22 @@ fn it_makes_no_group_inside_a_stranger() {
     sched.new_group();
     assert!(matches!(orc.start(&mut ()), Err(co::fsm::Error::ParentGroupRemoved { .. })));
 }
+
+#[test]
+fn a_namesake_revives_no_other_holder_and_has_its_group_in_both_timelines() {
+    let sched = Scheduler::new();
+    let mut orc = machine(&sched, "orc");
+    let group = orc.group().unwrap();
+    let (guard, claim) = (sched.guard(group), sched.claim(group));
+    sched.tick(0.1, &mut ());
+    let own = sched.save(&registry()).unwrap();
+    sched.load(&save_of("orc"), &registry()).unwrap();
+    orc.update(0.1, 0.1, &mut ()).unwrap();
+    assert_eq!((orc.is_stale(), guard.is_stale(), sched.resolve(claim)), (false, true, None));
+    drop(guard);
+    assert_eq!(sched.len(), 1);
+    sched.load(&own, &registry()).unwrap();
+    assert_eq!((orc.is_stale(), sched.resolve(claim)), (false, Some(group)));
+    drop(orc);
+    assert!(sched.is_empty());
+}

@@ -129,3 +129,117 @@ fn was_does_not_excuse_another_wait_nor_leave_its_place_to_two() {
     });
     shifted.refuses(&old.save_after(0), "quest", "another yield now has its place");
 }
+
+/// The save as format 1 has it, which does not list the blocks around a yield.
+fn in_format_1(save: &Save) -> Save {
+    serde_json::from_str(&crate::fixtures::as_format_1(&serde_json::to_string(save).unwrap())).unwrap()
+}
+
+#[test]
+fn one_at_the_end_of_a_block_is_not_taken_for_the_one_after_that() {
+    let after_if = version!(|log| {
+        if log.len() > 1 {
+            log.clear();
+        }
+        yield_!();
+    });
+    let in_else = version!(|log| {
+        if log.len() > 1 {
+            log.clear();
+        } else {
+            yield_!();
+        }
+    });
+    let in_if = version!(|log| {
+        if log.len() > 1 {
+            log.clear();
+            yield_!();
+            log.push("gift".into());
+        }
+        yield_!();
+    });
+    let after_loop = version!(|log| {
+        while log.pop().is_some() {}
+        yield_!();
+    });
+    let in_loop = version!(|log| {
+        while log.pop().is_some() {
+            yield_!();
+        }
+        yield_!();
+    });
+    for (old, new) in [(&after_if, &in_if), (&in_else, &in_if), (&after_loop, &in_loop)] {
+        new.refuses(&old.save_after(0), "quest", "was = 1");
+        new.refuses(&in_format_1(&old.save_after(0)), "quest", "was = 1");
+    }
+    let moved = version!(|log| {
+        if log.len() > 1 {
+            log.clear();
+            yield_!();
+        }
+    });
+    moved.refuses(&in_else.save_after(0), "quest", "between an `if` and an `else`");
+}
+
+#[test]
+fn one_like_it_may_follow_in_its_block() {
+    let old = version!(|log| {
+        if log.is_empty() {
+            yield_!();
+        }
+    });
+    let new = version!(|log| {
+        if log.is_empty() {
+            yield_!();
+            log.push("a".into());
+            yield_!();
+            log.push("b".into());
+        }
+    });
+    for save in [old.save_after(0), in_format_1(&old.save_after(0))] {
+        assert_eq!(new.finish(&save).unwrap(), ["a", "b"]);
+    }
+}
+
+#[test]
+fn a_was_can_speak_of_one_release_alone() {
+    let first = version!(|log| {
+        yield_!(Wait::Frames(1));
+        log.push("pay".into());
+        yield_!(Wait::Frames(9));
+    });
+    let second = version!(|log| {
+        yield_!();
+        log.push("one".into());
+        yield_!();
+        log.push("two".into());
+        yield_!(Wait::Frames(1), label = "pay", was = 1);
+        log.push("pay".into());
+    });
+    let third = version!(|log| {
+        yield_!(idle());
+        yield_!(label = "one", was = "1@11ba5b4f");
+        log.push("one".into());
+        yield_!(label = "two", was = "2@11ba5b4f");
+        log.push("two".into());
+        yield_!(Wait::Frames(1), label = "reward", was = "pay", was = 1);
+        log.push("pay".into());
+    });
+    first.refuses(&second.save_after(1), "quest", "`was = \"2@11ba5b4f\"`");
+    for (frames, rest) in [&["one", "two", "pay"][..], &["two", "pay"], &["pay"]].into_iter().enumerate() {
+        assert_eq!(third.finish(&second.save_after(frames)).unwrap(), rest);
+    }
+    assert_eq!(third.finish(&first.save_after(0)).unwrap(), ["pay"]);
+    third.refuses(&first.save_after(1), "quest", "was = 2");
+}
+
+#[test]
+fn a_number_does_not_speak_of_a_yield_that_had_a_label() {
+    let old = version!(|_log| {
+        yield_!(label = "cut");
+    });
+    let new = version!(|_log| {
+        yield_!(label = "kept", was = 1);
+    });
+    new.refuses(&old.save_after(0), "quest", "no longer has a yield labelled `cut`");
+}

@@ -154,3 +154,56 @@ fn a_renamed_guard_is_not_taken_to_have_been_moved() {
     });
     new.refuses(&old.save_after(0), "quest", "`#[was = \"_key\"]`");
 }
+
+#[test]
+fn a_new_namesake_does_not_take_the_value_of_the_old_one() {
+    let old = version!(|log| {
+        let gold = 2;
+        yield_!(label = "count");
+        log.push(gold.to_string());
+    });
+    let new = version!(|log| {
+        #[if_missing(1)]
+        let gold = 1;
+        {
+            #[if_missing(0)]
+            let gold = 2;
+            yield_!(label = "count");
+            log.push(gold.to_string());
+        }
+        log.push(gold.to_string());
+    });
+    new.refuses(&old.save_after(0), "quest", "cannot tell which local of that name is new");
+}
+
+#[test]
+fn keep_says_that_a_local_has_not_become_a_guard() {
+    let old = version!(|log| {
+        let (tip, _key) = (5, String::from("key"));
+        if log.is_empty() {
+            drop(_key);
+        }
+        yield_!();
+        log.push(tip.to_string());
+    });
+    let new = version!(|log| {
+        let _key = String::from("key");
+        if log.is_empty() {
+            drop(_key);
+        }
+        yield_!();
+    });
+    new.refuses(&old.save_after(0), "quest", "and if not, `#[keep]` it");
+    let as_advised = version!(|log| {
+        #[keep]
+        #[expect(unused_variables)]
+        let tip = 5;
+        let _key = String::from("key");
+        if log.is_empty() {
+            drop(_key);
+        }
+        yield_!();
+        log.push("end".into());
+    });
+    assert_eq!(as_advised.finish(&old.save_after(0)).unwrap(), ["end"]);
+}

@@ -12,6 +12,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::save::value::binary;
 use crate::save::wire::hashes::{BRANCH, EXACT, EXACT_WITH_STRING};
 
 /// The hashes of each segment, branches aside.
@@ -26,6 +27,21 @@ pub(super) fn branches(code: &[String], index: usize) -> Vec<&str> {
 
 fn shape(hash: &str) -> &str {
     hash.split([EXACT, EXACT_WITH_STRING]).next().unwrap_or(hash)
+}
+
+/// The indices of the yields in `new` that have the shape of the nth in `old`, if there are more of those than before.
+pub(super) fn added_lookalikes(old: &[&str], new: &[&str], index: usize) -> Vec<usize> {
+    let saved = old.get(2 * index + 1).map(|hash| shape(hash));
+    let [before, now] = [old, new].map(|segments| {
+        let yields = segments.iter().skip(1).step_by(2).enumerate();
+        Vec::from_iter(yields.filter(|(_, hash)| Some(shape(hash)) == saved).map(|(index, _)| index))
+    });
+    if now.len() > before.len() { now } else { Vec::new() }
+}
+
+/// Tells one version of a body from another. Users write it in a `was`, so it must never change.
+pub(super) fn version(code: &[String]) -> u32 {
+    u64::from_le_bytes(binary::checksum(code.join("\n").as_bytes())) as u32
 }
 
 /// Whether the nth yield is sure to be the same one in both, though `new` has more yields.

@@ -22,7 +22,7 @@ use super::wire::{Function as Fingerprint, frame};
 pub enum Was {
     /// It had no label. Counts from 1.
     Number(usize),
-    /// It had another.
+    /// It had another. Or this is its number in one version alone, as in `2@1f3a9c04`.
     Label(&'static str),
 }
 

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::hashes::{branches, is_anchored, segments, was_reordered};
+use super::hashes::{added_lookalikes, branches, is_anchored, segments, version, was_reordered};
 use super::{Outline, Was};
 use crate::save::Error;
 use crate::save::value::Value;
@@ -13,9 +13,11 @@ use crate::save::wire::{Function as Fingerprint, Yield, key};
 /// One function, as it was saved and as it is now.
 pub(in crate::save) struct Patch {
     saved: Fingerprint,
-    /// Format 1 does not have the Rust names of types.
-    has_types: bool,
+    /// That has neither the Rust names of types nor the blocks around a yield.
+    is_format_1: bool,
     now: Outline,
+    /// The saved index and the present one of each yield whose `was` speaks of this save.
+    renamed: Vec<(usize, usize)>,
     /// A reason why the nth yield now may not be the nth that was saved, if there is one.
     mismatch: Option<String>,
 }
@@ -24,9 +26,40 @@ fn find(function: &Fingerprint, label: &str) -> Option<usize> {
     function.yields.iter().position(|site| site.label.as_deref() == Some(label))
 }
 
+/// A `was` that speaks of this yield in this version alone.
+fn in_version(function: &Fingerprint, index: usize) -> String {
+    format!("{}@{:08x}", index + 1, version(&function.code))
+}
+
+/// Pairs the saved yields with those whose `was` names them. A bare number may mean another version, so it comes last.
+fn renamed(saved: &Fingerprint, now: &Outline) -> Vec<(usize, usize)> {
+    let is_unlabelled = |&index: &usize| saved.yields.get(index).is_some_and(|site| site.label.is_none());
+    let by_name = |was| match was {
+        Was::Label(name) => find(saved, name).or_else(|| {
+            let index = name.split_once('@')?.0.parse::<usize>().ok()?.checked_sub(1)?;
+            (in_version(saved, index) == name).then_some(index)
+        }),
+        Was::Number(_) => None,
+    };
+    let by_number = |was| match was {
+        Was::Number(number) => number.checked_sub(1).filter(is_unlabelled),
+        Was::Label(_) => None,
+    };
+    let mut pairs: Vec<(usize, usize)> = Vec::new();
+    for lookup in [&by_name as &dyn Fn(Was) -> Option<usize>, &by_number] {
+        for &(label, was) in now.renamed.iter().filter(|(label, _)| find(saved, label).is_none()) {
+            let pair = lookup(was).zip(find(&now.function, label));
+            let is_new = |new: &(usize, usize)| pairs.iter().all(|pair| pair.0 != new.0 && pair.1 != new.1);
+            pairs.extend(pair.filter(is_new));
+        }
+    }
+    pairs
+}
+
 impl Patch {
     pub(super) fn new(saved: Fingerprint, format: u64, now: Outline) -> Self {
-        let mut patch = Self { saved, has_types: format > 1, now, mismatch: None };
+        let renamed = renamed(&saved, &now);
+        let mut patch = Self { saved, is_format_1: format == 1, now, renamed, mismatch: None };
         let (before, now) = (patch.saved.yields.len(), patch.now.function.yields.len());
         let is_reordered = || was_reordered(&segments(&patch.saved.code), &segments(&patch.now.function.code));
         patch.mismatch = (before != now)
@@ -58,52 +91,69 @@ impl Patch {
 
     fn find_in_new_code(&self, index: usize) -> Result<usize, String> {
         let label = self.saved.yields[index].label.as_deref();
-        let (name, was) = match label {
-            Some(label) => (format!("the yield `{label}`"), format!("\"{label}\"")),
-            None => (format!("yield {}", index + 1), format!("{}", index + 1)),
-        };
-        let fix = format!("if that yield is still there, give it `label = \"a new name\", was = {was}`");
+        let name = label.map_or_else(|| format!("yield {}", index + 1), |label| format!("the yield `{label}`"));
+        let fix = || self.advice(index);
         let by_label = label.and_then(|label| find(&self.now.function, label));
-        let by_was = || self.renamed().find(|&(old, _)| old == Some(index)).map(|(_, found)| found);
+        let by_was = || self.renamed.iter().find(|&&(old, _)| old == index).map(|&(_, found)| found);
         let (found, is_vouched_for) = match (by_label, by_was(), label) {
             (Some(found), ..) => (found, false),
             (_, Some(found), _) => (found, true),
-            (.., Some(label)) => return Err(format!("it no longer has a yield labelled `{label}`; {fix}")),
+            (.., Some(label)) => return Err(format!("it no longer has a yield labelled `{label}`; {}", fix())),
             _ => {
                 let doubt = self.doubt_about(index);
-                return doubt.map_or(Ok(index), |doubt| Err(format!("{doubt}; the save is at {name}, so {fix}")));
+                return doubt.map_or(Ok(index), |doubt| Err(format!("{doubt}; the save is at {name}, so {}", fix())));
             }
         };
         match self.other_wait(index, found, is_vouched_for) {
             None => Ok(found),
             Some(change) if self.other_wait(index, found, true).is_some() => Err(format!("{name} {change}")),
-            Some(change) => Err(format!("{name} {change}; that may be a type that was renamed, so {fix}")),
+            Some(change) => Err(format!("{name} {change}; that may be a type that was renamed, so {}", fix())),
         }
     }
 
-    /// The saved index and the present one of each yield whose `was` speaks of this save: one from before its label.
-    fn renamed(&self) -> impl Iterator<Item = (Option<usize>, usize)> {
-        self.now.renamed.iter().filter(|(label, _)| find(&self.saved, label).is_none()).filter_map(|&(label, was)| {
-            let old = match was {
-                Was::Number(number) => number.checked_sub(1),
-                Was::Label(label) => find(&self.saved, label),
-            };
-            Some((old, find(&self.now.function, label)?))
-        })
+    /// How to say where the nth saved yield is now.
+    fn advice(&self, index: usize) -> String {
+        let start = "if that yield is still there, give it `label = \"a new name\", was =";
+        match &self.saved.yields[index].label {
+            Some(label) => format!("{start} \"{label}\"`"),
+            None => format!(
+                "{start} {}`, or `was = \"{}\"` if that number meant another yield in another release",
+                index + 1,
+                in_version(&self.saved, index)
+            ),
+        }
     }
 
     /// A reason why a yield with no label may no longer have this index.
     fn doubt_about(&self, index: usize) -> Option<String> {
-        if self.renamed().any(|(old, found)| found == index && old.is_some()) {
+        if self.renamed.iter().any(|&(_, found)| found == index) {
             return Some("a `was` says that another yield now has its place".into());
         }
-        let (old, new) = (&self.saved, &self.now.function);
-        let has_only_grown_after = || {
-            new.yields.len() > old.yields.len()
-                && (0..=index).all(|index| self.mismatch_at(index).is_none())
-                && is_anchored(&segments(&old.code), &segments(&new.code), index)
+        if let Some(mismatch) = &self.mismatch {
+            return (!self.has_only_grown_after(index)).then(|| mismatch.clone());
+        }
+        let (old, new) = (&self.saved.yields[index].inside, &self.now.function.yields[index].inside);
+        (old != new && old.replace("else", "if") == new.replace("else", "if"))
+            .then(|| "a yield has moved between an `if` and an `else`".into())
+    }
+
+    fn has_only_grown_after(&self, index: usize) -> bool {
+        let (old, new) = (&self.saved.yields, &self.now.function.yields);
+        let (old_code, new_code) = (segments(&self.saved.code), segments(&self.now.function.code));
+        // To the hashes, a yield that is added at the end of a block is just like the one after that block.
+        let is_in_its_block = || {
+            let inside = &new[index].inside;
+            let is_elsewhere = |other: usize| other > index && new.get(other).is_some_and(|it| it.inside != *inside);
+            if self.is_format_1 {
+                inside.is_empty() || !added_lookalikes(&old_code, &new_code, index).into_iter().any(is_elsewhere)
+            } else {
+                old[index].inside == *inside
+            }
         };
-        self.mismatch.as_ref().filter(|_| !has_only_grown_after()).cloned()
+        new.len() > old.len()
+            && (0..=index).all(|index| self.mismatch_at(index).is_none())
+            && is_in_its_block()
+            && is_anchored(&old_code, &new_code, index)
     }
 
     fn mismatch_at(&self, index: usize) -> Option<String> {
@@ -122,7 +172,7 @@ impl Patch {
         let mut are_same = Vec::new();
         let old_outline = key::rename_types(&old.on, |nth, serde| {
             let rust = old.types.get(nth).map_or(serde, String::as_str);
-            let rust = (self.has_types && !is_vouched_for).then_some(rust);
+            let rust = (!self.is_format_1 && !is_vouched_for).then_some(rust);
             are_same.push(types.get(nth).is_some_and(|now| now.was_saved_as(serde, rust)));
             String::new()
         });

@@ -117,7 +117,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             self.fill(importer, coroutines, waits);
         })
         .map_err(|_| busy())?;
-        if !self.recognise_save() {
+        if !self.recognise_save(save.checksum()) {
             #[cfg(feature = "fsm")]
             for (index, group) in groups.into_iter().enumerate() {
                 let tenant = loaded.tenants.as_ref().map(|tenants| tenants[index].as_deref());

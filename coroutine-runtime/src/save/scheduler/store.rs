@@ -47,7 +47,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             ));
         }
         let write = |record: &mut Writer<'_>| self.write_root(registry, record).and_then(|()| write_more(record));
-        self.enter(|| Save::write(write)).inspect(|_| self.remember_save())
+        self.enter(|| Save::write(write)).inspect(|save| self.remember_save(save.checksum()))
     }
 
     fn write_root(&self, registry: &Registry<W, K>, record: &mut Writer<'_>) -> Result<(), Error> {

@@ -15,7 +15,7 @@ use crate::save::wire::VERSION;
 use crate::save::wire::binary::{self as tag, MAGIC, MAX_SHARED_TEXT};
 
 /// 64-bit FNV-1a.
-fn checksum(bytes: &[u8]) -> [u8; 8] {
+pub(crate) fn checksum(bytes: &[u8]) -> [u8; 8] {
     let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3);
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, step).to_le_bytes()
 }
