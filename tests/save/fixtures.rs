@@ -43,7 +43,7 @@ pub fn assert_written_as(name: &str, value: &impl Serialize) {
         (serde_json::to_string(value).unwrap(), fs::read_to_string(path(name, Format::Json)).unwrap());
     let is_format_1 = fixture.contains("\"format\":1");
     assert_eq!(if is_format_1 { as_format_1(&json) } else { json.clone() }, fixture);
-    if is_format_1 && (json.contains(TYPES) || json.contains(INSIDE)) {
+    if is_format_1 && (json.contains(TYPES) || json.contains(BLOCKS)) {
         return;
     }
     let bytes = Format::Postcard.write(value);
@@ -53,14 +53,14 @@ pub fn assert_written_as(name: &str, value: &impl Serialize) {
 
 /// Begins the Rust names of the types that a yield waits on.
 const TYPES: &str = "\",\"types\":[";
-/// Begins the kinds of the blocks around a yield.
-const INSIDE: &str = ",\"inside\":\"";
+/// Begins the kinds of the blocks around each yield.
+const BLOCKS: &str = ",\"blocks\":{";
 
 /// Changes the number of each text save in `json`, leaves out those two, and unescapes large integers.
 pub fn as_format_1(json: &str) -> String {
     let mut json = json.replace("\"format\":2", "\"format\":1").replace("event(())", "event(unit)");
-    while let Some((before, rest)) = json.split_once(INSIDE) {
-        json = format!("{before}{}", rest.split_once('"').unwrap().1);
+    while let Some((before, rest)) = json.split_once(BLOCKS) {
+        json = format!("{before}{}", rest.split_once("]}").unwrap().1);
     }
     while let Some((before, rest)) = json.split_once(TYPES) {
         json = format!("{before}\"{}", rest.split_once("\"]").unwrap().1);

@@ -62,6 +62,7 @@ fn each_bad_field_is_named() {
         ("/format", json!(3), NewerFormat, "format 3"),
         ("/format", json!("one"), Corrupt, "`format`"),
         ("/functions", json!({}), Corrupt, "outline is missing"),
+        ("/blocks/dive", json!([]), Corrupt, "does not fit its `blocks`"),
         ("/coroutines", json!(u64::MAX), Corrupt, "expected a list"),
         ("/coroutines/0/script", json!("swim"), Unregistered, "`swim`"),
         ("/coroutines/0/id", json!(16_000_000), Corrupt, "id 16000000v0 is repeated or out of range"),

@@ -32,6 +32,7 @@ impl Save {
         write(&mut record)?;
         let fingerprints = core::mem::take(&mut record.save.fingerprints);
         record.field(root::FUNCTIONS, &fingerprints.table)?;
+        record.optional(root::BLOCKS, Some(fingerprints.blocks()).filter(|blocks| !blocks.is_empty()))?;
         let record = record.finish();
         if text::fits(&record, MAX_DEPTH) { Ok(Self(Ok(record))) } else { Err(too_deep()) }
     }
@@ -46,8 +47,8 @@ impl Save {
         let mut record = Reader::new(&before_fingerprints, self.0.as_ref().map_err(Error::clone)?)?;
         let format = record.field(root::FORMAT)?;
         check_format(format)?;
-        let reading =
-            LoadContext { patches: Patches::new(record.field(root::FUNCTIONS)?, format), ..LoadContext::default() };
+        let (functions, blocks) = (record.field(root::FUNCTIONS)?, record.optional(root::BLOCKS)?.unwrap_or_default());
+        let reading = LoadContext { patches: Patches::new(functions, blocks, format)?, ..LoadContext::default() };
         record.save = &reading;
         if !record.has(subject) {
             return Err(Error::corrupt(format_args!("it is not the save of a {subject}")));

@@ -20,6 +20,8 @@ pub const VERSION: u64 = 2;
 pub mod root {
     pub const FORMAT: &str = "format";
     pub const FUNCTIONS: &str = "functions";
+    /// For each function that has a yield inside a block, the blocks around each of its yields. From format 2.
+    pub const BLOCKS: &str = "blocks";
     pub const COROUTINE: &str = "coroutine";
     pub const CALL: &str = "call";
     pub const TASK: &str = "task";
@@ -310,8 +312,8 @@ pub struct Yield {
     /// The Rust name of each type in `on`, unless all are the same as there.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub types: Vec<String>,
-    /// The kinds of the blocks around it, outermost first and separated by spaces. Format 1 does not tell.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    /// The kinds of the blocks around it, outermost first and separated by spaces. It is saved under `root::BLOCKS`.
+    #[serde(skip)]
     pub inside: String,
 }
 

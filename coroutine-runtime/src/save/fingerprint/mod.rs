@@ -65,6 +65,11 @@ impl Fingerprints {
         self.table.insert(name.clone(), now);
         Ok(unseen.insert(name).clone())
     }
+
+    pub(super) fn blocks(&self) -> BTreeMap<&str, Vec<&str>> {
+        let nested = self.table.iter().filter(|(_, function)| function.yields.iter().any(|it| !it.inside.is_empty()));
+        nested.map(|(name, function)| (&**name, function.yields.iter().map(|it| &*it.inside).collect())).collect()
+    }
 }
 
 /// The fingerprints in a save, each compared with the code once however many coroutines run it.
@@ -78,8 +83,18 @@ pub(super) struct Patches {
 }
 
 impl Patches {
-    pub(super) fn new(saved: BTreeMap<String, Fingerprint>, format: u64) -> Self {
-        Self { saved, format, compared: RefCell::default() }
+    pub(super) fn new(
+        mut saved: BTreeMap<String, Fingerprint>,
+        blocks: BTreeMap<String, Vec<String>>,
+        format: u64,
+    ) -> Result<Self, Error> {
+        for (name, blocks) in blocks {
+            let Some(function) = saved.get_mut(&name).filter(|function| function.yields.len() == blocks.len()) else {
+                return Err(Error::corrupt("its outline is missing, or does not fit its `blocks`").in_function(&name));
+            };
+            function.yields.iter_mut().zip(blocks).for_each(|(site, inside)| site.inside = inside);
+        }
+        Ok(Self { saved, format, compared: RefCell::default() })
     }
 
     pub(super) fn get(&self, name: &str, instance: Instance, now: fn() -> Outline) -> Result<Rc<Patch>, Error> {
