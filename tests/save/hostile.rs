@@ -201,6 +201,10 @@ fn mutated_saves_never_panic() {
         let mut places = Vec::new();
         pointers(&sound, String::new(), &mut places);
         let mut rng = fastrand::Rng::with_seed(seed);
+        // A changed local can rightly fail its script, as when it holds the script's own id.
+        let panics = std::rc::Rc::new(std::cell::Cell::new(0));
+        let seen = panics.clone();
+        sched.on_failure(move |failure| seen.set(seen.get() + u32::from(failure.is_panic())));
         for _ in 0..100 {
             let mut json = sound.clone();
             (0..rng.u8(1..4)).for_each(|_| mutate(&mut json, &mut rng, &places));
@@ -215,7 +219,7 @@ fn mutated_saves_never_panic() {
             loaded += 1;
             let mut stage = stage.clone();
             (0..5).for_each(|_| cast::frame(&sched, &mut stage));
-            assert_eq!(sched.inspect().coroutines.len(), sched.len());
+            assert_eq!((sched.inspect().coroutines.len(), panics.get()), (sched.len(), 0));
         }
     }
     assert!(loaded > refused / 10 && refused > loaded / 10, "{loaded} loaded, {refused} refused");
