@@ -38,15 +38,17 @@ pub fn read<T: DeserializeOwned>(name: &str, format: Format) -> T {
 ///
 /// Loading alone would miss a change to the hashes of a body, which looks like a harmless edit of every statement.
 #[track_caller]
-pub fn assert_written_as(name: &str, value: &impl Serialize) {
+pub fn assert_written_as<T: Serialize + DeserializeOwned>(name: &str, value: &T) {
     let (json, fixture) =
         (serde_json::to_string(value).unwrap(), fs::read_to_string(path(name, Format::Json)).unwrap());
     let is_format_1 = fixture.contains("\"format\":1");
     assert_eq!(if is_format_1 { as_format_1(&json) } else { json.clone() }, fixture);
-    if is_format_1 && (json.contains(TYPES) || json.contains(BLOCKS)) {
+    if is_format_1 && json.contains(TYPES) {
         return;
     }
-    let bytes = Format::Postcard.write(value);
+    let stripped =
+        (is_format_1 && json.contains(BLOCKS)).then(|| serde_json::from_str::<T>(&without_blocks(&json)).unwrap());
+    let bytes = Format::Postcard.write(stripped.as_ref().unwrap_or(value));
     let bytes = if is_format_1 { numbered_as_format_1(bytes) } else { bytes };
     assert_eq!(bytes, fs::read(path(name, Format::Postcard)).unwrap());
 }
@@ -56,12 +58,17 @@ const TYPES: &str = "\",\"types\":[";
 /// Begins the kinds of the blocks around each yield.
 const BLOCKS: &str = ",\"blocks\":{";
 
-/// Changes the number of each text save in `json`, leaves out those two, and unescapes large integers.
-pub fn as_format_1(json: &str) -> String {
-    let mut json = json.replace("\"format\":2", "\"format\":1").replace("event(())", "event(unit)");
+fn without_blocks(json: &str) -> String {
+    let mut json = json.to_owned();
     while let Some((before, rest)) = json.split_once(BLOCKS) {
         json = format!("{before}{}", rest.split_once("]}").unwrap().1);
     }
+    json
+}
+
+/// Changes the number of each text save in `json`, leaves out the Rust names and blocks, and unescapes large integers.
+pub fn as_format_1(json: &str) -> String {
+    let mut json = without_blocks(json).replace("\"format\":2", "\"format\":1").replace("event(())", "event(unit)");
     while let Some((before, rest)) = json.split_once(TYPES) {
         json = format!("{before}\"{}", rest.split_once("\"]").unwrap().1);
     }

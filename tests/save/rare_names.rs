@@ -260,7 +260,9 @@ fn an_unstarted_branch_skips_one_turn() {
             (Task::new(co::race((Wait::NextFrame, Wait::NextFrame))), Task::<_>::new(values().ids.0));
         race.load(&saves.0).unwrap();
         join.load(&saves.1).unwrap();
-        assert_written_as("unstarted", &(&race, &join));
+        let tasks = (race, join);
+        assert_written_as("unstarted", &tasks);
+        let (mut race, _) = tasks;
         assert_eq!([race.tick(DT, &mut ()), race.tick(DT, &mut ())], [None, Some(Winner::First(()))]);
     }
     assert_written_as("unstarted", &unstarted());

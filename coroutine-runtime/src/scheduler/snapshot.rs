@@ -166,9 +166,9 @@ impl<W, K: WorldKind<W>> Snapshot<W, K> {
     /// A hash for finding a desync: equal on any machine that has had the same inputs, whatever it has rolled back.
     ///
     /// It covers the clocks, the groups, and each coroutine's id, place in the order, status, count of mail, wait, and
-    /// the yield that it and each of its children is at. It does not cover arguments, locals, events, what mail holds, or
-    /// the ids to come. Hash your world beside it. A save and a load change it only if they drop mail that its script
-    /// can never receive. Another release of this library may change it.
+    /// the yield that it and each of its children is at. It does not cover arguments, locals, events, what mail holds,
+    /// or the ids to come. Hash your world beside it. A save and a load change it only if they drop mail that its
+    /// script can never receive. Another release of this library may change it.
     ///
     /// ```
     /// use coroutine_runtime::{Scheduler, Wait};

@@ -130,5 +130,6 @@ fn mutated_saves_never_panic() {
             }
         }
     }
-    assert!(loaded > crate::seeds().end, "{loaded}");
+    // More than 100 for the usual 30 seeds.
+    assert!(loaded * 30 > 100 * crate::seeds().end, "{loaded}");
 }
