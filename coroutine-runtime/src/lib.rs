@@ -51,6 +51,7 @@
 //! | recurse, or store a call | [`Call::boxed`], [`Call::erased`] |
 //! | rewind, save or inspect | [`Scheduler::snapshot`], [`save`], [`Scheduler::inspect`] |
 //! | structure a game | [`fsm`] |
+//! | write a plugin for an engine | [`engine`] |
 //!
 //! # Features
 //!
@@ -77,6 +78,8 @@ pub mod __private;
 #[cfg(feature = "alloc")]
 mod any_task;
 mod call;
+#[cfg(feature = "alloc")]
+pub mod engine;
 #[cfg(feature = "fsm")]
 pub mod fsm;
 mod generated;

@@ -16,7 +16,9 @@ const WIRE: &str = "save/wire.rs";
 fn format_names(items: &[Item]) -> Vec<String> {
     let names_in = |item: &Item| match item {
         Item::Mod(module) => format_names(&module.content.as_ref().unwrap().1),
-        Item::Struct(record) => record.fields.iter().map(|field| field.ident.as_ref().unwrap().to_string()).collect(),
+        Item::Struct(record) => {
+            record.fields.iter().filter_map(|field| Some(field.ident.as_ref()?.to_string())).collect()
+        }
         Item::Enum(choice) => choice.variants.iter().map(|variant| variant.ident.to_string()).collect(),
         Item::Const(constant) => match &*constant.expr {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => vec![text.value()],

@@ -40,6 +40,10 @@ fn the_scheduler_does_what_a_list_scan_does() {
         let real = play(Rc::new(Real::new(order)), Stage::new(seed), FRAMES);
         let naive = play(Rc::new(Naive::new(order)), Stage::new(seed), FRAMES);
         assert_same_trace(&real.trace, &naive.trace, &format!("seed {seed}, {order:?}"));
+        if seed.is_multiple_of(3) {
+            let hooked = play(Rc::new(Real::new(order).with_hook()), Stage::new(seed), FRAMES);
+            assert_same_trace(&hooked.trace, &naive.trace, &format!("seed {seed}, {order:?}, with a hook"));
+        }
         if seed < 200 {
             seen.extend(real.trace);
         }

@@ -139,6 +139,15 @@ impl Real {
         real
     }
 
+    /// With a hook around its resumes, every turn takes another path.
+    pub fn with_hook(self) -> Self {
+        self.sched.around_resume(|_, cast, resume| {
+            resume(cast);
+            0
+        });
+        self
+    }
+
     fn make_group(&self, index: usize) {
         let parent = PARENTS[index].map(|parent| self.group(parent));
         self.groups.borrow_mut()[index] =

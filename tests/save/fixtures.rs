@@ -280,6 +280,7 @@ fn write_missing_fixtures() {
     crate::borrows::write_missing_fixtures();
     crate::actors::write_missing_fixtures();
     crate::any_task::write_missing_fixtures();
+    crate::references::write_missing_fixtures();
     crate::text::write_missing_fixtures();
     #[cfg(feature = "fsm")]
     crate::machines::write_missing_fixtures();

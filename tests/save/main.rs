@@ -14,6 +14,7 @@ mod loops;
 mod machines;
 mod patches;
 mod rare_names;
+mod references;
 mod replay;
 mod scheduler;
 mod script_arguments;

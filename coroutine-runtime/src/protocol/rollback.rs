@@ -34,8 +34,8 @@ pub(crate) fn require_copyable<T: Rollback>() -> Option<()> {
 
 /// Implements [`Rollback`] for a type that is always `Clone + Send + Sync`.
 macro_rules! rollback_by_clone {
-    ($type:ty $(, $param:ident)*) => {
-        impl<$($param),*> $crate::protocol::Rollback for $type {
+    ($type:ty $(, $param:ident $(: $bound:path)?)*) => {
+        impl<$($param $(: $bound)?),*> $crate::protocol::Rollback for $type {
             type Copy = Self;
             const BLOCKED_BY: Option<&'static str> = None;
 

@@ -8,7 +8,7 @@
 //!                  halted ── clean_up: `finally` calls run, with the world
 //! ```
 
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use core::task::Poll;
 
 use super::{Context, Inspector};
@@ -82,13 +82,26 @@ pub trait Suspended {
 
 impl Suspended for core::convert::Infallible {}
 
+/// What a wait for an event listens to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct EventKind {
+    pub(crate) type_id: TypeId,
+    /// Tells the topics of one type apart. It is zero for a plain event.
+    pub(crate) key: u64,
+}
+
+/// Makes a world, which is passed with its type hidden, publish on the topics of one type.
+pub type Connect = fn(&mut dyn Any);
+
 /// Something to do to the waits inside a pending value. Each wait ignores an operation that is not meant for it.
 #[derive(Clone, Copy)]
 pub enum WaitOp<'a> {
     /// Move every deadline, for a pause or a continue.
     Shift(&'a Shift),
-    /// Report each wait for an event: the event's type, and the number of the first event that the wait may receive.
-    ListEvents(&'a dyn Fn(TypeId, u64)),
+    /// Report each wait for an event: the event's kind, and the number of the first event that the wait may receive.
+    ListEvents(&'a dyn Fn(EventKind, u64)),
+    /// Report the type of each topic that is waited on.
+    ListTopics(&'a dyn Fn(TypeId, Connect)),
     /// Lend the ticket of each wait on an id.
     ListJoins(&'a dyn Fn(&mut u32)),
     /// Report the type of each wait for mail.

@@ -8,6 +8,7 @@ use core::cell::{Cell, RefCell};
 
 use super::fingerprint::{Fingerprints, Patches};
 use super::value::Value;
+use crate::protocol::EventKind;
 use crate::scheduler::channels::Channels;
 use crate::scheduler::{CoroutineId, Outcome};
 
@@ -43,7 +44,7 @@ pub(super) struct LoadedWaits {
     pub(super) saved_events: Vec<Value>,
     /// Indexed by the ticket that each will have.
     pub(super) joins: Vec<(CoroutineId, Option<Outcome>)>,
-    pub(super) listeners: Vec<TypeId>,
+    pub(super) listeners: Vec<EventKind>,
     pub(super) receivers: Vec<TypeId>,
     pub(super) events: BTreeMap<TypeId, FillChannel>,
 }

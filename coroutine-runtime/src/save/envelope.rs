@@ -21,9 +21,17 @@ use crate::scheduler::checksum::Checksum;
 /// Deserializing one checks little, since formats such as postcard drop the text of an error. Loading it checks
 /// everything, and gives an [`Error`] that names the cause.
 #[derive(Clone, Debug)]
-pub struct Save(Result<Value, Error>);
+pub struct Save {
+    pub(super) root: Result<Value, Error>,
+    /// It is the result of [`map_references`](Self::map_references), so its ids are those of the world that loads it.
+    pub(super) is_mapped: bool,
+}
 
 impl Save {
+    fn new(root: Result<Value, Error>) -> Self {
+        Self { root, is_mapped: false }
+    }
+
     /// Makes a save, whose content `write` adds to the outermost record.
     pub(super) fn write(write: impl FnOnce(&mut Writer<'_>) -> Result<(), Error>) -> Result<Self, Error> {
         let mut writing = SaveContext::default();
@@ -34,7 +42,7 @@ impl Save {
         record.field(root::FUNCTIONS, &fingerprints.table)?;
         record.optional(root::BLOCKS, Some(fingerprints.blocks()).filter(|blocks| !blocks.is_empty()))?;
         let record = record.finish();
-        if text::fits(&record, MAX_DEPTH) { Ok(Self(Ok(record))) } else { Err(too_deep()) }
+        if text::fits(&record, MAX_DEPTH) { Ok(Self::new(Ok(record))) } else { Err(too_deep()) }
     }
 
     /// Reads a save that must have the field `subject`.
@@ -44,7 +52,7 @@ impl Save {
         read: impl FnOnce(&mut Reader<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let before_fingerprints = LoadContext::default();
-        let mut record = Reader::new(&before_fingerprints, self.0.as_ref().map_err(Error::clone)?)?;
+        let mut record = Reader::new(&before_fingerprints, self.root.as_ref().map_err(Error::clone)?)?;
         let format = record.field(root::FORMAT)?;
         check_format(format)?;
         let (functions, blocks) = (record.field(root::FUNCTIONS)?, record.optional(root::BLOCKS)?.unwrap_or_default());
@@ -59,7 +67,7 @@ impl Save {
 
     /// The same in any format, and after a tool has sorted the keys.
     pub(super) fn checksum(&self) -> u64 {
-        self.0.as_ref().map_or(0, |root| add_value(Checksum::NEW, root).finish())
+        self.root.as_ref().map_or(0, |root| add_value(Checksum::NEW, root).finish())
     }
 }
 
@@ -69,6 +77,7 @@ fn add_value(sum: Checksum, value: &Value) -> Checksum {
         Value::Some(inner) => add_value(sum.add(1), inner),
         Value::Bool(value) => sum.add(2).add((*value).into()),
         Value::Unsigned(number) => sum.add(3).add(*number),
+        Value::Reference(id) => sum.add(9).add(*id),
         Value::Negative(number) => sum.add(4).add(number.cast_unsigned()),
         // Text does not keep the bits of a NaN.
         Value::Float(number) => sum.add(5).add(if number.is_nan() { u64::MAX } else { number.to_bits() }),
@@ -83,7 +92,7 @@ fn add_value(sum: Checksum, value: &Value) -> Checksum {
 
 impl Serialize for Save {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let root = self.0.as_ref().map_err(ser::Error::custom)?;
+        let root = self.root.as_ref().map_err(ser::Error::custom)?;
         if out.is_human_readable() {
             text::encode(root).serialize(out)
         } else {
@@ -114,11 +123,11 @@ impl<'de> Visitor<'de> for EitherForm {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, input: A) -> Result<Save, A::Error> {
-        Parser::TOP.visit_map(input).map(|root| Save(text::decode(root)))
+        Parser::TOP.visit_map(input).map(|root| Save::new(text::decode(root)))
     }
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Save, E> {
-        Ok(Save(binary::decode(bytes)))
+        Ok(Save::new(binary::decode(bytes)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<Save, A::Error> {

@@ -40,6 +40,9 @@ pub enum ErrorKind {
     NotClone,
     /// The state machines that were passed to the load are not those that the save holds.
     WrongMachines,
+    /// The save is from elsewhere, its coroutines have [owners](crate::Scheduler::new_owned_group), and it has not been
+    /// [mapped](super::Save::map_references).
+    Unmapped,
 }
 
 impl Error {
@@ -97,6 +100,7 @@ impl Display for Error {
             ErrorKind::Busy => "the scheduler is busy",
             ErrorKind::Dropped => "the scheduler has been dropped",
             ErrorKind::WrongTag => "the save is from another scheduler",
+            ErrorKind::Unmapped => "the save has ids from another world",
             ErrorKind::NotClone => "the scheduler requires `clone`",
             ErrorKind::WrongMachines => "the save holds other state machines",
         })?;

@@ -39,7 +39,7 @@ impl<'de> Deserialize<'de> for Key {
 
 /// Whether a format with this type of error is one of this crate's. serde has no way to ask, and the type need not have
 /// a `TypeId`.
-fn is_ours<E>() -> bool {
+pub(super) fn is_ours<E>() -> bool {
     type_name::<E>().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::"))
 }
 

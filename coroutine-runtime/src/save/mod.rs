@@ -33,6 +33,7 @@
 //   value                         a tree that holds any serde value, in its text and binary forms
 //   type_name, type_list          the names of the user's types
 //   record, context, envelope     records of named fields, and a whole `Save`
+//   references                    the ids of an engine's objects in one
 //   function, codec, frame, loops, fingerprint, waits, combinators  what can be yielded
 //   task, any_task, standalone, scheduler, blueprint, machines      what a user saves
 //   data_script                   the bound for a script that is an argument
@@ -59,6 +60,7 @@ pub(crate) mod loops;
 #[cfg(all(feature = "fsm", target_has_atomic = "ptr"))]
 mod machines;
 mod record;
+mod references;
 mod scheduler;
 mod standalone;
 mod task;
@@ -75,3 +77,5 @@ pub use data_script::DataScript;
 pub use envelope::Save;
 pub use error::{Error, ErrorKind};
 pub use scheduler::{Outdated, Recovery, Registry, SavedScript, ScriptFn};
+#[cfg(feature = "std")]
+pub use value::reference_types::mark_references;

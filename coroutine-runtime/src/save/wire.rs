@@ -152,6 +152,7 @@ pub mod wait {
     pub const CONDITION: &str = "condition";
     pub const JOIN: &str = "join";
     pub const OUTCOME: &str = "outcome";
+    pub const TOPIC: &str = "topic";
     pub const EVENT_FROM: &str = "event_from";
     /// An index into the root's `events`.
     pub const PENDING: &str = "pending";
@@ -174,6 +175,7 @@ pub mod key {
     pub const WAIT: &str = "wait";
     pub const JOIN: &str = "join";
     pub const EVENT: &str = "event";
+    pub const TOPIC: &str = "topic";
     pub const RECEIVE: &str = "receive";
     pub const WAIT_FOR: &str = "wait_for";
     /// `wait_while` too.
@@ -207,7 +209,8 @@ pub mod key {
         let (mut renamed, mut count) = (String::new(), 0);
         for piece in key.split_inclusive(['(', ')']) {
             let word = renamed.strip_suffix('(').and_then(|before| before.rsplit(['(', '[', ' ']).next());
-            match piece.strip_suffix(')').filter(|_| matches!(word, Some(EVENT | RECEIVE | WAIT_FOR | CUSTOM))) {
+            match piece.strip_suffix(')').filter(|_| matches!(word, Some(EVENT | TOPIC | RECEIVE | WAIT_FOR | CUSTOM)))
+            {
                 Some(name) => {
                     renamed.extend([&*rename(count, name), ")"]);
                     count += 1;
@@ -256,6 +259,7 @@ pub mod escape {
     pub const FLOAT: &str = "$float";
     pub const MAP: &str = "$map";
     pub const INTEGER: &str = "$int";
+    pub const REFERENCE: &str = "$ref";
     /// Holds an index into [`PARTS`].
     pub const PART: &str = "$part";
     /// A field of the outermost record, which lists what lay too deep.
@@ -279,6 +283,7 @@ pub mod binary {
     pub const SHARED_TEXT: u8 = 8;
     pub const LIST: u8 = 9;
     pub const MAP: u8 = 10;
+    pub const REFERENCE: u8 = 11;
 }
 
 /// How the hashes in [`Function::code`] are written.
@@ -351,6 +356,11 @@ pub struct Shrunk {
     pub worn: Vec<Id>,
 }
 
+/// The id of something outside the save.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "$ref")]
+pub struct Reference(pub u64);
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
@@ -358,6 +368,8 @@ pub struct Group {
     pub paused: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Id>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Reference>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub holds: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,7 +1,7 @@
 //! The settings that a scheduler is made with.
 
 use alloc::rc::Rc;
-use core::cell::{Cell, RefCell};
+use core::cell::{Cell, OnceCell, RefCell};
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -130,6 +130,7 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
             shared,
             pools: RefCell::new(Pools::new()),
             failures: Failures::default(),
+            hook: OnceCell::new(),
             holders: Holders::new(),
             require_clone: self.require_clone,
             mailbox_limit: Cell::new(self.mailbox_limit),

@@ -71,6 +71,9 @@ impl Claim<Group> {
 /// What a scheduler knows of the holders outside it. A restore leaves this as it is, since it leaves them too.
 pub(super) struct Holders {
     pub(super) epoch: Cell<Epoch>,
+    /// Its first epoch, which no other scheduler has.
+    pub(super) identity: Epoch,
+    pub(super) replacements: Cell<u64>,
     /// For each group that was given a guard after a restore or a load, the epoch of the latest.
     pub(super) guards: RefCell<BTreeMap<Claim<Group>, Epoch>>,
     #[cfg(feature = "serde")]
@@ -79,8 +82,11 @@ pub(super) struct Holders {
 
 impl Holders {
     pub(super) fn new() -> Self {
+        let identity = Epoch::next();
         Self {
-            epoch: Cell::new(Epoch::next()),
+            epoch: Cell::new(identity),
+            identity,
+            replacements: Cell::new(0),
             guards: RefCell::default(),
             #[cfg(feature = "serde")]
             saves: RefCell::default(),
@@ -89,6 +95,7 @@ impl Holders {
 
     pub(super) fn begin_epoch(&self) {
         self.epoch.set(Epoch::next());
+        self.replacements.update(|count| count + 1);
     }
 }
 

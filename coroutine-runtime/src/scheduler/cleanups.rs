@@ -145,12 +145,18 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             self.core.starts.set(starts);
             self.table_mut().set_innermost(outer);
         });
-        if self.halt(ended) {
+        let mut work = |world: &mut K::World<'_>| {
             self.retry(ended, |pool| {
                 let mut cx = Context::new(&now, Some(self)).limited_to(self.core.max_instant_yields.get());
                 pool.clean_up(ended.cell, world, &mut cx);
                 cx.fault.map_or(Ok(false), |reason| Err(Cause::broke_rule(reason)))
             });
+        };
+        if self.halt(ended) {
+            match self.hook() {
+                Some(hook) => hook.clean_up(self, ended, world, &mut work),
+                None => work(world),
+            }
         }
         self.release(ended);
     }

@@ -45,6 +45,8 @@ pub enum Error {
     NanSeconds,
     /// Coroutines were starting and fast-forwarding each other 64 deep.
     TooDeep,
+    /// The snapshot is another scheduler's, and its coroutines have [owners](super::Scheduler::new_owned_group).
+    Unmapped,
 }
 
 impl fmt::Display for Error {
@@ -72,6 +74,10 @@ impl fmt::Display for Error {
                 write!(f, "coroutine {id} is executing: fast-forward it from another, or between ticks")
             }
             Self::NanSeconds => f.write_str("the time to fast-forward is NaN: pass a number of seconds, or infinity"),
+            Self::Unmapped => f.write_str(
+                "the snapshot is from another scheduler, and its coroutines belong to objects whose ids may differ \
+                 here: restore it with a map of those ids",
+            ),
             Self::TooDeep => {
                 f.write_str("coroutines are starting or fast-forwarding each other 64 deep: yield before the next call")
             }

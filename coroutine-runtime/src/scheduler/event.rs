@@ -7,10 +7,13 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
 
+use super::channels::Emitted;
 use super::{Scheduler, Shared};
 use crate::combinators::chain::chainable;
 use crate::protocol::rollback::rollback_by_clone;
-use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, WorldKind, Yieldable};
+use crate::protocol::{
+    Context, EventKind, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, WorldKind, Yieldable,
+};
 use crate::time::AlarmSet;
 
 /// Sleeps, at no cost a frame, until an event of type `E` is [emitted](Scheduler::emit), and evaluates to it.
@@ -34,8 +37,18 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// an `E`, and straight away waits for one again, carries on from where it was. So a loop misses none, however
     /// many a frame has, even if the wait is in a `race` or a `timeout`.
     pub fn emit<E: Clone + Send + Sync + 'static>(&self, event: E) {
+        self.emit_with_key(0, event);
+    }
+
+    pub(super) fn emit_with_key<E: Clone + Send + Sync + 'static>(&self, key: u64, event: E) {
         let number = self.table_mut().number_event();
-        self.core.shared.channels.push(number, event);
+        self.core.shared.channels.push(Emitted { number, key, event });
+    }
+}
+
+impl EventKind {
+    pub(crate) fn of<E: 'static>(key: u64) -> Self {
+        Self { type_id: TypeId::of::<E>(), key }
     }
 }
 
@@ -70,7 +83,7 @@ impl<E> ShowsLocals for NextEvent<E> {}
 impl<E: 'static> Suspended for NextEvent<E> {
     fn visit_waits(&mut self, op: WaitOp<'_>) {
         if let (WaitOp::ListEvents(report), Some(since)) = (op, self.since) {
-            report(TypeId::of::<E>(), since);
+            report(EventKind::of::<E>(0), since);
         }
     }
 
@@ -85,24 +98,31 @@ impl<W, E: Clone + Send + Sync + 'static> Resume<W> for NextEvent<E> {
     type Output = E;
 
     fn resume(&mut self, _: &mut W, cx: &mut Context<'_>) -> Poll<E> {
+        self.poll(0, cx)
+    }
+}
+
+impl<E: Clone + 'static> NextEvent<E> {
+    /// Takes the next event that has `key`, or suspends until there is one.
+    pub(super) fn poll(&mut self, key: u64, cx: &mut Context<'_>) -> Poll<E> {
         cx.suspend_until(AlarmSet::NEVER);
         let Some(shared) = Shared::of(cx) else {
             cx.fail("it waited for an event, which needs a scheduler to run it");
             return Poll::Pending;
         };
-        let (mut table, event_type) = (shared.table.write(), TypeId::of::<E>());
+        let (mut table, kind) = (shared.table.write(), EventKind::of::<E>(key));
         let Some(owner) = table.executing() else { return Poll::Pending };
-        let since = *self.since.get_or_insert_with(|| table.first_audible_event(owner, event_type));
+        let since = *self.since.get_or_insert_with(|| table.first_audible_event(owner, kind));
         let horizon = shared.forward_horizon.get();
         if horizon.map_or_else(|| table.may_hear_events(owner), |_| !table.is_held_up(owner))
             && let Some(channel) = shared.channels.find::<E>()
-            && let Some((number, event)) = channel.audible_from(since, horizon).as_deref()
+            && let Some(Emitted { number, event, .. }) = channel.audible_from(key, since, horizon).as_deref()
         {
-            table.update_bookmarks(|marks, owner| marks.set(owner, cx.depth, event_type, number.saturating_add(1)));
+            table.update_bookmarks(|marks, owner| marks.set(owner, cx.depth, kind, number.saturating_add(1)));
             drop(table);
             return Poll::Ready(event.clone());
         }
-        cx.listens |= table.listen(owner, event_type);
+        cx.listens |= table.listen(owner, kind);
         Poll::Pending
     }
 }

@@ -126,6 +126,18 @@ impl Failure {
             Payload::None => None,
         }
     }
+
+    /// Takes out the error that it returned, if that is a `T`. Otherwise it gives the failure back.
+    pub fn into_error<T: Any>(mut self) -> Result<T, Self> {
+        self.cause.0.payload = match self.cause.0.payload {
+            Payload::Error(error) => match error.downcast() {
+                Ok(error) => return Ok(*error),
+                Err(other) => Payload::Error(other),
+            },
+            other => other,
+        };
+        Err(self)
+    }
 }
 
 impl fmt::Display for Failure {

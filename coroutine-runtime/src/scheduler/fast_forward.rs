@@ -174,7 +174,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         let _nesting = Nesting::new(&self.core.starts);
         let pools = self.pools();
         let (pool, mut driver) = (pools.get(run.pool), self.driver(now));
-        let resume = || driver.on_clocks(now, &lead, |driver| pool.resume(run.cell, world, driver));
+        let resume = || {
+            self.resume_hooked(run.slot, world, &mut driver, &|world, driver| {
+                driver.on_clocks(now, &lead, |driver| pool.resume(run.cell, world, driver))
+            })
+        };
         let exit = self.catch_resume(Some(run.slot), resume).unwrap_or_else(|cause| driver.failed(cause));
         let mut table = self.table_mut();
         table.set_innermost(outer);

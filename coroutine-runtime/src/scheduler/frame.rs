@@ -130,7 +130,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 .iter()
                 .for_each(|turn| _ = core::hint::black_box(pools.get(turn.pool()).is_borrowed(turn.address().cell())))
         };
-        let turns = table.begin_pass(pass, &channels.published_types(), &prefetch);
+        let turns = table.begin_pass(pass, &channels.published_kinds(), &prefetch);
         drop(table);
         let _drop_events = has_events.then(|| OnExit(|| channels.drop_published(&self.core.failures)));
         self.run_turns(turns, world);

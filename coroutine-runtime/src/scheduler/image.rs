@@ -28,6 +28,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.require_clone
     }
 
+    pub(crate) fn has_hook(&self) -> bool {
+        self.hook().is_some()
+    }
+
     pub(crate) fn slot_of(&self, id: CoroutineId) -> u32 {
         self.table().find(id).expect("it has been exported")
     }

@@ -4,6 +4,7 @@
 //! CoroutineMgr, Handle     forward to a Scheduler
 //! control, group, frame    its calls: start and stop, groups, passes
 //! mail, fast_forward       more of its calls
+//! topic, owners, hook      what an engine's plugin needs
 //! claim, guard, machines   who holds an id, and whether it is still theirs
 //! snapshot, image, shrink  copy it, turn it into plain data for a save, or rebuild it smaller
 //! turns, run, cleanups     resume a coroutine, and deal with what comes of that
@@ -28,6 +29,7 @@ mod frame;
 mod group;
 mod guard;
 mod handle;
+pub(crate) mod hook;
 mod host;
 pub(crate) mod id;
 #[cfg(feature = "serde")]
@@ -42,17 +44,20 @@ pub(crate) mod mailboxes;
 mod manager;
 #[cfg(feature = "serde")]
 mod own_saves;
+mod owners;
 pub(crate) mod pool;
 mod run;
 pub(crate) mod script;
 mod shrink;
 pub(crate) mod snapshot;
 mod table;
+pub(crate) mod topic;
 mod turns;
 
+use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::cell::{Cell, Ref, RefCell, RefMut};
+use core::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use core::fmt;
 use core::num::NonZeroU32;
 
@@ -82,6 +87,7 @@ use self::channels::Channels;
 use self::claim::Holders;
 use self::cleanups::CleanupProgress;
 use self::failure::Failures;
+use self::hook::Hook;
 use self::mailboxes::Mailboxes;
 use self::pool::Pools;
 use self::table::{SharedTable, Table};
@@ -122,6 +128,7 @@ struct Core<W: 'static, K: WorldKind<W>> {
     /// Only a shrink borrows it for writing.
     pools: RefCell<Pools<W, K>>,
     failures: Failures,
+    hook: OnceCell<Box<dyn Hook<W, K>>>,
     holders: Holders,
     require_clone: bool,
     mailbox_limit: Cell<usize>,

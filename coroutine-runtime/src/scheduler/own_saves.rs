@@ -29,6 +29,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         saves.push_front(OwnSave { checksum, epoch, births: self.table().births(epoch) });
     }
 
+    /// Whether a save with this checksum is one of those.
+    pub(crate) fn wrote_save(&self, checksum: u64) -> bool {
+        self.core.holders.saves.borrow().0.iter().any(|save| save.checksum == checksum)
+    }
+
     /// Gives what has just been loaded the births that it had, if this scheduler wrote the save. Tells whether it did.
     pub(crate) fn recognise_save(&self, checksum: u64) -> bool {
         let saves = self.core.holders.saves.borrow();

@@ -83,21 +83,23 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
         step: &Step<'_, W, K>,
     ) {
-        if run.has_own_clock {
-            self.resume_on_own_clocks(table, run.slot, world);
+        if run.has_own_clock || self.hook().is_some() {
+            self.resume_indirectly(table, run.slot, world);
         } else {
             self.resume_by(table, run, world, step);
         }
     }
 
-    /// Apart from the common case, whose driver can then stay in registers.
+    /// For a run with its own clocks or a hook. Apart from the common case, whose driver can then stay in registers.
     #[cold]
     #[inline(never)]
-    fn resume_on_own_clocks(&self, table: RefMut<'_, Table>, slot: u32, world: &mut K::World<'_>) {
+    fn resume_indirectly(&self, table: RefMut<'_, Table>, slot: u32, world: &mut K::World<'_>) {
         let run = table.run_of(slot).expect("it has a run");
         let pools = self.pools();
-        let pool = pools.get(run.pool);
-        self.resume_by(table, run, world, &|world, driver| pool.resume_elsewhere(Address(run.cell), world, driver));
+        let (pool, address) = (pools.get(run.pool), run.cell | if run.has_own_clock { Address::OWN_CLOCK } else { 0 });
+        self.resume_by(table, run, world, &|world, driver| {
+            self.resume_hooked(slot, world, driver, &|world, driver| pool.resume(address, world, driver))
+        });
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::channels::ChannelCopy;
+use super::claim::Epoch;
 use super::mailboxes::QueuesCopy;
 use super::pool::PoolCopy;
 use super::table::Table;
@@ -44,6 +45,8 @@ pub(crate) type SharedCopy<T> = alloc::sync::Arc<T>;
 pub(crate) type SharedCopy<T> = Box<T>;
 
 struct Contents<W, K: WorldKind<W>> {
+    /// The identity of the scheduler that it was taken from.
+    source: Epoch,
     table: Table,
     pools: Vec<PoolCopy<W, K>>,
     channels: Vec<Option<Box<dyn ChannelCopy>>>,
@@ -83,6 +86,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             core.shared.mailboxes.capture(&mut snapshot.mailboxes);
             // Last, so that a `clone` which panics leaves a snapshot with no coroutines and not a torn one.
             snapshot.table.clone_from(&self.table());
+            snapshot.source = core.holders.identity;
             Ok(())
         })
     }
@@ -94,12 +98,24 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     ///
     /// # Errors
     ///
-    /// If the tags differ, or if this is called from inside a coroutine.
+    /// If the tags differ, if this is called from inside a coroutine, or if the snapshot is another scheduler's and
+    /// its coroutines have [owners](Self::new_owned_group).
     ///
     /// # Panics
     ///
     /// If the `Clone` of a kept value panics. The scheduler is then empty, and can be used or restored again.
     pub fn restore(&self, snapshot: &Snapshot<W, K>) -> Result<(), Error> {
+        if snapshot.0.source == self.core.holders.identity {
+            self.restore_and(snapshot, &|_| {})
+        } else if snapshot.table().owners_in_use().next().is_none() {
+            self.restore_and(snapshot, &|table| table.owners_mut().for_each(|owner| *owner = None))
+        } else {
+            Err(Error::Unmapped)
+        }
+    }
+
+    /// `adjust` is lent the table once that is restored.
+    pub(super) fn restore_and(&self, snapshot: &Snapshot<W, K>, adjust: &dyn Fn(&mut Table)) -> Result<(), Error> {
         let (snapshot, tag) = (&*snapshot.0, self.table().tag());
         if snapshot.table.tag() != tag {
             return Err(Error::WrongTag { snapshot: snapshot.table.tag(), scheduler: tag });
@@ -121,6 +137,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             core::mem::forget(undo);
             let mut table = self.table_mut();
             table.clone_from(&snapshot.table);
+            adjust(&mut table);
             if renumbered {
                 table.renumber_pools(&Vec::from_iter(snapshot.pools.iter().map(|copy| copy.index_in(pools))));
             }
@@ -187,6 +204,10 @@ impl<W, K: WorldKind<W>> Snapshot<W, K> {
         table.checksum(pools.len(), |pool, cell| positions[usize::from(pool)].of(cell)).finish()
     }
 
+    pub(super) fn table(&self) -> &Table {
+        &self.0.table
+    }
+
     /// Its contents, emptied. It gets new ones if a clone shares them.
     fn cleared(&mut self) -> &mut Contents<W, K> {
         #[cfg(target_has_atomic = "ptr")]
@@ -216,7 +237,13 @@ impl<W, K: WorldKind<W>> Clone for Snapshot<W, K> {
 impl<W, K: WorldKind<W>> Default for Snapshot<W, K> {
     fn default() -> Self {
         let table = Table::new(0, Order::default(), Clock::new());
-        Self(SharedCopy::new(Contents { table, pools: Vec::new(), channels: Vec::new(), mailboxes: Vec::new() }))
+        Self(SharedCopy::new(Contents {
+            source: Epoch::NEVER,
+            table,
+            pools: Vec::new(),
+            channels: Vec::new(),
+            mailboxes: Vec::new(),
+        }))
     }
 }
 

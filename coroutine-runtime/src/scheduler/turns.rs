@@ -79,6 +79,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         world: &mut K::World<'_>,
         driver: &mut Driver<'_>,
     ) -> Result<(), Exit> {
+        if let Some(hook) = self.hook() {
+            return hook.take_turns(self, turns, world, driver);
+        }
         let pools = &*self.pools();
         while let Some(pool) = turns.first().map(Turn::pool) {
             let (len, core) = (turns.len(), &*self.core);

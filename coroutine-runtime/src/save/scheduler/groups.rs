@@ -20,6 +20,7 @@ pub(super) fn to_wire(group: &GroupImage) -> wire::Group {
         id: group.id.0.0,
         paused: group.paused,
         parent: group.parent.map(|parent| parent.0.0),
+        owner: group.owner.map(wire::Reference),
         holds: Some(group.holds).filter(|&holds| holds > 0),
         scale: Some(group.scale).filter(|&scale| scale != 1.0),
         clock: group.clock.map(clock),
@@ -42,6 +43,7 @@ pub(super) fn from_wire(saved: wire::Group) -> GroupImage {
     GroupImage {
         id: Group(Key(saved.id)),
         parent: saved.parent.map(|parent| Group(Key(parent))),
+        owner: saved.owner.map(|owner| owner.0),
         paused: saved.paused,
         holds: saved.holds.unwrap_or(0),
         scale: saved.scale.unwrap_or(1.0),
@@ -61,11 +63,14 @@ pub(super) fn check(groups: &[GroupImage], now: &Time) -> Result<BTreeSet<Group>
             && (0.0..=GroupClock::MAX_RATE).contains(&clock.old_rate)
     };
     let mut earlier = BTreeSet::new();
-    for GroupImage { id, parent, scale, clock, .. } in groups {
+    for GroupImage { id, parent, owner, scale, clock, .. } in groups {
         let corrupt = |detail: &str| Err(Error::corrupt(format_args!("the group {:?} {detail}", id.0)));
         // This also rules out a cycle.
         if parent.is_some_and(|parent| !earlier.contains(&parent)) {
             return corrupt("has a parent that is not listed before it");
+        }
+        if parent.is_some() && owner.is_some() {
+            return corrupt("has both a parent and an owner");
         }
         if Clock::check_scale(*scale).is_err() {
             return corrupt("has a scale that is negative or not finite");

@@ -21,6 +21,8 @@ use crate::scheduler::image::{CoroutineImage, Header, Importer, Location, MAX_ST
 use crate::scheduler::{Group, Outcome, Scheduler};
 use crate::time::Alarm;
 
+const UNMAPPED: &str = "its coroutines belong to objects whose ids may differ here; load it with a map of those ids";
+
 /// A save of a scheduler, read and not yet checked.
 struct LoadedScheduler<'r, W, K: WorldKind<W>> {
     header: Header,
@@ -57,8 +59,9 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// # Errors
     ///
     /// If the save is corrupt, newer, outdated or from a scheduler with another tag, if it holds a script that is
-    /// not in `registry` or that [`require_clone`](crate::SchedulerBuilder::require_clone) refuses, or if this is
-    /// called from inside a coroutine. The scheduler is then as it was.
+    /// not in `registry` or that [`require_clone`](crate::SchedulerBuilder::require_clone) refuses, if its
+    /// [owners](Self::new_owned_group) have to be mapped, or if this is called from inside a coroutine. The scheduler
+    /// is then as it was.
     pub fn load(&self, save: &Save, registry: &Registry<W, K>) -> Result<(), Error> {
         self.load_with(save, registry, |_| Recovery::Fail).map(drop)
     }
@@ -99,11 +102,18 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             let groups = check(&loaded.header, &loaded.coroutines, &loaded.waits)?;
             Ok((loaded, read_more(record, &groups)?))
         })?;
-        let LoadedScheduler { header, types, mut coroutines, waits, .. } = loaded;
+        let LoadedScheduler { mut header, types, mut coroutines, waits, .. } = loaded;
         let (saved, own) = (header.tag, self.exported().tag());
         if saved != own {
             let detail = format!("its ids have the tag {saved}, and this scheduler's have the tag {own}");
             return Err(Error::new(ErrorKind::WrongTag, detail));
+        }
+        let checksum = save.checksum();
+        if !save.is_mapped && header.groups.iter().any(|group| group.owner.is_some()) && !self.wrote_save(checksum) {
+            if !save.owners()?.is_empty() {
+                return Err(Error::new(ErrorKind::Unmapped, UNMAPPED));
+            }
+            header.groups.iter_mut().for_each(|group| group.owner = None);
         }
         let recovered = coroutines.iter_mut().filter_map(|coroutine| coroutine.recover(&mut choose).transpose());
         let recovered = recovered.collect::<Result<_, _>>()?;
@@ -117,7 +127,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             self.fill(importer, coroutines, waits);
         })
         .map_err(|_| busy())?;
-        if !self.recognise_save(save.checksum()) {
+        if !self.recognise_save(checksum) {
             #[cfg(feature = "fsm")]
             for (index, group) in groups.into_iter().enumerate() {
                 let tenant = loaded.tenants.as_ref().map(|tenants| tenants[index].as_deref());
@@ -136,6 +146,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                 call: coroutine.call.take().map(|insert| insert(pools)),
                 cell: coroutine.run.take().map(|insert| insert(pools)),
             };
+            coroutine.image.stamp = self.has_hook().then_some(0);
             importer.add_coroutine(&coroutine.image, &location);
             for &(target, outcome) in &waits.joins[coroutine.joins.clone()] {
                 importer.add_join(coroutine.image.id, target, outcome);
@@ -205,6 +216,7 @@ impl<'r, W: 'static, K: WorldKind<W>> Loaded<'r, W, K> {
             wait: record.optional(script::WAIT)?,
             lead: record.optional(script::AHEAD)?,
             birth: None,
+            stamp: None,
         };
         let is_coherent = match image.wait {
             Some(_) => record.has(script::RUN) != record.has(script::SPAWNED) && image.ended.is_none(),

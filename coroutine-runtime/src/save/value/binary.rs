@@ -75,6 +75,7 @@ impl<'a> Encoder<'a> {
             }
             Value::Bool(value) => self.bytes.push(if *value { tag::TRUE } else { tag::FALSE }),
             Value::Unsigned(value) => self.head(tag::UNSIGNED, *value),
+            Value::Reference(id) => self.head(tag::REFERENCE, *id),
             Value::Negative(value) => self.head(tag::NEGATIVE, (!value).cast_unsigned()),
             Value::Float(value) => {
                 self.bytes.push(tag::FLOAT);
@@ -147,6 +148,7 @@ impl<'a> Decoder<'a> {
             tag::SOME => Value::Some(Box::new(self.value(inner()?)?)),
             tag::FALSE | tag::TRUE => Value::Bool(tag == tag::TRUE),
             tag::UNSIGNED => Value::Unsigned(self.number()?),
+            tag::REFERENCE => Value::Reference(self.number()?),
             tag::NEGATIVE => Value::signed(!self.number()?.cast_signed()),
             tag::FLOAT => Value::Float(f64::from_le_bytes(self.bytes()?)),
             tag::TEXT => Value::text(self.text()?.to_string()),

@@ -10,13 +10,21 @@ use core::cell::Cell;
 use serde::ser::{self, Error as _, Serialize, Serializer};
 
 use super::{Value, ValueError};
+use crate::save::wire::escape::REFERENCE;
 
 type Built = Result<Value, ValueError>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Builder<'a> {
+pub(super) struct Builder<'a>(pub(super) &'a Seen);
+
+/// What a builder has come across that the value does not show.
+#[derive(Default)]
+pub(super) struct Seen {
     /// Counts the 128-bit integers, whatever their values.
-    pub(super) wide_integers: &'a Cell<usize>,
+    pub(super) wide_integers: Cell<usize>,
+    /// The call that wrote the latest `u64`.
+    #[cfg(feature = "std")]
+    pub(super) writer: Cell<Option<&'static core::panic::Location<'static>>>,
 }
 
 /// The `f64` that prints as `number` does, so that a save shows `0.1` and not `0.10000000149011612`.
@@ -55,7 +63,6 @@ impl<'a> Serializer for Builder<'a> {
         serialize_u8(u8) => Value::Unsigned;
         serialize_u16(u16) => Value::Unsigned;
         serialize_u32(u32) => Value::Unsigned;
-        serialize_u64(u64) => Value::Unsigned;
         serialize_i8(i8) => Value::signed;
         serialize_i16(i16) => Value::signed;
         serialize_i32(i32) => Value::signed;
@@ -63,13 +70,26 @@ impl<'a> Serializer for Builder<'a> {
         serialize_f64(f64) => Value::Float;
     }
 
+    #[track_caller]
+    fn serialize_u64(self, value: u64) -> Built {
+        #[cfg(feature = "std")]
+        {
+            let writer = core::panic::Location::caller();
+            self.0.writer.set(Some(writer));
+            if super::reference_types::writes_references(writer) {
+                return Ok(Value::Reference(value));
+            }
+        }
+        Ok(Value::Unsigned(value))
+    }
+
     fn serialize_u128(self, value: u128) -> Built {
-        self.wide_integers.update(|count| count + 1);
+        self.0.wide_integers.update(|count| count + 1);
         Ok(u64::try_from(value).map_or_else(|_| Value::text(value.to_string()), Value::Unsigned))
     }
 
     fn serialize_i128(self, value: i128) -> Built {
-        self.wide_integers.update(|count| count + 1);
+        self.0.wide_integers.update(|count| count + 1);
         Ok(i64::try_from(value).map_or_else(|_| Value::text(value.to_string()), Value::signed))
     }
 
@@ -112,8 +132,11 @@ impl<'a> Serializer for Builder<'a> {
         Ok(Value::text(variant))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Built {
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Built {
+        Ok(match value.serialize(self)? {
+            Value::Unsigned(id) if name == REFERENCE => Value::Reference(id),
+            other => other,
+        })
     }
 
     fn serialize_newtype_variant<T>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Built

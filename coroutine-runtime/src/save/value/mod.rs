@@ -6,6 +6,8 @@
 pub(super) mod binary;
 mod build;
 mod read;
+#[cfg(feature = "std")]
+pub(super) mod reference_types;
 pub(super) mod text;
 
 use alloc::borrow::Cow;
@@ -13,7 +15,6 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::cell::Cell;
 use core::fmt::{self, Display};
 
 use serde::de::DeserializeOwned;
@@ -45,6 +46,8 @@ pub(crate) enum Value {
     Some(Box<Value>),
     Bool(bool),
     Unsigned(u64),
+    /// The id of something outside the save. It reads as a number. See `save/references.rs`.
+    Reference(u64),
     /// Always below zero.
     Negative(i64),
     Float(f64),
@@ -57,14 +60,14 @@ pub(crate) enum Value {
 
 impl Value {
     pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
-        value.serialize(build::Builder { wide_integers: &Cell::new(0) })
+        value.serialize(build::Builder(&build::Seen::default()))
     }
 
     /// Also refuses a value whose 128-bit integers would not load, or would load as something else.
     pub(crate) fn of_user_value<T: Serialize + Deserialize<'static>>(value: &T) -> Result<Self, ValueError> {
         let build = |value: &T| {
-            let wide_integers = &Cell::new(0);
-            value.serialize(build::Builder { wide_integers }).map(|built| (built, wide_integers.get()))
+            let seen = build::Seen::default();
+            value.serialize(build::Builder(&seen)).map(|built| (built, seen.wide_integers.get()))
         };
         let (built, count) = build(value)?;
         if count == 0 || built.read_user_value().and_then(|loaded| build(&loaded)).is_ok_and(|again| again.1 == count) {
@@ -111,7 +114,7 @@ impl Value {
             Self::Null => de::Unexpected::Other("null"),
             Self::Some(_) => de::Unexpected::Option,
             Self::Bool(value) => de::Unexpected::Bool(value),
-            Self::Unsigned(value) => de::Unexpected::Unsigned(value),
+            Self::Unsigned(value) | Self::Reference(value) => de::Unexpected::Unsigned(value),
             Self::Negative(value) => de::Unexpected::Signed(value),
             Self::Float(value) => de::Unexpected::Float(value),
             Self::Text(ref text) => de::Unexpected::Str(text),

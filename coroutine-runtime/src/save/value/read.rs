@@ -8,6 +8,7 @@ use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::{Value, ValueError};
+use crate::save::wire::escape::REFERENCE;
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -100,7 +101,7 @@ impl<'de> Deserializer<'de> for Source<'_> {
             Value::Null => visitor.visit_unit(),
             Value::Some(inner) => visitor.visit_some(self.at(inner)),
             Value::Bool(value) => visitor.visit_bool(*value),
-            Value::Unsigned(value) => visitor.visit_u64(*value),
+            Value::Unsigned(value) | Value::Reference(value) => visitor.visit_u64(*value),
             Value::Negative(value) => visitor.visit_i64(*value),
             Value::Float(value) => visitor.visit_f64(*value),
             Value::Text(text) if self.interns => visitor.visit_borrowed_str(intern_text(text)),
@@ -119,7 +120,14 @@ impl<'de> Deserializer<'de> for Source<'_> {
         }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        if name == REFERENCE && !matches!(self.value, Value::Reference(_)) {
+            return Err(self.with_field_name(ValueError::invalid_type(self.value.unexpected(), &"a `$ref`")));
+        }
         visitor.visit_newtype_struct(self)
     }
 

@@ -18,7 +18,8 @@ use serde::ser::{Serialize, Serializer};
 
 use super::{MAX_DEPTH, MAX_EXACT_INTEGER, Value, too_deep};
 use crate::save::Error;
-use crate::save::wire::escape::{FLOAT, INTEGER, MAP, PART, PARTS, PREFIX, SOME};
+use crate::save::id::is_ours;
+use crate::save::wire::escape::{FLOAT, INTEGER, MAP, PART, PARTS, PREFIX, REFERENCE, SOME};
 
 /// A list or a record that lies inside this many others becomes a part.
 const CUT_DEPTH: usize = 32;
@@ -44,7 +45,7 @@ pub(crate) fn fits(value: &Value, levels: usize) -> bool {
     }
     match value {
         Value::Some(inner) => levels > 0 && fits(inner, levels - 1),
-        Value::Float(_) => levels > 0,
+        Value::Float(_) | Value::Reference(_) => levels > 0,
         Value::List(items) => all_fit(items.iter(), levels.checked_sub(1)),
         Value::Map(map) if has_plain_keys(map) => all_fit(map.iter().map(|(_, value)| value), levels.checked_sub(1)),
         Value::Map(map) => all_fit(map.iter().flat_map(|(key, value)| [key, value]), levels.checked_sub(3)),
@@ -122,7 +123,8 @@ fn unescape(value: &mut Value) -> Result<(), Error> {
         (INTEGER, Value::Text(digits)) => integer(digits),
         (FLOAT, Value::Text(digits)) => float(digits),
         (MAP, Value::List(pairs)) => pairs.drain(..).map(entry).collect::<Option<_>>().map(Value::Map),
-        (INTEGER | FLOAT | MAP, _) => None,
+        (REFERENCE, Value::Text(digits)) => digits.parse().ok().map(Value::Reference),
+        (INTEGER | FLOAT | MAP | REFERENCE, _) => None,
         _ => return Ok(()),
     };
     *value = unescaped.ok_or_else(|| malformed(key))?;
@@ -169,6 +171,9 @@ impl Serialize for Value {
             Self::Some(inner) => out.serialize_some(inner),
             Self::Bool(value) => out.serialize_bool(*value),
             Self::Unsigned(value) => out.serialize_u64(*value),
+            // A script that is an argument of another is a save inside a save, and its references stay marked.
+            Self::Reference(id) if is_ours::<S::Error>() => out.serialize_newtype_struct(REFERENCE, id),
+            Self::Reference(id) => out.collect_map([(REFERENCE, id.to_string())]),
             Self::Negative(value) => out.serialize_i64(*value),
             Self::Float(value) => out.serialize_f64(*value),
             Self::Text(text) => out.serialize_str(text),

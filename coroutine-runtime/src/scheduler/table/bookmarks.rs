@@ -1,12 +1,12 @@
-//! Where an executing coroutine has got to among the events of each type, so that its next wait carries on from there.
+//! Where an executing coroutine has got to among the events of each kind, so that its next wait carries on from there.
 //!
 //! Each branch of a combinator is a reader of its own. It starts from the bookmarks of the code around it, and that
 //! code goes on from the furthest of its branches. Bookmarks last until the coroutine suspends.
 
 use alloc::vec::Vec;
-use core::any::TypeId;
 
 use super::clone_in_place;
+use crate::protocol::EventKind;
 
 #[derive(Default)]
 pub struct Bookmarks {
@@ -22,19 +22,19 @@ struct Bookmark {
     depth: u32,
     /// The reader is a branch that has had its turn.
     aside: bool,
-    event: TypeId,
+    event: EventKind,
     /// The number of the first event that the next wait may hear.
     since: u64,
 }
 
 impl Bookmarks {
-    pub fn get(&self, owner: u32, event: TypeId) -> Option<u64> {
+    pub fn get(&self, owner: u32, event: EventKind) -> Option<u64> {
         let own = self.marks.iter().filter(|mark| (mark.owner, mark.event, mark.aside) == (owner, event, false));
         own.map(|mark| mark.since).max()
     }
 
     /// Moves a bookmark on, and never back.
-    pub fn set(&mut self, owner: u32, depth: u32, event: TypeId, since: u64) {
+    pub fn set(&mut self, owner: u32, depth: u32, event: EventKind, since: u64) {
         self.put(Bookmark { owner, depth, aside: false, event, since });
     }
 
@@ -58,7 +58,7 @@ impl Bookmarks {
         self.marks.iter().position(wanted).map(|index| self.marks.swap_remove(index))
     }
 
-    /// Keeps one bookmark for each reader and type, the furthest, so that there are only ever a few.
+    /// Keeps one bookmark for each reader and kind, the furthest, so that there are only ever a few.
     fn put(&mut self, new: Bookmark) {
         let reader = |mark: &Bookmark| (mark.owner, mark.depth, mark.aside, mark.event);
         let old = self.take(|mark| reader(mark) == reader(&new));

@@ -23,6 +23,8 @@ pub(super) struct Groups {
     pub nesting: Membership,
     /// By group, as far as the last that has a clock of its own. The others keep the scheduler's time.
     pub clocks: Vec<Option<GroupClock>>,
+    /// By group, as far as the last that has had an owner.
+    pub owners: Vec<Option<u64>>,
     #[cfg(feature = "fsm")]
     pub results: super::results::Results,
 }
@@ -34,6 +36,7 @@ clone_in_place!(Groups {
     members,
     nesting,
     clocks,
+    owners,
     #[cfg(feature = "fsm")]
     results
 });
@@ -161,6 +164,7 @@ impl Table {
             groups.records[group as usize].is_frozen = groups.is_frozen(parent);
             groups.set_clock(group, groups.clock(parent));
         }
+        self.set_owner(group, parent.and_then(|parent| self.owner(parent)));
         self.group_id(group)
     }
 

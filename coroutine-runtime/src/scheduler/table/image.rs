@@ -11,6 +11,7 @@ use super::order::Start;
 use super::signals::{ANSWERED, Answer, Join};
 use super::{EndedRun, NONE, Table};
 use crate::scheduler::claim::Epoch;
+use crate::scheduler::hook::Resumption;
 use crate::scheduler::id::LIMIT;
 use crate::scheduler::{CoroutineId, Group, Order, Outcome};
 use crate::time::{Alarm, Clock, GroupClock, Shift, Wakeup};
@@ -39,6 +40,8 @@ pub(crate) struct Header {
 pub(crate) struct GroupImage {
     pub(crate) id: Group,
     pub(crate) parent: Option<Group>,
+    /// Only an outermost group names it.
+    pub(crate) owner: Option<u64>,
     /// Its own pause, holds and scale, and not those of the groups around it.
     pub(crate) paused: bool,
     pub(crate) holds: u32,
@@ -65,6 +68,8 @@ pub(crate) struct CoroutineImage {
     pub(crate) lead: Option<Shift>,
     /// Present if it has been claimed.
     pub(crate) birth: Option<Epoch>,
+    /// What the hook around resumes last returned for it.
+    pub(crate) stamp: Option<u64>,
 }
 
 /// Where a coroutine's call and state lie.
@@ -100,6 +105,7 @@ impl Table {
         GroupImage {
             id: self.group_id(group),
             parent: self.parent_of(group),
+            owner: self.owner(group).filter(|_| self.parent_of(group).is_none()),
             paused,
             holds,
             scale,
@@ -115,10 +121,9 @@ impl Table {
         let group = home.slot();
         self.groups.records[group as usize] =
             GroupRecord { exists: true, paused, holds, scale, birth, ..GroupRecord::vacant(home.generation()) };
-        image
-            .parent
-            .and_then(|parent| self.find_group(parent))
-            .inspect(|&parent| self.groups.nesting.enrol(parent, group));
+        let parent = image.parent.and_then(|parent| self.find_group(parent));
+        parent.inspect(|&parent| self.groups.nesting.enrol(parent, group));
+        self.set_owner(group, parent.map_or(image.owner, |parent| self.owner(parent)));
         #[cfg(feature = "fsm")]
         self.replace_result(group, image.result);
         self.refreeze(group);
@@ -143,6 +148,7 @@ impl Table {
             wait: run.map(|_| self.wakeup(slot).to_vec()),
             lead: run.map(|_| self.lead_of(slot)).filter(|lead| *lead != Shift::default()),
             birth: self.birth_in(slot),
+            stamp: self.last_resumption(slot).and_then(|last| last.stamp),
         };
         (image, Location { pool: entry.start().pool(), call: self.call_of(slot), cell: run.map(|run| run.cell) })
     }
@@ -199,6 +205,7 @@ impl Importer {
         entry.set(Flags::OWN_PAUSE, image.paused);
         table.entries[slot as usize] = entry;
         image.birth.inspect(|&birth| table.set_birth(image.id.into(), birth));
+        image.stamp.inspect(|&stamp| table.set_resumption(slot, Resumption { owner: None, stamp: Some(stamp) }));
         if let Some(group) = image.group.and_then(|group| table.find_group(group)) {
             table.enrol(slot, group);
         }
@@ -277,7 +284,7 @@ impl Importer {
 // What only a load adds.
 #[cfg(feature = "serde")]
 impl Importer {
-    pub(crate) fn add_listener(&mut self, listener: CoroutineId, event: core::any::TypeId) {
+    pub(crate) fn add_listener(&mut self, listener: CoroutineId, event: crate::protocol::EventKind) {
         self.0.listen(self.slot_of(listener), event);
     }
 

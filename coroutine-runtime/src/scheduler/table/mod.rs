@@ -28,6 +28,7 @@ mod lists;
 mod mail;
 mod mixed;
 mod order;
+mod owners;
 mod pass;
 mod queue;
 #[cfg(feature = "fsm")]
@@ -56,6 +57,7 @@ use self::keys::Keys;
 use self::mail::Mail;
 use self::mixed::Mixed;
 use self::order::RunOrder;
+use self::owners::SlotResumption;
 use self::pass::Progress;
 use self::queue::{Queue, TurnOwner};
 use self::runs::Registration;
@@ -90,6 +92,8 @@ pub struct Table {
     leads: Vec<Shift>,
     /// By slot, as far as the last that has been claimed.
     births: Vec<SlotBirth>,
+    /// By slot. Empty unless there is a hook around resumes.
+    resumptions: Vec<SlotResumption>,
 
     sleepers: Sleepers,
     mixed: Mixed,
@@ -125,6 +129,7 @@ clone_in_place!(Table {
     cleanups,
     leads,
     births,
+    resumptions,
     sleepers,
     mixed,
     signals,
@@ -156,6 +161,7 @@ impl Table {
             cleanups: Vec::new(),
             leads: Vec::new(),
             births: Vec::new(),
+            resumptions: Vec::new(),
             sleepers: Sleepers::new(),
             mixed: Mixed::new(),
             signals: Signals::default(),

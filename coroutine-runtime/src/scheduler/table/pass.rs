@@ -6,13 +6,13 @@
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
-use core::any::TypeId;
 use core::cmp::Reverse;
 use core::mem;
 
 use super::entry::{Entry, Flags, Place};
 use super::queue::{Queue, Turn, TurnOwner, index_of, make_room};
 use super::{Innermost, Run, Table, clone_in_place, reserve_total};
+use crate::protocol::EventKind;
 use crate::time::Pass;
 
 /// From this many slots on, the states of those who have slept are unlikely to be in the cache.
@@ -106,8 +106,8 @@ impl Table {
 
     /// Begins a pass, and hands over its turns until [`end_pass`](Self::end_pass).
     ///
-    /// `events` are the types that were published for it. `prefetch` is shown the turns whose states may be cold.
-    pub fn begin_pass(&mut self, pass: Pass, events: &[TypeId], prefetch: &dyn Fn(&[Turn])) -> Vec<Turn> {
+    /// `events` are the kinds that were published for it. `prefetch` is shown the turns whose states may be cold.
+    pub fn begin_pass(&mut self, pass: Pass, events: &[EventKind], prefetch: &dyn Fn(&[Turn])) -> Vec<Turn> {
         let Self { entries, due, sleepers, mixed, clock, .. } = self;
         let (now, slots) = (&clock.time, entries.len());
         sleepers.ring(entries, pass, now, |slot, entry| mark_due(due, slot, entry, pass, slots));

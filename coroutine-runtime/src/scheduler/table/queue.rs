@@ -99,7 +99,7 @@ impl Turn {
     }
 
     #[inline(always)]
-    pub(super) fn slot(&self) -> u32 {
+    pub fn slot(&self) -> u32 {
         self.owner.0 & !TurnOwner::NEEDS_CHECK
     }
 
@@ -109,7 +109,7 @@ impl Turn {
     }
 
     #[inline(always)]
-    pub(super) fn is_tombstone(&self) -> bool {
+    pub fn is_tombstone(&self) -> bool {
         self.address == Address::NOWHERE
     }
 

@@ -14,6 +14,7 @@ use core::mem;
 use super::entry::{Entry, Flags, Life, Place};
 use super::order::Start;
 use super::{NONE, Table, grow, slot_in, sort_pairs};
+use crate::scheduler::hook::Resumption;
 use crate::scheduler::id::{Key, LIMIT};
 use crate::scheduler::{CoroutineId, Outcome, Status};
 use crate::time::Shift;
@@ -42,6 +43,7 @@ pub struct EndedRun {
     pub cell: u32,
     /// How far the clocks that it saw were from the scheduler's, so that its cleanups do not see them jump.
     pub offset: Shift,
+    pub resumption: Resumption,
 }
 
 /// What the table knows of a registered coroutine, beyond its entry.
@@ -305,8 +307,8 @@ impl Table {
             self.sweep_subscriptions(slot, false);
         }
         let offset = if self.has_own_clock(slot) { self.offset_of(slot) } else { Shift::default() };
-        let (id, entry) = (self.id(slot), &mut self.entries[slot as usize]);
-        let ended = EndedRun { id, start: entry.start(), cell: entry.cell(), offset };
+        let (id, resumption, entry) = (self.id(slot), self.resumption(slot), &mut self.entries[slot as usize]);
+        let ended = EndedRun { id, start: entry.start(), cell: entry.cell(), offset, resumption };
         self.stopping -= u32::from(entry.has(Flags::STOP));
         if entry.has(Flags::REGISTERED) {
             entry.end_run(outcome);

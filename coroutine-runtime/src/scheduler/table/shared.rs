@@ -8,6 +8,7 @@ use core::cell::{Cell, Ref, RefCell, RefMut};
 
 use super::queue::{Turn, TurnOwner};
 use super::{Run, Table};
+use crate::scheduler::hook::Resumption;
 use crate::time::{Nanos, Request};
 
 pub struct SharedTable {
@@ -68,6 +69,18 @@ impl SharedTable {
     #[inline(always)]
     pub fn is_turn_plain(&self) -> bool {
         !self.turn.get().needs_check()
+    }
+
+    /// [`Table::set_resumption`], which does not concern the end of the turn.
+    #[inline]
+    pub fn set_resumption(&self, slot: u32, resumption: Resumption) {
+        self.table.borrow_mut().set_resumption(slot, resumption);
+    }
+
+    /// [`Table::resumption`].
+    #[inline]
+    pub fn resumption(&self, slot: u32) -> Resumption {
+        self.table.borrow().resumption(slot)
     }
 
     /// [`Table::try_yield_turn`].

@@ -10,19 +10,30 @@ use super::entry::{Flags, Life};
 use super::mail::MAIL_BIT;
 use super::subscriptions::Subscriptions;
 use super::{Table, clone_in_place, sort_pairs};
+use crate::protocol::EventKind;
 use crate::scheduler::{CoroutineId, Outcome};
 use crate::time::Pass;
 
 /// The list of joins whose answer is yet to wake their owner. The joins on slot `n` are list `n + 1`.
 pub(super) const ANSWERED: u32 = 0;
 
+/// How many lists the listeners to one type of topic are spread over. Lists are never freed, so each key cannot have one.
+const LISTS_PER_TYPE: u64 = 4096;
+
+/// A type of event, and one of its lists.
+type ListName = (TypeId, u64);
+
+fn list_name(event: EventKind) -> ListName {
+    (event.type_id, event.key % LISTS_PER_TYPE)
+}
+
 #[derive(Default)]
 pub(super) struct Signals {
     pub joins: Subscriptions<Join>,
-    /// Each holds the type of its event, and the list for that.
-    pub listeners: Subscriptions<(TypeId, u32)>,
-    /// Sorted. For each type of event, its list of listeners.
-    listener_lists: Vec<(TypeId, u32)>,
+    /// Each holds the kind of its event, and the list for that.
+    pub listeners: Subscriptions<(EventKind, u32)>,
+    /// Sorted. The lists of listeners.
+    listener_lists: Vec<(ListName, u32)>,
     pub bookmarks: Bookmarks,
     /// Sorted. The owner and the [`Join::path`] of each answer that this update pass delivers in a long list.
     answered_paths: Vec<(u64, u64)>,
@@ -115,8 +126,8 @@ impl Signals {
         });
     }
 
-    fn find_listeners(&self, event: TypeId) -> Result<u32, usize> {
-        let found = self.listener_lists.binary_search_by_key(&event, |&(event, _)| event);
+    fn find_listeners(&self, event: EventKind) -> Result<u32, usize> {
+        let found = self.listener_lists.binary_search_by_key(&list_name(event), |&(name, _)| name);
         found.map(|index| self.listener_lists[index].1)
     }
 }
@@ -170,7 +181,7 @@ impl Table {
     }
 
     /// The number of the first event that a new wait of `owner` may hear.
-    pub fn first_audible_event(&self, owner: u32, event: TypeId) -> u64 {
+    pub fn first_audible_event(&self, owner: u32, event: EventKind) -> u64 {
         self.signals.bookmarks.get(owner, event).unwrap_or(self.signals.emitted)
     }
 
@@ -180,8 +191,8 @@ impl Table {
         self.progress.has_events && !self.entries[owner as usize].has(Flags::PAUSED)
     }
 
-    /// Keeps `owner` subscribed to a type of event, once, however many of its branches wait for it. Returns its bit.
-    pub fn listen(&mut self, owner: u32, event: TypeId) -> u64 {
+    /// Keeps `owner` subscribed to a kind of event, once, however many of its branches wait for it. Returns its bit.
+    pub fn listen(&mut self, owner: u32, event: EventKind) -> u64 {
         self.entries[owner as usize].set(Flags::LISTENING, true);
         let signals = &mut self.signals;
         let ticket =
@@ -190,11 +201,17 @@ impl Table {
             return bit_of(list);
         }
         let list = signals.find_listeners(event).unwrap_or_else(|index| {
-            signals.listener_lists.insert(index, (event, signals.listener_lists.len() as u32));
+            signals.listener_lists.insert(index, (list_name(event), signals.listener_lists.len() as u32));
             signals.listener_lists[index].1
         });
         signals.listeners.add(owner, list, (event, list));
         bit_of(list)
+    }
+
+    /// Whether any coroutine is subscribed to `event`. One that is not cannot come to hear what is emitted now.
+    pub fn has_listeners(&self, event: EventKind) -> bool {
+        let lists = &self.signals.listeners.lists;
+        self.signals.find_listeners(event).is_ok_and(|list| lists.iter(list).any(|at| lists[at].payload.0 == event))
     }
 
     /// Whether the executing coroutine has subscriptions or bookmarks.
@@ -235,14 +252,17 @@ impl Table {
     }
 
     /// Adds the waiters for `events`, and those whose joins are answered, to the update pass that is about to begin.
-    pub(super) fn wake_subscribers(&mut self, events: &[TypeId]) {
+    pub(super) fn wake_subscribers(&mut self, events: &[EventKind]) {
         self.signals.has_events = false;
         for &event in events {
             let list = self.signals.find_listeners(event).ok();
             self.signals.published_bits |= list.map_or(0, bit_of);
             let mut next = list.and_then(|list| self.signals.listeners.lists.first(list));
             while let Some(ticket) = next {
-                self.wake(self.signals.listeners.lists[ticket].owner);
+                let listener = self.signals.listeners.lists[ticket];
+                if listener.payload.0 == event {
+                    self.wake(listener.owner);
+                }
                 next = self.signals.listeners.lists.next(ticket);
             }
         }
