@@ -1,16 +1,47 @@
-//! The scheduler's place in the world, and the way from its failures to Bevy's error handler.
+//! A scheduler as the game names it and reaches it.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::any::{TypeId, type_name};
+use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use bevy_ecs::error::{BevyError, ErrorContext, Severity};
 use bevy_ecs::world::World;
-use coroutine_runtime::{Failure, Scheduler};
+use coroutine_runtime::Scheduler;
 
-/// The app's [`Scheduler`], as non-send data: take `NonSend<Coroutines>` in a system to emit an event, pause a script
-/// or inspect them all.
+use crate::runner::Runner;
+
+/// A type of yours that names one of an app's schedulers. See [`SchedulerPlugin`](crate::SchedulerPlugin).
+pub trait SchedulerLabel: Send + Sync + 'static {
+    /// The [tag](coroutine_runtime::SchedulerBuilder::tag) of its ids, snapshots and saves, by which the other
+    /// schedulers refuse those. Each label needs its own, and 0 is taken. Saves hold it, so never change it.
+    const TAG: u16;
+}
+
+/// The scheduler that [`CoroutinePlugin`](crate::CoroutinePlugin) adds, and that commands use unless told otherwise.
+#[derive(Debug)]
+pub enum MainScheduler {}
+
+impl SchedulerLabel for MainScheduler {
+    const TAG: u16 = 0;
+}
+
+/// A [`SchedulerLabel`] as a value.
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    pub(crate) type_id: TypeId,
+    pub(crate) name: &'static str,
+    pub(crate) tag: u16,
+}
+
+impl Label {
+    pub(crate) fn of<L: SchedulerLabel>() -> Self {
+        Self { type_id: TypeId::of::<L>(), name: type_name::<L>(), tag: L::TAG }
+    }
+}
+
+/// The app's [`Scheduler`] with the label `L`, as non-send data: take `NonSend<Coroutines>` in a system to emit an
+/// event, pause a script or inspect them all.
 ///
 /// A clone is the same scheduler. An exclusive system clones it for the calls that need the world too.
 ///
@@ -21,48 +52,33 @@ use coroutine_runtime::{Failure, Scheduler};
 ///     world.non_send::<Coroutines>().clone().shutdown(world);
 /// }
 /// ```
-#[derive(Clone, Debug)]
-pub struct Coroutines {
-    scheduler: Rc<Scheduler<World>>,
-    /// They wait here because the scheduler's handler has no world, and so cannot find Bevy's.
-    failures: Rc<RefCell<VecDeque<Failure>>>,
+pub struct Coroutines<L = MainScheduler> {
+    pub(crate) runner: Rc<Runner>,
+    label: PhantomData<L>,
 }
 
-impl Coroutines {
-    pub(crate) fn new() -> Self {
-        let (scheduler, failures) = (Scheduler::new(), Rc::<RefCell<VecDeque<_>>>::default());
-        let queue = Rc::clone(&failures);
-        scheduler.on_failure(move |failure| queue.borrow_mut().push_back(failure));
-        Self { scheduler: Rc::new(scheduler), failures }
-    }
-
-    /// Lends `work` the scheduler beside the world that holds it, and then reports what failed.
-    pub(crate) fn scope(world: &mut World, work: impl FnOnce(&Scheduler<World>, &mut World)) {
-        let this = world.get_non_send::<Self>().expect("to run coroutines, add `CoroutinePlugin` to the app").clone();
-        work(&this, world);
-        // Bevy's handler may panic, which inside a script would fail that script too.
-        if this.current().is_none() {
-            this.report_failures(world);
-        }
-    }
-
-    fn report_failures(&self, world: &World) {
-        while let Some(failure) = self.next_failure() {
-            let severity = failure.downcast_ref::<BevyError>().map_or(Severity::Panic, BevyError::severity);
-            let context = ErrorContext::System { name: failure.name().into(), last_run: world.last_change_tick() };
-            world.fallback_error_handler()(BevyError::new(severity, failure.to_string()), context);
-        }
-    }
-
-    fn next_failure(&self) -> Option<Failure> {
-        self.failures.borrow_mut().pop_front()
+impl<L> Coroutines<L> {
+    pub(crate) fn new(runner: Rc<Runner>) -> Self {
+        Self { runner, label: PhantomData }
     }
 }
 
-impl Deref for Coroutines {
+impl<L> Clone for Coroutines<L> {
+    fn clone(&self) -> Self {
+        Self::new(Rc::clone(&self.runner))
+    }
+}
+
+impl<L> fmt::Debug for Coroutines<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Coroutines").field("label", &self.runner.label.name).field("scheduler", &**self).finish()
+    }
+}
+
+impl<L> Deref for Coroutines<L> {
     type Target = Scheduler<World>;
 
     fn deref(&self) -> &Scheduler<World> {
-        &self.scheduler
+        &self.runner.scheduler
     }
 }

@@ -1,5 +1,4 @@
 use bevy_time::{Fixed, Time, Virtual};
-use coroutine_bevy::CoroutineCommands;
 
 use super::*;
 
@@ -73,4 +72,33 @@ fn the_passes_fall_between_bevys_schedules() {
     every(&mut app, Wait::NextFrame, "update");
     every(&mut app, Wait::FixedUpdate, "fixed");
     assert_eq!(play(&mut app, 1), ["PreUpdate", "fixed", "FixedPostUpdate", "update", "PostUpdate", "end"]);
+}
+
+#[derive(Resource)]
+struct Playing;
+
+#[test]
+fn a_run_condition_on_the_set_pauses_every_wait() {
+    for in_every_schedule in [false, true] {
+        let mut app = running_app();
+        let set = || CoroutineSystems.run_if(resource_exists::<Playing>);
+        app.insert_resource(Time::<Fixed>::from_duration(FRAME)).insert_resource(Playing).configure_sets(Update, set());
+        if in_every_schedule {
+            app.configure_sets(First, set()).configure_sets(FixedUpdate, set()).configure_sets(Last, set());
+        }
+        every(&mut app, Wait::Secs(0.5), "scaled");
+        every(&mut app, Wait::RealSecs(0.5), "real");
+        every(&mut app, Wait::Frames(5), "frames");
+        assert_eq!(play(&mut app, 2), SILENCE);
+
+        app.world_mut().remove_resource::<Playing>();
+        assert_eq!(play(&mut app, 1), SILENCE);
+        every(&mut app, Wait::FixedUpdate, "fixed");
+        every(&mut app, Wait::EndOfFrame, "end");
+        assert_eq!(play(&mut app, 30), SILENCE);
+
+        app.insert_resource(Playing);
+        assert!(play(&mut app, 2).iter().all(|line| line == "fixed" || line == "end"));
+        assert_eq!(play(&mut app, 1), ["fixed", "scaled", "real", "frames", "end"]);
+    }
 }

@@ -1,5 +1,5 @@
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::world::CommandQueue;
-use coroutine_bevy::{CoroutineCommands, CoroutineHandle, CoroutineSystems};
 use coroutine_runtime::Status;
 
 use super::*;
@@ -131,4 +131,65 @@ fn a_script_borrows_the_world_between_yields_and_keeps_what_is_not_send() {
     apply(&mut app, |commands| commands.start_coroutine(heal(target)));
     play(&mut app, 2);
     assert_eq!(app.world().get::<Hp>(target).unwrap().0, 12);
+}
+
+#[co::coroutine]
+fn read_mail(#[world] world: &mut World) {
+    loop {
+        let word: &str = yield_!(co::receive());
+        log(world, word);
+    }
+}
+
+#[test]
+fn mail_goes_to_a_handle_or_to_each_script_of_an_entity() {
+    let mut app = running_app();
+    let (orc, _bystander) = (spawn_with(&mut app, read_mail()), spawn_with(&mut app, read_mail()));
+    let handle = apply(&mut app, |commands| {
+        let handle = commands.entity(orc).start_coroutine(read_mail());
+        commands.send_to_coroutine(&handle, "queued for one");
+        commands.entity(orc).send_to_coroutines("queued");
+        handle
+    });
+    assert_eq!(play(&mut app, 1), ["queued", "queued for one", "queued"]);
+    app.world_mut().send_to_coroutine(&handle, "for one");
+    app.world_mut().entity_mut(orc).send_to_coroutines("direct");
+    assert_eq!(play(&mut app, 1), ["direct", "for one", "direct"]);
+}
+
+#[test]
+fn holds_are_counted_and_apart_from_disabling() {
+    let mut app = running_app();
+    let orc = app.world_mut().spawn_empty().hold_coroutines().id();
+    apply(&mut app, |commands| commands.entity(orc).hold_coroutines().start_coroutine(repeat("beat", Wait::NextFrame)));
+    assert_eq!(play(&mut app, 2), ["beat"]);
+    app.world_mut().entity_mut(orc).release_coroutines().insert(Disabled).remove::<Disabled>();
+    assert_eq!(play(&mut app, 2), SILENCE);
+    apply(&mut app, |commands| _ = commands.entity(orc).release_coroutines());
+    assert_eq!(play(&mut app, 2), ["beat"; 2]);
+}
+
+#[test]
+fn a_time_scale_slows_one_entity() {
+    let mut app = running_app();
+    let slow = spawn_with(&mut app, repeat("slow", Wait::Secs(0.2)));
+    let fast = spawn_with(&mut app, repeat("fast", Wait::Secs(0.2)));
+    apply(&mut app, |commands| _ = commands.entity(slow).set_coroutine_time_scale(0.5));
+    app.world_mut().entity_mut(fast).set_coroutine_time_scale(2.0);
+    assert_eq!(play(&mut app, 4), ["slow", "fast", "fast", "fast", "fast", "slow", "fast"]);
+}
+
+#[test]
+fn a_script_may_despawn_the_entity_that_it_is_being_started_on() {
+    #[co::coroutine]
+    fn vanish(#[world] world: &mut World) {
+        world.despawn(world.coroutine_entity().unwrap());
+        yield_!(Wait::Secs(9.0));
+    }
+
+    let mut app = running_app();
+    let mut entity = app.world_mut().spawn_empty();
+    entity.start_coroutine(vanish().finally(say("gone")));
+    assert!(entity.is_despawned());
+    assert_eq!(play(&mut app, 0), ["gone"]);
 }

@@ -1,5 +1,4 @@
 use bevy_ecs::entity_disabling::Disabled;
-use coroutine_bevy::{CoroutineCommands, CoroutineHandle, EntityCoroutineCommands};
 use coroutine_runtime::Script;
 
 use super::*;
@@ -155,4 +154,70 @@ fn scripts_stay_with_the_original_of_a_clone_until_it_is_cleared() {
     assert_eq!(play(&mut app, 1), ["beat"]);
     app.world_mut().entity_mut(entity).clear();
     assert_eq!(play(&mut app, 1), ["cleanup"]);
+}
+
+#[test]
+fn disabling_still_pauses_after_every_entity_was_despawned() {
+    let mut app = running_app();
+    for _ in 0..3 {
+        let entity = beating(&mut app, Wait::NextFrame);
+        app.world_mut().entity_mut(entity).insert(Disabled);
+        assert_eq!(play(&mut app, 2), SILENCE);
+        app.world_mut().entity_mut(entity).remove::<Disabled>();
+        assert_eq!(play(&mut app, 1), ["beat"]);
+        despawn_every_entity(&mut app);
+        assert_eq!(play(&mut app, 1), ["cleanup"]);
+    }
+}
+
+#[co::coroutine]
+fn whose(#[world] world: &mut World) {
+    log(world, format!("{:?}", world.coroutine_entity()));
+}
+
+#[test]
+fn a_script_knows_its_entity_in_children_and_cleanups() {
+    #[co::coroutine]
+    fn busy(#[world] world: &mut World) {
+        world.start_coroutine(whose());
+        yield_!(whose());
+        yield_!(Wait::Secs(9.0));
+    }
+
+    let mut app = running_app();
+    let parent = spawn_with(&mut app, busy().finally(whose()));
+    let child = spawn_with(&mut app, busy().finally(whose()));
+    let [of_parent, of_child] = [parent, child].map(|entity| format!("{:?}", Some(entity)));
+    assert_eq!(play(&mut app, 1), ["None", &of_parent, "None", &of_child]);
+    assert_eq!(app.world().coroutine_entity(), None);
+    app.world_mut().entity_mut(parent).add_child(child);
+    app.world_mut().despawn(parent);
+    let mut cleanups = play(&mut app, 0);
+    cleanups.sort_by_key(|line| *line == of_child);
+    assert_eq!(cleanups, [of_parent, of_child]);
+}
+
+#[test]
+fn a_sibling_outlasts_its_starter_but_not_the_entity() {
+    #[co::coroutine]
+    fn ignite(#[world] world: &mut World) {
+        world.start_sibling_coroutine(repeat("burn", Wait::NextFrame).finally(say("out")));
+    }
+
+    let mut app = running_app();
+    let torch = spawn_with(&mut app, ignite());
+    assert_eq!(play(&mut app, 1), ["burn"; 2]);
+    app.world_mut().despawn(torch);
+    assert_eq!(play(&mut app, 1), ["out"]);
+}
+
+#[test]
+fn an_entity_whose_group_was_removed_by_id_can_have_scripts_again() {
+    let mut app = running_app();
+    let entity = app.world_mut().spawn_empty().id();
+    let id = tie(&mut app, entity, Wait::Secs(9.0)).id().unwrap();
+    coroutines(&app).remove_group(coroutines(&app).group_of(id).unwrap());
+    tie(&mut app, entity, repeat("beat", Wait::NextFrame));
+    app.world_mut().despawn(entity);
+    assert_eq!(play(&mut app, 2), ["beat"]);
 }

@@ -1,7 +1,6 @@
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
 
-use bevy_ecs::error::FallbackErrorHandler;
-use coroutine_bevy::CoroutineCommands;
+use bevy_ecs::error::Severity;
 
 use super::*;
 
@@ -25,16 +24,14 @@ fn launch(#[world] world: &mut World) {
 
 #[test]
 fn a_failure_goes_to_the_error_handler_and_ends_that_script_alone() {
-    static ERRORS: Mutex<Vec<String>> = Mutex::new(Vec::new());
-
     let mut app = running_app();
-    app.insert_resource(FallbackErrorHandler(|error, _| ERRORS.lock().unwrap().push(error.to_string())));
+    keep_errors(&mut app);
     apply(&mut app, |commands| {
         commands.start_coroutine(jam("the door is stuck".into()).finally(say("cleanup")));
         commands.start_coroutine(launch());
     });
     assert_eq!(play(&mut app, 2), ["beat", "cleanup", "beat", "beat"]);
-    let errors = ERRORS.lock().unwrap();
+    let errors = Vec::from_iter(ERRORS.take().iter().map(BevyError::to_string));
     assert_eq!(errors.len(), 2);
     assert!(errors[0].contains("`crash`") && errors[0].contains("out of fuel"), "{errors:?}");
     assert!(errors[1].contains("`jam`") && errors[1].contains("the door is stuck"), "{errors:?}");
@@ -76,4 +73,75 @@ fn a_start_without_the_plugin_says_to_add_it() {
 #[should_panic(expected = "add `TimePlugin`")]
 fn the_plugin_without_clocks_says_to_add_them() {
     App::new().add_plugins(CoroutinePlugin).update();
+}
+
+#[test]
+fn the_handler_gets_the_scripts_own_error_and_where_it_came_from() {
+    #[co::coroutine]
+    fn enter(error: BevyError) -> Result {
+        yield_!(jam(error))
+    }
+
+    #[co::coroutine]
+    fn boxed() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+        Err(std::fmt::Error.into())
+    }
+
+    let mut app = running_app();
+    keep_errors(&mut app);
+    app.world_mut().start_coroutine(enter(BevyError::warning(std::fmt::Error)));
+    app.update();
+    let error = only_error();
+    assert_eq!((error.downcast_ref(), error.severity()), (Some(&std::fmt::Error), Severity::Warning));
+    assert!(error.to_string().starts_with("coroutine `enter` (#0v0) failed"), "{error}");
+
+    app.world_mut().start_coroutine(boxed());
+    assert!(only_error().is::<std::fmt::Error>());
+}
+
+#[test]
+fn a_refused_command_goes_to_the_handler() {
+    let mut app = running_app();
+    keep_errors(&mut app);
+    let orc = spawn_with(&mut app, Wait::Secs(9.0));
+    let ended = app.world_mut().start_coroutine(say("done"));
+    coroutines(&app).set_mailbox_limit(1);
+    let mut refusal = |command: &dyn Fn(&mut Commands)| {
+        apply(&mut app, command);
+        let error = only_error();
+        (error.severity(), error.downcast_ref::<CoroutineError>().unwrap().clone())
+    };
+    assert!(matches!(
+        refusal(&|commands| _ = commands.entity(orc).send_to_coroutines(1).send_to_coroutines(2)),
+        (Severity::Panic, CoroutineError::Scheduler(co::Error::MailboxFull { .. }))
+    ));
+    assert!(matches!(
+        refusal(&|commands| _ = commands.entity(orc).set_coroutine_time_scale(-1.0)),
+        (Severity::Panic, CoroutineError::Scheduler(co::Error::Clock(_)))
+    ));
+    assert_eq!(
+        refusal(&|commands| commands.send_to_coroutine(&ended, 1_u8)),
+        (Severity::Warning, CoroutineError::Undelivered("u8"))
+    );
+}
+
+#[test]
+fn a_command_that_panics_after_its_script_has_ended_harms_no_other() {
+    #[co::coroutine]
+    fn leave(#[world] world: &mut World, is_first: bool) {
+        yield_!();
+        log(world, "left");
+        if is_first {
+            world.commands().queue(|world: &mut World| {
+                world.start_coroutine(leave(false));
+                panic!("too late");
+            });
+        }
+    }
+
+    let mut app = running_app();
+    keep_errors(&mut app);
+    app.world_mut().start_coroutine(leave(true));
+    assert_eq!(play(&mut app, 3), ["left"; 2]);
+    assert_eq!(ERRORS.take().len(), 1);
 }
