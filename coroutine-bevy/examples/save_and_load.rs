@@ -7,7 +7,7 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use coroutine_bevy::*;
-use coroutine_runtime::save::{Registry, Save};
+use coroutine_runtime::save::Registry;
 use coroutine_runtime::{self as co, Wait};
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,7 @@ struct Hit(Entity);
 #[derive(Serialize, Deserialize)]
 struct SaveGame {
     duelists: Vec<(Entity, Duelist)>,
-    scripts: Save,
+    scripts: CoroutineSave,
 }
 
 /// The load maps `foe`, though it is only an argument.

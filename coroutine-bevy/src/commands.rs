@@ -100,10 +100,14 @@ pub trait EntityCoroutineCommands: EntityTarget {
 
     /// Puts a clone of `value` in the mailbox of each script that this entity has now.
     ///
-    /// The error handler gets a warning if the entity is gone or has never had a script, and an error if a mailbox is
-    /// full. The other scripts still get the value then.
+    /// The error handler gets a warning if the entity is gone or has no script, and an error if a mailbox is full.
+    /// The other scripts still get the value then.
     fn send_to_coroutines<T: Clone + Send + Sync + 'static>(&mut self, value: T) -> &mut Self {
-        submit_on_entity(self, |runner, entity, _| send(runner, runner.groups_of(entity), value))
+        submit_on_entity(self, |runner, entity, _| {
+            let mut groups = runner.groups_of(entity);
+            groups.retain(|&group| runner.scheduler.group_len(group) > 0);
+            send(runner, groups, value);
+        })
     }
 
     /// Freezes this entity's scripts until as many calls to [`release_coroutines`](Self::release_coroutines) have

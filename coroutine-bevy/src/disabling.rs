@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use coroutine_runtime::Group;
 
-use crate::observers::spawn_lasting;
+use crate::observers::{Lasting, spawn_lasting};
 use crate::runner::Runner;
 use crate::schedulers::Schedulers;
 use crate::ties::Tied;
@@ -19,7 +19,9 @@ pub(crate) struct WatchedComponents(RefCell<Vec<ComponentId>>);
 
 /// `Disabled`, and those that the game has registered.
 fn disabling_components(world: &World) -> impl Iterator<Item = ComponentId> {
-    world.get_resource::<DefaultQueryFilters>().into_iter().flat_map(DefaultQueryFilters::disabling_ids)
+    let all = world.get_resource::<DefaultQueryFilters>().into_iter().flat_map(DefaultQueryFilters::disabling_ids);
+    let ours = world.component_id::<Lasting>();
+    all.filter(move |&id| Some(id) != ours)
 }
 
 pub(crate) fn is_disabled(entity: Entity, world: &World) -> bool {

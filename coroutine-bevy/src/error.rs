@@ -18,7 +18,10 @@ pub enum CoroutineError {
     Save(co::save::Error),
     /// A snapshot or a save has scripts of the entity that had this id, and that maps to none in this world.
     Unmapped(Entity),
-    /// A value of the type with this name was sent to a script or an entity that is gone.
+    /// A save has scripts that end with the state of this name, and this world has no entity for it.
+    #[cfg(feature = "serde")]
+    UnmappedState(String),
+    /// A value of the type with this name was sent to a script that has ended, or an entity that has none.
     Undelivered(&'static str),
 }
 
@@ -31,9 +34,12 @@ impl fmt::Display for CoroutineError {
             Self::Unmapped(entity) => write!(
                 f,
                 "there are scripts of the entity {entity}, which maps to none in this world: spawn it first, and put \
-                 it in the entity map of `load_coroutines` or `restore_coroutines`; the entity of a state is \
-                 `world.state_entity(..)`"
+                 it in the entity map of `load_coroutines` or `restore_coroutines_mapped`"
             ),
+            #[cfg(feature = "serde")]
+            Self::UnmappedState(name) => {
+                write!(f, "there are scripts that end with a state: call `world.state_entity({name})` before the load")
+            }
             Self::Undelivered(name) => write!(f, "a `{name}` was sent where no script is running, and is dropped"),
         }
     }

@@ -10,7 +10,9 @@ mod handle;
 mod observers;
 mod plugin;
 mod runner;
-mod saving;
+#[cfg(feature = "serde")]
+mod save;
+mod save_calls;
 mod scheduler;
 mod scheduler_plugin;
 mod schedulers;
@@ -26,7 +28,9 @@ pub use crowd::CrowdScript;
 pub use error::CoroutineError;
 pub use handle::CoroutineHandle;
 pub use plugin::{CoroutinePlugin, CoroutineSystems};
-pub use saving::SaveCoroutines;
+#[cfg(feature = "serde")]
+pub use save::CoroutineSave;
+pub use save_calls::SaveCoroutines;
 pub use scheduler::{Coroutines, MainScheduler, SchedulerLabel};
 pub use scheduler_plugin::{SchedulerPlugin, SchedulerSystems};
 pub use script_world::ScriptWorld;

@@ -7,9 +7,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
 /// Makes the observer on its entity again.
+///
+/// It is a disabling component, so queries pass the observer over. `World::despawn_all` would otherwise despawn it and
+/// then trigger it, which Bevy does not survive.
 #[derive(Component, Clone)]
 #[component(clone_behavior = Ignore, on_remove = respawn)]
-struct Lasting(Arc<dyn Fn() -> Observer + Send + Sync>);
+pub(crate) struct Lasting(Arc<dyn Fn() -> Observer + Send + Sync>);
 
 /// Spawns the observer that `make` returns, now and whenever that is despawned.
 pub(crate) fn spawn_lasting(world: &mut World, make: impl Fn() -> Observer + Send + Sync + 'static) {

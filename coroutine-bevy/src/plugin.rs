@@ -24,25 +24,14 @@ pub struct CoroutinePlugin;
 /// | `Update` | every other wait ends |
 /// | `Last` | `Wait::EndOfFrame` ends |
 ///
-/// A run condition on this set in `Update` pauses every script, and each wait keeps what it had left.
+/// A run condition on this set in `Update` also stops the clocks, so each wait keeps what it had left.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CoroutineSystems;
-
-/// How far the scripts' frame has come. It stays open for as long as a run condition keeps its update pass back.
-#[derive(Resource, Clone, Copy, Default, PartialEq)]
-enum Frame {
-    #[default]
-    Updated,
-    Begun,
-    /// One of Bevy's frames has gone by since it began.
-    Stalled,
-}
 
 impl Plugin for CoroutinePlugin {
     fn build(&self, app: &mut App) {
         Schedulers::add::<MainScheduler>(app, Scheduler::builder());
-        app.init_resource::<Frame>()
-            .configure_sets(First, CoroutineSystems.after(TimeSystems))
+        app.configure_sets(First, CoroutineSystems.after(TimeSystems))
             .add_systems(First, begin_frame.in_set(CoroutineSystems))
             .add_systems(FixedUpdate, fixed_update.in_set(CoroutineSystems))
             .add_systems(Update, update.in_set(CoroutineSystems))
@@ -58,19 +47,16 @@ fn begin_frame(world: &mut World) {
     let clocks = world.get_resource::<Time<Virtual>>().zip(world.get_resource::<Time<Real>>());
     let (scaled, real) = clocks.expect("`CoroutinePlugin` needs Bevy's clocks: add `TimePlugin` to the app");
     let (dt, real_dt) = (scaled.delta(), real.delta());
-    if *world.resource::<Frame>() == Frame::Updated {
-        *world.resource_mut() = Frame::Begun;
-        // The count of fixed passes is ignored, since Bevy keeps its own.
-        scope(world, |runner, _| runner.scheduler.begin_frame_apart(dt, real_dt));
-    } else {
-        *world.resource_mut() = Frame::Stalled;
-    }
+    scope(world, |runner, _| {
+        // A run condition has kept the last update pass back. That frame stays open, and the clocks stand still.
+        if !runner.scheduler.is_before_update() {
+            // The count of fixed passes is ignored, since Bevy keeps its own.
+            runner.scheduler.begin_frame_apart(dt, real_dt);
+        }
+    });
 }
 
 fn fixed_update(world: &mut World) -> Result {
-    if *world.resource::<Frame>() == Frame::Stalled {
-        return Ok(());
-    }
     // The step being run, which `timestep()` is not if an earlier system has just changed it.
     let step = world.resource::<Time<Fixed>>().delta();
     scope(world, |runner, world| {
@@ -84,7 +70,6 @@ fn fixed_update(world: &mut World) -> Result {
 }
 
 fn update(world: &mut World) {
-    *world.resource_mut() = Frame::Updated;
     scope(world, |runner, world| {
         waits::prepare_update(&runner.scheduler, world);
         runner.scheduler.update(world);
@@ -92,7 +77,5 @@ fn update(world: &mut World) {
 }
 
 fn end_of_frame(world: &mut World) {
-    if *world.resource::<Frame>() == Frame::Updated {
-        scope(world, |runner, world| runner.scheduler.end_of_frame(world));
-    }
+    scope(world, |runner, world| runner.scheduler.end_of_frame(world));
 }

@@ -56,11 +56,7 @@ impl Runner {
         scheduler.around_resume(move |resumption, world, resume| {
             let script = RunningScript { tag: label.tag, entity: resumption.owner.and_then(Entity::try_from_bits) };
             let _outer = Outer(&shared, shared.running.replace(Some(script)));
-            shared.ticks.run_since(resumption.stamp, world, |world| {
-                resume(world);
-                // Otherwise the next script might apply these commands, and take their changes for its own.
-                world.flush();
-            })
+            shared.ticks.run_since(resumption.stamp, world, resume)
         });
         Self { label, scheduler, ties: Ties::default(), replacements: Cell::new(0), activity: Rc::clone(activity) }
     }
@@ -81,7 +77,7 @@ impl Runner {
 
     /// Has the world's error handler called as the outermost [`scope`](Self::scope) ends.
     pub(crate) fn report(&self, report: error::Report) {
-        self.activity.errors.borrow_mut().push_back(report);
+        self.activity.report(report);
     }
 
     /// A restore or a load can be made on the scheduler alone, so the world catches up here.
@@ -95,6 +91,10 @@ impl Runner {
 }
 
 impl Activity {
+    pub(crate) fn report(&self, report: error::Report) {
+        self.errors.borrow_mut().push_back(report);
+    }
+
     fn next_report(&self) -> Option<error::Report> {
         let failure = self.failures.borrow_mut().pop_front();
         failure.map(error::Report::of_failure).or_else(|| self.errors.borrow_mut().pop_front())

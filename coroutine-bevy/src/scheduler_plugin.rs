@@ -18,9 +18,9 @@ use crate::{SchedulerLabel, waits};
 
 /// Adds the scheduler [`Coroutines<L>`](crate::Coroutines), and runs one of its frames each time a schedule runs.
 ///
-/// That frame has one fixed pass unless its delta is zero, the update pass and the end-of-frame pass. `RealSecs` follows
-/// the same clock as `Secs`, so a replay reads no other. With [`MainScheduler`](crate::MainScheduler) as its label, this
-/// takes the place of [`CoroutinePlugin`](crate::CoroutinePlugin).
+/// That frame has one fixed pass unless its delta is zero, the update pass and the end-of-frame pass. `RealSecs`
+/// follows the same clock as `Secs`, so a replay reads no other. With [`MainScheduler`](crate::MainScheduler) as its
+/// label, this takes the place of [`CoroutinePlugin`](crate::CoroutinePlugin).
 ///
 /// ```
 /// use bevy_app::prelude::*;

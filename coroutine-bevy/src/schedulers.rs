@@ -9,6 +9,7 @@ use bevy_ecs::prelude::*;
 use coroutine_runtime::SchedulerBuilder;
 
 use crate::disabling::WatchedComponents;
+use crate::observers::Lasting;
 use crate::runner::{Activity, Runner};
 use crate::scheduler::Label;
 use crate::waits::Bridges;
@@ -27,8 +28,9 @@ impl Schedulers {
     pub(crate) fn add<L: SchedulerLabel>(app: &mut App, builder: SchedulerBuilder<World>) {
         let schedulers = Self::find(app.world()).unwrap_or_else(|| {
             #[cfg(feature = "serde")]
-            crate::saving::mark_entities();
+            crate::save::mark_entities();
             let schedulers = Rc::<Self>::default();
+            app.register_disabling_component::<Lasting>();
             app.insert_non_send(Rc::clone(&schedulers)).add_systems(Last, keep_up.ambiguous_with_all());
             schedulers
         });

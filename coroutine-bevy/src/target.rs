@@ -7,7 +7,8 @@ use crate::scheduler::Label;
 
 /// `Commands`, a `World` or an entity of either, whose calls go to another scheduler than the main one.
 ///
-/// Made by [`CoroutineCommands::in_scheduler`](crate::CoroutineCommands::in_scheduler), or by the same call on an entity.
+/// Made by [`CoroutineCommands::in_scheduler`](crate::CoroutineCommands::in_scheduler), or by the same call on an
+/// entity.
 #[derive(Debug)]
 pub struct InScheduler<'a, T: ?Sized> {
     pub(crate) target: &'a mut T,

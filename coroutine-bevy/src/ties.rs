@@ -1,7 +1,7 @@
 //! Ties scripts to an entity: they are one group, which goes when the entity does.
 //!
-//! The scheduler holds each tie, as the owner of that group, so a snapshot or a save has it too. The entity holds only a
-//! marker. A group's id there could name a stranger after a restore.
+//! The scheduler holds each tie, as the owner of that group, so a snapshot or a save has it too. The entity holds only
+//! a marker. A group's id there could name a stranger after a restore.
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::BTreeSet;
@@ -50,6 +50,8 @@ impl Runner {
 
     /// The same, after making one if it has none. There are none if the entity is gone.
     pub(crate) fn tie(&self, entity: Entity, world: &mut World) -> Vec<Group> {
+        // What follows applies the world's commands only the first time, and a replay must not differ.
+        world.flush();
         watch_disabling_components(world);
         if !mark(entity, world) {
             return Vec::new();

@@ -20,6 +20,10 @@ impl Topic for Knock {
     fn at_once(&self, _: &Log) -> Option<&'static str> {
         (self.0 == 0).then_some("open")
     }
+
+    fn map_references(&mut self, map: &dyn Fn(u64) -> u64) {
+        self.0 = map(self.0);
+    }
 }
 
 #[co::coroutine(clone)]
@@ -105,4 +109,19 @@ fn a_world_is_connected_as_a_wait_begins_and_once_a_type_on_request() {
     sched.connect_topics(&mut fresh);
     run(&sched, 1, &mut log);
     assert_eq!((log.len(), fresh.len()), (2, 1));
+}
+
+#[test]
+fn a_mapped_restore_moves_the_waits_and_their_pending_events() {
+    let (sched, mut log) = setup();
+    sched.execute_once(co::all(Vec::from_iter((1..=40).map(answer))), &mut log);
+    sched.publish(&Knock(1), &"pending");
+    sched.restore_mapped(&sched.snapshot().unwrap(), |door| door + 1).unwrap();
+    sched.__check_invariants();
+    sched.publish(&Knock(1), &"at the old door");
+    sched.publish(&Knock(41), &"at the new door");
+    run(&sched, 1, &mut log);
+    sched.publish(&Knock(20), &"later");
+    run(&sched, 1, &mut log);
+    assert_eq!(names(&log), ["pending", "at the new door", "later"]);
 }

@@ -9,8 +9,8 @@ use super::{assert_bridged, connect_reader, marker_topic};
 
 /// Sleeps until an `M` is written, and evaluates to it. It saves if `M` has serde's traits.
 ///
-/// It hears what is written after it begins, in the next update pass. A loop around it misses none, however many a frame
-/// has. A script that is paused in that pass misses them.
+/// It hears what is written after it begins, in the next update pass. A loop around it misses none, however many a
+/// frame has. A script that is paused in that pass misses them.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;

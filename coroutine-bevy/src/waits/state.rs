@@ -42,8 +42,8 @@ pub fn wait_until_state<S: States>(state: S) -> NextOn<StateTopic<S>> {
 
 /// Sleeps until the next transition of `S` that runs `OnExit` or `OnEnter`, and evaluates to it.
 ///
-/// It hears that as [`next_message`](crate::next_message) does, and saves if `S` has serde's traits. The script fails if
-/// the app has no state of this type.
+/// It hears that as [`next_message`](crate::next_message) does, and saves if `S` has serde's traits. The script fails
+/// if the app has no state of this type.
 pub fn next_state_change<S: States>() -> NextOn<StateChangeTopic<S>> {
     next_on(StateChangeTopic::THIS)
 }

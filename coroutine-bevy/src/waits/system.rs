@@ -7,6 +7,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemError;
 use coroutine_runtime::{CustomWait, Time};
 
+use crate::error::Report;
+use crate::schedulers::Schedulers;
+
 /// Waits until a run condition, or any system that returns a `bool`, is true. See [`SystemWait`].
 ///
 /// ```
@@ -35,8 +38,9 @@ pub fn poll_system<T, M, S: IntoSystem<(), Option<T>, M>>(system: S) -> SystemWa
 /// The wait made by [`wait_until_system`] and [`poll_system`].
 ///
 /// It runs its system at once, and then in each update pass. Each wait has a system of its own, for which only what
-/// happens after the wait begins has changed. If Bevy would skip the system, as for a `Single` with no match, the wait
-/// goes on. If the system fails, so does the script.
+/// happens after the wait begins has changed. A `MessageReader` in it begins with the messages that Bevy still holds.
+/// If Bevy would skip the system, as for a `Single` with no match, the wait goes on.
+/// If it fails, the error handler is told and the wait goes on, as for a run condition.
 ///
 /// It cannot be saved. It can be cloned if the system can, though the clone's `Local`s and `MessageReader`s start anew.
 #[must_use = "a wait does nothing until it is yielded with `yield_!`"]
@@ -69,7 +73,18 @@ impl<S: System<In = ()>, T> CustomWait for SystemWait<S, T> {
                 (self.result_of)(answer)
             }
             Err(RunSystemError::Skipped(_)) => None,
-            Err(RunSystemError::Failed(error)) => panic!("the system `{}` failed: {error}", self.system.name()),
+            Err(RunSystemError::Failed(error)) => {
+                let report = Report::of_script(
+                    "wait_until_system",
+                    format!("the wait on the system `{}` failed", self.system.name()),
+                    error,
+                );
+                match Schedulers::find(world).filter(|schedulers| schedulers.activity.running.get().is_some()) {
+                    Some(schedulers) => schedulers.activity.report(report),
+                    None => report.hand_to(world),
+                }
+                None
+            }
         }
     }
 }

@@ -14,8 +14,9 @@ use crate::schedulers::Schedulers;
 
 /// Sleeps until an observer of `On<E>` would run, for any target or none, and evaluates to the event.
 ///
-/// It hears the event in the next update pass, as [`next_message`](crate::next_message) does, and saves if the event has
-/// serde's traits. One that propagates is heard once at each entity on its way.
+/// It hears the event in the next update pass, as [`next_message`](crate::next_message) does, and saves if the event
+/// has serde's traits. One that propagates is heard once at each entity on its way. The world's queued commands are
+/// applied before the wait begins, so it does not hear what those trigger.
 pub fn next_trigger<E: EventPattern<Event: Clone>>() -> NextOn<TriggerTopic<E>> {
     next_on(TriggerTopic::THIS)
 }
@@ -104,6 +105,10 @@ impl<E: EventPattern<Event: EntityEvent + Clone>> Topic for EntityTriggerTopic<E
         self.entity.to_bits()
     }
 
+    fn map_references(&mut self, map: &dyn Fn(u64) -> u64) {
+        self.entity = Entity::try_from_bits(map(self.entity.to_bits())).unwrap_or(Entity::PLACEHOLDER);
+    }
+
     fn connect(world: &mut World) {
         connect_observer::<Self, E>(world, |event| Self::on(event.event_target()));
     }
@@ -120,6 +125,9 @@ where
     T: Topic<World = World, Event = E::Event>,
     E: EventPattern,
 {
+    // Spawning the observer applies the world's commands. Every wait does that, or a replay would differ from the
+    // first.
+    world.flush();
     if Schedulers::find(world).is_some_and(|schedulers| schedulers.bridges.add::<T>(Bridge::Observer)) {
         let publish = move |on: On<E>, world: DeferredWorld| {
             let (Some(schedulers), topic) = (Schedulers::find(&world), topic_of(on.event())) else { return };

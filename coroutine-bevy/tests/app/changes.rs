@@ -100,7 +100,7 @@ fn a_snapshot_holds_when_each_script_last_ran() {
         is_changed.then(|| add_a_point(app.world_mut()));
         let snapshot = app.world_mut().snapshot_coroutines().unwrap();
         let first = play(&mut app, 4);
-        app.world_mut().restore_coroutines(&snapshot, &mut ()).unwrap();
+        app.world_mut().restore_coroutines(&snapshot).unwrap();
         assert_eq!((first.len(), play(&mut app, 4)), (is_changed.into(), first));
     }
 }

@@ -78,7 +78,7 @@ fn the_passes_fall_between_bevys_schedules() {
 struct Playing;
 
 #[test]
-fn a_run_condition_on_the_set_pauses_every_wait() {
+fn a_run_condition_on_the_set_pauses_its_waits() {
     for in_every_schedule in [false, true] {
         let mut app = running_app();
         let set = || CoroutineSystems.run_if(resource_exists::<Playing>);
@@ -90,15 +90,13 @@ fn a_run_condition_on_the_set_pauses_every_wait() {
         every(&mut app, Wait::RealSecs(0.5), "real");
         every(&mut app, Wait::Frames(5), "frames");
         assert_eq!(play(&mut app, 2), SILENCE);
-
-        app.world_mut().remove_resource::<Playing>();
-        assert_eq!(play(&mut app, 1), SILENCE);
         every(&mut app, Wait::FixedUpdate, "fixed");
         every(&mut app, Wait::EndOfFrame, "end");
-        assert_eq!(play(&mut app, 30), SILENCE);
 
+        app.world_mut().remove_resource::<Playing>();
+        assert_eq!(play(&mut app, 30), ["fixed", "end"].repeat(if in_every_schedule { 0 } else { 30 }));
         app.insert_resource(Playing);
-        assert!(play(&mut app, 2).iter().all(|line| line == "fixed" || line == "end"));
+        assert_eq!(play(&mut app, 2), ["fixed", "end"].repeat(2));
         assert_eq!(play(&mut app, 1), ["fixed", "scaled", "real", "frames", "end"]);
     }
 }

@@ -159,13 +159,13 @@ fn scripts_stay_with_the_original_of_a_clone_until_it_is_cleared() {
 #[test]
 fn disabling_still_pauses_after_every_entity_was_despawned() {
     let mut app = running_app();
-    for _ in 0..3 {
+    for despawn_every_entity in WAYS_TO_CLEAR.repeat(2) {
         let entity = beating(&mut app, Wait::NextFrame);
         app.world_mut().entity_mut(entity).insert(Disabled);
         assert_eq!(play(&mut app, 2), SILENCE);
         app.world_mut().entity_mut(entity).remove::<Disabled>();
         assert_eq!(play(&mut app, 1), ["beat"]);
-        despawn_every_entity(&mut app);
+        despawn_every_entity(app.world_mut());
         assert_eq!(play(&mut app, 1), ["cleanup"]);
     }
 }
@@ -220,4 +220,13 @@ fn an_entity_whose_group_was_removed_by_id_can_have_scripts_again() {
     tie(&mut app, entity, repeat("beat", Wait::NextFrame));
     app.world_mut().despawn(entity);
     assert_eq!(play(&mut app, 2), ["beat"]);
+}
+
+#[test]
+fn despawn_all_does_not_trigger_an_observer_that_it_has_despawned() {
+    let mut app = running_app();
+    beating(&mut app, Wait::NextFrame);
+    app.world_mut().spawn((Name::new("pooled"), Disabled));
+    app.world_mut().despawn_all::<(Without<IsResource>, Allow<Disabled>)>();
+    assert_eq!(play(&mut app, 1), ["cleanup"]);
 }

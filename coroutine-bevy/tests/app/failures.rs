@@ -123,25 +123,8 @@ fn a_refused_command_goes_to_the_handler() {
         refusal(&|commands| commands.send_to_coroutine(&ended, 1_u8)),
         (Severity::Warning, CoroutineError::Undelivered("u8"))
     );
-}
-
-#[test]
-fn a_command_that_panics_after_its_script_has_ended_harms_no_other() {
-    #[co::coroutine]
-    fn leave(#[world] world: &mut World, is_first: bool) {
-        yield_!();
-        log(world, "left");
-        if is_first {
-            world.commands().queue(|world: &mut World| {
-                world.start_coroutine(leave(false));
-                panic!("too late");
-            });
-        }
-    }
-
-    let mut app = running_app();
-    keep_errors(&mut app);
-    app.world_mut().start_coroutine(leave(true));
-    assert_eq!(play(&mut app, 3), ["left"; 2]);
-    assert_eq!(ERRORS.take().len(), 1);
+    assert_eq!(
+        refusal(&|commands| _ = commands.entity(orc).stop_coroutines().send_to_coroutines(1_u8)),
+        (Severity::Warning, CoroutineError::Undelivered("u8"))
+    );
 }

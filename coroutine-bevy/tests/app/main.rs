@@ -84,11 +84,11 @@ fn spawn_with(app: &mut App, call: impl co::Script<World> + Send) -> Entity {
     entity.id()
 }
 
-fn despawn_every_entity(app: &mut App) {
-    let world = app.world_mut();
-    let all = Vec::from_iter(world.query_filtered::<Entity, Without<IsResource>>().iter(world));
-    all.into_iter().for_each(|entity| _ = world.despawn(entity));
-}
+/// Ways to despawn every entity. Only the second finds the plugin's observers.
+const WAYS_TO_CLEAR: [fn(&mut World); 2] = [World::despawn_all::<Without<IsResource>>, |world| {
+    let all = world.iter_entities().filter(|entity| !entity.contains::<IsResource>());
+    Vec::from_iter(all.map(|entity| entity.id())).into_iter().for_each(|entity| _ = world.despawn(entity));
+}];
 
 fn coroutines(app: &App) -> &Coroutines {
     app.world().non_send()

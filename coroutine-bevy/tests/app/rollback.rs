@@ -23,7 +23,7 @@ impl Moment {
     }
 
     fn restore(&self, world: &mut World) {
-        world.in_scheduler::<Gameplay>().restore_coroutines(&self.scripts, &mut ()).unwrap();
+        world.in_scheduler::<Gameplay>().restore_coroutines(&self.scripts).unwrap();
         for (entity, fighter, is_down) in &self.fighters {
             fight::set_fighter(world.entity_mut(*entity), fighter, *is_down);
         }
@@ -125,7 +125,7 @@ fn a_script_whose_entity_is_gone_is_stopped_and_reported() {
         let orc = spawn_with(&mut app, repeat("orc", Wait::NextFrame).finally(say("cleanup")));
         let (go_back, snapshot) = (way_back(coroutines(&app).clone()), coroutines(&app).snapshot().unwrap());
         app.world_mut().despawn(orc);
-        assert_eq!(app.world_mut().restore_coroutines(&snapshot, &mut ()), Err(CoroutineError::Unmapped(orc)));
+        assert_eq!(app.world_mut().restore_coroutines(&snapshot), Err(CoroutineError::Unmapped(orc)));
         play(&mut app, 0);
         go_back();
         assert_eq!(play(&mut app, 2), ["cleanup"]);
@@ -140,9 +140,93 @@ fn a_snapshot_goes_to_another_app_only_with_a_map() {
     let snapshot = first.world_mut().snapshot_coroutines().unwrap();
     let [stranger, orc] = [(); 2].map(|()| second.world_mut().spawn_empty().id());
     assert_eq!((stranger, coroutines(&second).restore(&snapshot)), (old, Err(co::Error::Unmapped)));
-    second.world_mut().restore_coroutines(&snapshot, &mut (old, orc)).unwrap();
+    let world = second.world_mut();
+    assert_eq!(world.restore_coroutines(&snapshot), Err(co::Error::Unmapped.into()));
+    assert_eq!(world.restore_coroutines_mapped(&snapshot, &[].into()), Err(CoroutineError::Unmapped(old)));
+    world.restore_coroutines_mapped(&snapshot, &[(old, orc)].into()).unwrap();
     second.world_mut().despawn(stranger);
     assert_eq!(play(&mut second, 1), ["orc"]);
     second.world_mut().despawn(orc);
     assert_eq!(play(&mut second, 1), SILENCE);
+}
+
+#[derive(EntityEvent, Clone)]
+struct Poke(Entity);
+
+#[test]
+fn a_script_of_an_entity_that_is_spawned_again_hears_its_events() {
+    #[co::coroutine(clone)]
+    fn flinch(#[world] world: &mut World) {
+        loop {
+            yield_!(next_trigger_on::<Poke>(world.coroutine_entity().unwrap()));
+            log(world, "ouch");
+        }
+    }
+
+    let mut app = running_app();
+    let (old, world) = (spawn_with(&mut app, flinch()), app.world_mut());
+    world.trigger(Poke(old));
+    let snapshot = world.snapshot_coroutines().unwrap();
+    world.despawn(old);
+    let new = world.spawn_empty().id();
+    world.restore_coroutines_mapped(&snapshot, &[(old, new)].into()).unwrap();
+    (0..2).for_each(|_| world.trigger(Poke(new)));
+    assert_eq!(play(&mut app, 2), ["ouch"; 3]);
+}
+
+#[test]
+fn the_first_wait_on_a_type_of_event_is_like_its_replay() {
+    #[co::coroutine(clone)]
+    fn poke(#[world] world: &mut World, target: Entity) {
+        world.commands().trigger(Poke(target));
+    }
+
+    #[co::coroutine(clone)]
+    fn ask(#[world] world: &mut World, target: Entity) {
+        yield_!(poke(target));
+        let early = yield_!(co::timeout(Wait::Frames(2), next_trigger::<Poke>())).is_ok();
+        yield_!(co::all((next_trigger::<Poke>(), poke(target))));
+        log(world, format!("heard, early: {early}"));
+    }
+
+    let mut app = running_app();
+    let target = app.world_mut().spawn_empty().id();
+    coroutines(&app).spawn(ask(target));
+    let snapshot = app.world_mut().snapshot_coroutines().unwrap();
+    for _ in 0..2 {
+        assert_eq!(play(&mut app, 5), ["heard, early: false"]);
+        app.world_mut().restore_coroutines(&snapshot).unwrap();
+    }
+}
+
+#[test]
+fn a_command_that_a_script_queues_can_take_a_snapshot() {
+    #[co::coroutine(clone)]
+    fn checkpoint(#[world] world: &mut World) {
+        world.commands().queue(|world: &mut World| {
+            let line = format!("{:?}", world.non_send::<Coroutines>().snapshot().map(drop));
+            log(world, line);
+        });
+        yield_!();
+    }
+
+    let mut app = running_app();
+    coroutines(&app).spawn(checkpoint());
+    assert_eq!(play(&mut app, 1), ["Ok(())"]);
+}
+
+#[test]
+fn a_snapshot_from_a_pause_loses_no_frame() {
+    let mut app = running_app();
+    app.configure_sets(Update, CoroutineSystems.run_if(not(any_with_component::<Name>)));
+    app.world_mut().start_coroutine(repeat("beat", Wait::Frames(3)));
+    let menu = app.world_mut().spawn(Name::new("pause menu")).id();
+    play(&mut app, 5);
+    let snapshot = app.world_mut().snapshot_coroutines().unwrap();
+    app.world_mut().despawn(menu);
+    for _ in 0..2 {
+        assert_eq!(play(&mut app, 2), SILENCE);
+        assert_eq!(play(&mut app, 2), ["beat"]);
+        app.world_mut().restore_coroutines(&snapshot).unwrap();
+    }
 }

@@ -1,7 +1,7 @@
 //! Saves that hold ties and entities.
 
 use bevy_ecs::entity::EntityHashMap;
-use coroutine_runtime::save::{ErrorKind, Recovery, Registry, Save};
+use coroutine_runtime::save::{ErrorKind, Recovery, Registry};
 use serde::{Deserialize, Serialize};
 
 use super::fight::{self, FRAMES, Fighter, Gameplay};
@@ -11,7 +11,7 @@ use super::*;
 struct Scene {
     fighters: Vec<(Entity, Fighter, bool)>,
     log: Vec<String>,
-    scripts: Save,
+    scripts: CoroutineSave,
 }
 
 fn fight_saved_after(frames: u32) -> String {
@@ -75,12 +75,12 @@ fn track(#[world] world: &mut World, target: Entity) {
 }
 
 /// A save with one entity's script, and an app in which that id names a stranger with a script of its own.
-fn save_and_stranger() -> (Save, Entity, App) {
+fn save_and_stranger() -> (co::save::Save, Entity, App) {
     let [mut first, mut second] = [(); 2].map(|()| running_app());
     let orc = spawn_with(&mut first, repeat("orc", Wait::NextFrame));
     assert_eq!(spawn_with(&mut second, repeat("stranger", Wait::NextFrame)), orc);
     play(&mut second, 0);
-    (first.world_mut().save_coroutines(&registry()).unwrap(), orc, second)
+    (coroutines(&first).save(&registry()).unwrap(), orc, second)
 }
 
 #[test]
@@ -89,7 +89,10 @@ fn a_tie_that_cannot_be_mapped_is_an_error_and_changes_nothing() {
     let gone = app.world_mut().spawn_empty().id();
     app.world_mut().despawn(gone);
     for mut map in [EntityHashMap::new(), EntityHashMap::from_iter([(orc, gone)])] {
-        assert_eq!(app.world_mut().load_coroutines(&save, &registry(), &mut map), Err(CoroutineError::Unmapped(orc)));
+        assert_eq!(
+            app.world_mut().load_coroutines(&save.clone().into(), &registry(), &mut map),
+            Err(CoroutineError::Unmapped(orc))
+        );
     }
     assert_eq!(coroutines(&app).load(&save, &registry()).unwrap_err().kind(), ErrorKind::Unmapped);
     assert_eq!(play(&mut app, 1), ["stranger"]);
@@ -100,7 +103,7 @@ fn a_loaded_script_follows_its_new_entity_and_no_older_tie_or_handle() {
     let (save, old, mut app) = save_and_stranger();
     let id = coroutines(&app).inspect().coroutines[0].id;
     let (stale, orc) = (CoroutineHandle::of(coroutines(&app), id), app.world_mut().spawn_empty().id());
-    app.world_mut().load_coroutines(&save, &registry(), &mut [(old, orc)].into()).unwrap();
+    app.world_mut().load_coroutines(&save.into(), &registry(), &mut [(old, orc)].into()).unwrap();
     assert!(coroutines(&app).status(id).is_some());
     app.world_mut().stop_coroutine(&stale);
     app.world_mut().despawn(old);
@@ -137,6 +140,19 @@ fn two_entities_may_map_to_one() {
 fn a_script_that_is_no_longer_listed_can_be_skipped() {
     let (save, orc, mut app) = save_and_stranger();
     let skipped =
-        app.world_mut().load_coroutines_with(&save, &Registry::new(), &mut [(orc, orc)].into(), |_| Recovery::Skip);
+        app.world_mut()
+            .load_coroutines_with(&save.into(), &Registry::new(), &mut [(orc, orc)].into(), |_| Recovery::Skip);
     assert_eq!((skipped.unwrap().len(), play(&mut app, 1).len()), (1, 0));
+}
+
+#[test]
+fn a_handle_outlasts_a_load_of_the_apps_own_save_with_new_ids() {
+    let mut app = running_app();
+    let world = app.world_mut();
+    let [old, new] = [(); 2].map(|()| world.spawn_empty().id());
+    let handle = world.entity_mut(old).start_coroutine(repeat("beat", Wait::NextFrame));
+    let save = world.save_coroutines(&registry()).unwrap();
+    world.load_coroutines(&save, &registry(), &mut [(old, new)].into()).unwrap();
+    world.stop_coroutine(&handle);
+    assert!(coroutines(&app).is_empty());
 }

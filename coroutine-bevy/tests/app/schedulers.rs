@@ -65,7 +65,7 @@ fn a_handle_knows_its_scheduler_and_the_others_refuse_its_id_and_snapshot() {
     let handle = world.in_scheduler::<Menus>().start_coroutine(Wait::Secs(9.0));
     let snapshot = world.in_scheduler::<Menus>().snapshot_coroutines().unwrap();
     assert!(!world.non_send::<Coroutines>().stop(handle.id().unwrap()));
-    let refusal = world.restore_coroutines(&snapshot, &mut ());
+    let refusal = world.restore_coroutines(&snapshot);
     assert_eq!(refusal, Err(co::Error::WrongTag { snapshot: 1, scheduler: 0 }.into()));
     world.stop_coroutine(&handle);
     assert_eq!((world.non_send::<Coroutines>().len(), world.non_send::<Coroutines<Menus>>().len()), (1, 0));

@@ -112,14 +112,18 @@ fn waits_on_states_and_the_scripts_of_one_are_saved() {
     world.start_coroutine(follow());
     world.start_coroutine(greet(Screen::Credits));
     world.start_coroutine(quit());
-    let fresh = serde_json::to_string(&(world.save_coroutines(&registry).unwrap(), world.state_entity(Screen::Menu)));
+    let fresh = serde_json::to_string(&world.save_coroutines(&registry).unwrap());
+    let menu = world.state_entity(Screen::Menu);
 
     // Never write that file again: it pins the names of the plugin's types in a save.
     for json in [&fresh.unwrap(), include_str!("states.json")] {
-        let ((save, menu), mut app) = (serde_json::from_str(json).unwrap(), app_with_states());
+        let (save, mut app) = (serde_json::from_str(json).unwrap(), app_with_states());
         let world = app.world_mut();
-        world.spawn_empty();
-        let mut map = EntityHashMap::from_iter([(menu, world.state_entity(Screen::Menu))]);
+        // A scene loads the state's entity as a blank one.
+        let mut map = EntityHashMap::from_iter([(menu, world.spawn_empty().id())]);
+        let error = world.load_coroutines(&save, &registry, &mut map).unwrap_err();
+        assert!(error.to_string().contains("call `world.state_entity(Screen::Menu)`"), "{error}");
+        world.state_entity(Screen::Menu);
         world.load_coroutines(&save, &registry, &mut map).unwrap();
         world.trigger(Quit);
         assert_eq!(play(&mut app, 2), ["quit"]);

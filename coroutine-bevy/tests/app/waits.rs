@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use bevy_time::common_conditions::on_timer;
+use coroutine_runtime::ScriptExt;
 
 use super::*;
 
@@ -110,11 +111,11 @@ fn an_event_is_heard_at_its_target_and_where_it_propagates_to() {
 #[test]
 fn an_event_is_still_heard_once_after_every_entity_was_despawned() {
     let mut app = running_app();
-    for _ in 0..3 {
+    for despawn_every_entity in WAYS_TO_CLEAR.repeat(2) {
         let door = spawn_with(&mut app, answer("door"));
         app.world_mut().trigger(Knock(door));
         assert_eq!(play(&mut app, 2), ["door"]);
-        despawn_every_entity(&mut app);
+        despawn_every_entity(app.world_mut());
     }
 }
 
@@ -206,17 +207,19 @@ fn a_condition_sees_the_changes_since_it_began_and_is_rewound() {
         assert_eq!(play(&mut app, 1), SILENCE);
         assert_eq!(play(&mut app, 1), ["rested"]);
         assert_eq!(play(&mut app, 3), SILENCE);
-        app.world_mut().restore_coroutines(&snapshot, &mut ()).unwrap();
+        app.world_mut().restore_coroutines(&snapshot).unwrap();
     }
 }
 
 #[test]
-fn a_system_that_fails_fails_the_script() {
-    #[derive(Resource)]
-    struct Missing;
-
+fn a_systems_error_goes_to_the_handler_and_the_wait_goes_on() {
     let mut app = running_app();
     keep_errors(&mut app);
-    app.world_mut().start_coroutine(wait_until_system(|_: Res<Missing>| true));
-    assert!(only_error().to_string().contains("Resource does not exist"));
+    let condition = |enemies: Query<&Enemy>| -> Result<bool> {
+        if enemies.is_empty() { Err(std::fmt::Error.into()) } else { Ok(true) }
+    };
+    app.world_mut().start_coroutine(wait_until_system(condition).finally(say("over")));
+    assert!(only_error().is::<std::fmt::Error>());
+    app.world_mut().spawn(Enemy("orc"));
+    assert_eq!(play(&mut app, 1), ["over"]);
 }

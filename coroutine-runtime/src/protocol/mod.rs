@@ -35,7 +35,7 @@ pub(crate) use trace::trace;
 pub(crate) use traits::sealed::Sealed;
 pub(crate) use traits::suspended_as;
 #[cfg(feature = "alloc")]
-pub(crate) use traits::{Connect, EventKind};
+pub(crate) use traits::{EventKind, IdMap, TopicType};
 pub use traits::{Next, Resume, Suspended, WaitOp, Yieldable};
 #[cfg(any(feature = "fsm", feature = "serde"))]
 pub(crate) use type_name::without_paths;

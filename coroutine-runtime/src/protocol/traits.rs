@@ -90,8 +90,19 @@ pub struct EventKind {
     pub(crate) key: u64,
 }
 
-/// Makes a world, which is passed with its type hidden, publish on the topics of one type.
-pub type Connect = fn(&mut dyn Any);
+/// Gives the new id of one of an engine's objects.
+pub type IdMap<'a> = &'a dyn Fn(u64) -> u64;
+
+/// What can be done for a type of topic. The layers above pass their arguments with the types hidden.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only a scheduler has topics"))]
+pub struct TopicType {
+    pub(crate) type_id: TypeId,
+    /// Makes a world publish on it.
+    pub(crate) connect: fn(&mut dyn Any),
+    /// Maps the topics of its events in a scheduler's channels.
+    pub(crate) map_pending: fn(&dyn Any, IdMap<'_>),
+}
 
 /// Something to do to the waits inside a pending value. Each wait ignores an operation that is not meant for it.
 #[derive(Clone, Copy)]
@@ -101,7 +112,9 @@ pub enum WaitOp<'a> {
     /// Report each wait for an event: the event's kind, and the number of the first event that the wait may receive.
     ListEvents(&'a dyn Fn(EventKind, u64)),
     /// Report the type of each topic that is waited on.
-    ListTopics(&'a dyn Fn(TypeId, Connect)),
+    ListTopics(&'a dyn Fn(TopicType)),
+    /// Map the ids in each topic that is waited on.
+    MapTopics(IdMap<'a>),
     /// Lend the ticket of each wait on an id.
     ListJoins(&'a dyn Fn(&mut u32)),
     /// Report the type of each wait for mail.

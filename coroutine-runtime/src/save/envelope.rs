@@ -23,13 +23,13 @@ use crate::scheduler::checksum::Checksum;
 #[derive(Clone, Debug)]
 pub struct Save {
     pub(super) root: Result<Value, Error>,
-    /// It is the result of [`map_references`](Self::map_references), so its ids are those of the world that loads it.
-    pub(super) is_mapped: bool,
+    /// If it is the result of [`map_references`](Self::map_references), the checksum that it had before.
+    pub(super) mapped_from: Option<u64>,
 }
 
 impl Save {
     fn new(root: Result<Value, Error>) -> Self {
-        Self { root, is_mapped: false }
+        Self { root, mapped_from: None }
     }
 
     /// Makes a save, whose content `write` adds to the outermost record.
@@ -65,9 +65,9 @@ impl Save {
         record.finish().map(|()| value)
     }
 
-    /// The same in any format, and after a tool has sorted the keys.
+    /// The same in any format, and after a tool has sorted the keys or its references have been mapped.
     pub(super) fn checksum(&self) -> u64 {
-        self.root.as_ref().map_or(0, |root| add_value(Checksum::NEW, root).finish())
+        self.mapped_from.unwrap_or_else(|| self.root.as_ref().map_or(0, |root| add_value(Checksum::NEW, root).finish()))
     }
 }
 

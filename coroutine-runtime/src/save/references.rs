@@ -33,7 +33,7 @@ impl Save {
     pub fn map_references(&self, mut map: impl FnMut(u64) -> u64) -> Self {
         let mut root = self.root.clone();
         root.iter_mut().for_each(|root| map_in(root, &mut map));
-        Self { root, is_mapped: true }
+        Self { root, mapped_from: Some(self.checksum()) }
     }
 
     /// The [owners](crate::Scheduler::new_owned_group) that have coroutines in it.

@@ -87,6 +87,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.run_part(Pass::Update, world);
     }
 
+    /// Whether a frame has begun and has yet to have its update pass. Snapshots and saves hold this.
+    pub fn is_before_update(&self) -> bool {
+        self.table().is_before_update()
+    }
+
     /// Runs an end-of-frame pass.
     #[track_caller]
     pub fn end_of_frame<'w: 'w>(&self, world: &mut K::World<'w>) {

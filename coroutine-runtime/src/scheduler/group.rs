@@ -72,6 +72,11 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.table().parent_of(self.find_group(group)?)
     }
 
+    /// How many coroutines are in `group` and in the groups inside it.
+    pub fn group_len(&self, group: Group) -> usize {
+        self.find_group(group).map_or(0, |group| self.table().members(group).count())
+    }
+
     pub(super) fn find_group(&self, group: Group) -> Option<u32> {
         self.table().find_group(group)
     }

@@ -57,6 +57,7 @@ macro_rules! calls_without_world {
             continue_group[](group: Group) -> bool = false;
             hold_group[](group: Group) -> bool = false;
             release_group[](group: Group) -> bool = false;
+            group_len[](group: Group) -> usize = 0;
             group_holds[](group: Group) -> u32 = 0;
             set_group_time_scale[](group: Group, scale: f32) -> Result<(), Error> = Err(Error::Dropped);
             group_time_scale[](group: Group) -> Option<f32> = None;

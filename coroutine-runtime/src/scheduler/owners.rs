@@ -1,6 +1,5 @@
 //! Groups that belong to an engine's objects.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{Error, Group, Scheduler, Snapshot};
@@ -41,20 +40,25 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.holders.replacements.get()
     }
 
-    /// Like [`restore`](Self::restore), and gives each group the owner that `map` returns for the one it had.
+    /// Whether `snapshot` was taken from this scheduler, so that its owners are objects of this world.
+    pub fn is_source_of(&self, snapshot: &Snapshot<W, K>) -> bool {
+        snapshot.source() == self.core.holders.identity
+    }
+}
+
+impl<W> Scheduler<W> {
+    /// Like [`restore`](Self::restore), and has `map` replace the owner of each group and the ids in each
+    /// [topic](crate::engine::Topic::map_references) that is waited on. `map` must not call the scheduler.
     ///
-    /// Ids that scripts keep in their locals stay as they are, since only a save can find those.
+    /// Ids in locals, events and mail stay as they are, since only a save can find those.
     ///
     /// # Errors
     ///
     /// As `restore`, but for [`Error::Unmapped`].
-    pub fn restore_mapped(&self, snapshot: &Snapshot<W, K>, mut map: impl FnMut(u64) -> u64) -> Result<(), Error> {
-        // Ahead of the restore, since `map` may call the scheduler.
-        let owners = snapshot.table().owned_groups().into_iter();
-        let mapped = BTreeMap::from_iter(owners.map(|(_, owner)| (owner, map(owner))));
-        self.restore_and(snapshot, &|table| {
-            table.owners_mut().flatten().for_each(|owner| *owner = mapped.get(owner).copied().unwrap_or(*owner));
-        })
+    pub fn restore_mapped(&self, snapshot: &Snapshot<W>, map: impl Fn(u64) -> u64) -> Result<(), Error> {
+        self.restore_and(snapshot, &|table| table.owners_mut().flatten().for_each(|owner| *owner = map(*owner)))?;
+        self.map_topics(&map);
+        Ok(())
     }
 }
 

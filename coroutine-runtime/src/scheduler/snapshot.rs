@@ -105,7 +105,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     ///
     /// If the `Clone` of a kept value panics. The scheduler is then empty, and can be used or restored again.
     pub fn restore(&self, snapshot: &Snapshot<W, K>) -> Result<(), Error> {
-        if snapshot.0.source == self.core.holders.identity {
+        if self.is_source_of(snapshot) {
             self.restore_and(snapshot, &|_| {})
         } else if snapshot.table().owners_in_use().next().is_none() {
             self.restore_and(snapshot, &|table| table.owners_mut().for_each(|owner| *owner = None))
@@ -202,6 +202,10 @@ impl<W, K: WorldKind<W>> Snapshot<W, K> {
         let Contents { table, pools, .. } = &*self.0;
         let positions = Vec::from_iter(pools.iter().map(PoolCopy::positions));
         table.checksum(pools.len(), |pool, cell| positions[usize::from(pool)].of(cell)).finish()
+    }
+
+    pub(super) fn source(&self) -> Epoch {
+        self.0.source
     }
 
     pub(super) fn table(&self) -> &Table {

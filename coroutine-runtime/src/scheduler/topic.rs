@@ -1,18 +1,20 @@
 //! Events that come from the world, each for those who wait on one subject.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId, type_name};
 use core::cell::RefCell;
 use core::fmt;
 use core::task::Poll;
 
+use super::channels::Channels;
+use super::table::Run;
 use super::{NextEvent, Scheduler, next_event};
 use crate::combinators::chain::chainable;
 use crate::protocol::rollback::rollback_by_clone;
 use crate::protocol::{
-    Connect, Context, EventKind, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, WaitOp, Yieldable,
+    Context, EventKind, IdMap, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, TopicType, WaitOp, Yieldable,
 };
+use crate::time::Shift;
 
 /// A subject of an engine's own events, such as the hits on one entity. A script sleeps on it with [`next_on`].
 ///
@@ -63,6 +65,9 @@ pub trait Topic: Clone + Send + Sync + 'static {
     fn at_once(&self, _world: &Self::World) -> Option<Self::Event> {
         None
     }
+
+    /// Replaces the ids of the engine's objects in it, for [`Scheduler::restore_mapped`].
+    fn map_references(&mut self, _map: &dyn Fn(u64) -> u64) {}
 }
 
 /// What the channel of a type of topic holds. A load works out the key from the topic again.
@@ -96,15 +101,41 @@ impl<W> Scheduler<W> {
 
     /// Calls [`Topic::connect`] for each type of topic that is waited on. Call it after a load into another world.
     pub fn connect_topics(&self, world: &mut W) {
-        let (seen, found) = (RefCell::new(BTreeSet::new()), RefCell::new(Vec::<Connect>::new()));
-        let note = |topic, connect| found.borrow_mut().extend(seen.borrow_mut().insert(topic).then_some(connect));
-        let (table, pools) = (self.table(), self.pools());
-        let listeners = table.used_slots().filter(|&slot| table.has_signal_subscriptions(slot));
-        for run in listeners.filter_map(|slot| table.run_of(slot)).filter(|run| !table.is_executing(run.slot)) {
-            pools.get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(WaitOp::ListTopics(&note)));
+        self.topic_types().into_iter().for_each(|topic| (topic.connect)(world));
+    }
+
+    /// Maps the topics that are waited on, and those of their pending events.
+    pub(super) fn map_topics(&self, map: IdMap<'_>) {
+        self.topic_types().into_iter().for_each(|topic| (topic.map_pending)(&self.core.shared.channels, map));
+        for run in self.listeners() {
+            self.visit_waits(run, WaitOp::MapTopics(map));
+            // The old subscriptions go at its next yield.
+            self.visit_waits(run, WaitOp::ListEvents(&|kind, _| _ = self.table_mut().listen(run.slot, kind)));
+            // A long list of branches then forgets what it has noted of those.
+            self.visit_waits(run, WaitOp::Shift(&Shift::default()));
         }
-        drop((table, pools));
-        found.take().into_iter().for_each(|connect| connect(world));
+    }
+
+    fn topic_types(&self) -> Vec<TopicType> {
+        let found = RefCell::new(Vec::<TopicType>::new());
+        let note = |topic: TopicType| {
+            let is_new = found.borrow().iter().all(|known| known.type_id != topic.type_id);
+            found.borrow_mut().extend(is_new.then_some(topic));
+        };
+        self.listeners().into_iter().for_each(|run| self.visit_waits(run, WaitOp::ListTopics(&note)));
+        found.take()
+    }
+
+    /// The suspended runs that may be waiting on a topic.
+    fn listeners(&self) -> Vec<Run> {
+        let table = self.table();
+        let slots =
+            table.used_slots().filter(|&slot| table.has_signal_subscriptions(slot) && !table.is_executing(slot));
+        slots.filter_map(|slot| table.run_of(slot)).collect()
+    }
+
+    fn visit_waits(&self, run: Run, op: WaitOp<'_>) {
+        self.pools().get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(op));
     }
 }
 
@@ -134,7 +165,10 @@ impl<T: Topic> Suspended for NextOn<T> {
     fn visit_waits(&mut self, op: WaitOp<'_>) {
         match (op, self.wait.since) {
             (WaitOp::ListEvents(report), Some(since)) => report(EventKind::of::<Published<T>>(self.topic.key()), since),
-            (WaitOp::ListTopics(report), _) => report(TypeId::of::<T>(), connect_any::<T>),
+            (WaitOp::ListTopics(report), _) => {
+                report(TopicType { type_id: TypeId::of::<T>(), connect: connect::<T>, map_pending: map_pending::<T> })
+            }
+            (WaitOp::MapTopics(map), _) => self.topic.map_references(map),
             _ => {}
         }
     }
@@ -147,8 +181,16 @@ impl<T: Topic> Suspended for NextOn<T> {
 }
 
 /// Under `map_world` the topic is of a part of the world, which only a resume can find.
-fn connect_any<T: Topic>(world: &mut dyn Any) {
+fn connect<T: Topic>(world: &mut dyn Any) {
     world.downcast_mut().into_iter().for_each(T::connect);
+}
+
+fn map_pending<T: Topic>(channels: &dyn Any, map: IdMap<'_>) {
+    let Some(channel) = channels.downcast_ref().and_then(Channels::find::<Published<T>>) else { return };
+    for emitted in channel.pending.borrow_mut().iter_mut() {
+        emitted.event.0.map_references(map);
+        emitted.key = emitted.event.0.key();
+    }
 }
 
 impl<T: Topic> Resume<T::World> for NextOn<T> {

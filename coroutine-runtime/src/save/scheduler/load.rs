@@ -109,7 +109,10 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
             return Err(Error::new(ErrorKind::WrongTag, detail));
         }
         let checksum = save.checksum();
-        if !save.is_mapped && header.groups.iter().any(|group| group.owner.is_some()) && !self.wrote_save(checksum) {
+        if save.mapped_from.is_none()
+            && header.groups.iter().any(|group| group.owner.is_some())
+            && !self.wrote_save(checksum)
+        {
             if !save.owners()?.is_empty() {
                 return Err(Error::new(ErrorKind::Unmapped, UNMAPPED));
             }

@@ -189,6 +189,10 @@ impl Table {
         &self.clock
     }
 
+    pub fn is_before_update(&self) -> bool {
+        self.updated_frame < self.clock.time.frame
+    }
+
     /// The clocks only ever move forward, so no change to them can break an invariant.
     #[inline]
     pub fn clock_mut(&mut self) -> &mut Clock {

@@ -17,7 +17,8 @@ use crate::time::Pass;
 /// The list of joins whose answer is yet to wake their owner. The joins on slot `n` are list `n + 1`.
 pub(super) const ANSWERED: u32 = 0;
 
-/// How many lists the listeners to one type of topic are spread over. Lists are never freed, so each key cannot have one.
+/// How many lists the listeners to one type of topic are spread over. Lists are never freed, so each key cannot have
+/// one.
 const LISTS_PER_TYPE: u64 = 4096;
 
 /// A type of event, and one of its lists.

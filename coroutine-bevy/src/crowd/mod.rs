@@ -1,5 +1,8 @@
 //! A script as a component, which sees only its own entity and so can run in parallel.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 use std::any::{Any, type_name};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -183,47 +186,5 @@ impl<D: IterQueryData + 'static, T: IntoResult<()> + 'static, L: 'static> Clone 
 impl<D: IterQueryData + 'static, T: IntoResult<()> + 'static, L: 'static> fmt::Debug for CrowdScript<D, T, L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("CrowdScript").field(&self.task).finish()
-    }
-}
-
-#[cfg(feature = "serde")]
-mod saved {
-    use bevy_ecs::entity::MapEntities;
-    use coroutine_runtime::save::ScriptList;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::*;
-    use crate::saving::{map_save, mark_entities};
-
-    impl<D: IterQueryData + 'static, T: IntoResult<()> + 'static, L: 'static> Serialize for CrowdScript<D, T, L>
-    where
-        L: ScriptList<Item<'static, D>, T, Kind<D>>,
-    {
-        fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-            self.task.serialize(out)
-        }
-    }
-
-    impl<'de, D: IterQueryData + 'static, T: IntoResult<()> + 'static, L: 'static> Deserialize<'de> for CrowdScript<D, T, L>
-    where
-        L: ScriptList<Item<'static, D>, T, Kind<D>>,
-    {
-        fn deserialize<I: Deserializer<'de>>(input: I) -> Result<Self, I::Error> {
-            Ok(Self { task: Deserialize::deserialize(input)? })
-        }
-    }
-
-    /// It finds the entities by saving the script and loading it again, and panics if that fails.
-    impl<D: IterQueryData + 'static, T: IntoResult<()> + 'static, L: 'static> MapEntities for CrowdScript<D, T, L>
-    where
-        L: ScriptList<Item<'static, D>, T, Kind<D>>,
-    {
-        fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-            mark_entities();
-            let Some(task) = &mut self.task else { return };
-            if let Err(error) = task.save().and_then(|save| task.load(&map_save(&save, mapper))) {
-                panic!("the entities of a crowd script cannot be mapped: {error}");
-            }
-        }
     }
 }

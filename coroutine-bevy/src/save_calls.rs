@@ -1,12 +1,13 @@
 //! Snapshots and saves of one scheduler, with its ties to entities.
 
-#[cfg(feature = "serde")]
-use bevy_ecs::entity::{EntityHashMap, SceneEntityMapper};
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 #[cfg(feature = "serde")]
-use coroutine_runtime::save::{Outdated, Recovery, Registry, Save};
+use coroutine_runtime::save::{Outdated, Recovery, Registry};
 use coroutine_runtime::{Scheduler, Snapshot};
 
+#[cfg(feature = "serde")]
+use crate::CoroutineSave;
 use crate::schedulers::Schedulers;
 use crate::target::WorldTarget;
 use crate::{CoroutineError, InScheduler, waits};
@@ -29,7 +30,7 @@ use crate::{CoroutineError, InScheduler, waits};
 ///
 /// world.despawn(bomb);
 /// let again = world.spawn_empty().id();
-/// world.restore_coroutines(&snapshot, &mut (bomb, again))?;
+/// world.restore_coroutines_mapped(&snapshot, &[(bomb, again)].into())?;
 /// assert_eq!(world.non_send::<Coroutines>().len(), 1);
 /// world.despawn(again);
 /// assert!(world.non_send::<Coroutines>().is_empty());
@@ -45,20 +46,38 @@ pub trait SaveCoroutines: WorldTarget {
         settled(self, |scheduler, _| Ok(scheduler.snapshot()?))
     }
 
-    /// Goes back to `snapshot`, and ties its scripts to the entities that `mapper` gives. Pass `&mut ()` if no entity
-    /// has a new id. An `Entity` that a script keeps is not mapped, since only a save can find those.
+    /// Goes back to a `snapshot` of this scheduler, whose entities all have the ids that they had.
     ///
     /// # Errors
     ///
-    /// If an entity with scripts maps to one that does not exist, or as [`Scheduler::restore`].
-    fn restore_coroutines(
+    /// If an entity with scripts no longer exists, or as [`Scheduler::restore`].
+    fn restore_coroutines(&mut self, snapshot: &Snapshot<World>) -> Result<(), CoroutineError> {
+        settled(self, |scheduler, world| {
+            check_owners(snapshot.owners(), world, Some)?;
+            Ok(scheduler.restore(snapshot)?)
+        })
+    }
+
+    /// The same, where entities have new ids. It maps the ties and the waits of
+    /// [`next_trigger_on`](crate::next_trigger_on), but not an `Entity` in a local, an event or mail, since only a save
+    /// can find those.
+    ///
+    /// An entity that is not in `entity_map` keeps its id. If the snapshot is from another app, it names nothing.
+    ///
+    /// # Errors
+    ///
+    /// If an entity with scripts maps to none that exists, or as [`Scheduler::restore_mapped`].
+    fn restore_coroutines_mapped(
         &mut self,
         snapshot: &Snapshot<World>,
-        mapper: &mut impl EntityMapper,
+        entity_map: &EntityHashMap<Entity>,
     ) -> Result<(), CoroutineError> {
         settled(self, |scheduler, world| {
-            check_owners(snapshot.owners(), world, |entity| Some(mapper.get_mapped(entity)))?;
-            Ok(scheduler.restore_mapped(snapshot, |bits| map_bits(bits, mapper))?)
+            let is_own = scheduler.is_source_of(snapshot);
+            let map = |entity| entity_map.get(&entity).copied().or(is_own.then_some(entity));
+            check_owners(snapshot.owners(), world, map)?;
+            let map = |bits| map_bits(bits, |entity| map(entity).unwrap_or(Entity::PLACEHOLDER));
+            Ok(scheduler.restore_mapped(snapshot, map)?)
         })
     }
 
@@ -68,26 +87,27 @@ pub trait SaveCoroutines: WorldTarget {
     ///
     /// As [`Scheduler::save`].
     #[cfg(feature = "serde")]
-    fn save_coroutines(&mut self, registry: &Registry<World>) -> Result<Save, CoroutineError> {
+    fn save_coroutines(&mut self, registry: &Registry<World>) -> Result<CoroutineSave, CoroutineError> {
         settled(self, |scheduler, world| {
             scheduler.run_cleanups(world);
-            Ok(scheduler.save(registry)?)
+            Ok(CoroutineSave::new(scheduler.save(registry)?, world))
         })
     }
 
     /// Replaces the scripts with those in `save`. Load the entities first, and pass the map from their old ids to their
     /// new ones, such as `DynamicWorld::write_to_world` fills.
     ///
-    /// The ties are mapped, and so is each `Entity` in an argument, a local, a wait, an event or mail. One that is not in
-    /// the map becomes an entity that never exists, as it does in a component.
+    /// The ties are mapped, and so is each `Entity` in an argument, a local, a wait, an event or mail. One that is not
+    /// in the map becomes an entity that never exists, as it does in a component.
     ///
     /// # Errors
     ///
-    /// If an entity with scripts is not in the map or does not exist, or as [`Scheduler::load`].
+    /// If an entity with scripts is not in the map or does not exist, if a state with scripts has no entity yet, or as
+    /// [`Scheduler::load`].
     #[cfg(feature = "serde")]
     fn load_coroutines(
         &mut self,
-        save: &Save,
+        save: &CoroutineSave,
         registry: &Registry<World>,
         entity_map: &mut EntityHashMap<Entity>,
     ) -> Result<(), CoroutineError> {
@@ -102,16 +122,12 @@ pub trait SaveCoroutines: WorldTarget {
     #[cfg(feature = "serde")]
     fn load_coroutines_with(
         &mut self,
-        save: &Save,
+        save: &CoroutineSave,
         registry: &Registry<World>,
         entity_map: &mut EntityHashMap<Entity>,
         choose: impl FnMut(&Outdated) -> Recovery,
     ) -> Result<Vec<Outdated>, CoroutineError> {
-        settled(self, |scheduler, world| {
-            check_owners(save.owners()?, world, |entity| entity_map.get(&entity).copied())?;
-            let save = SceneEntityMapper::world_scope(entity_map, world, |_, mapper| map_save(save, mapper));
-            Ok(scheduler.load_with(&save, registry, choose)?)
-        })
+        settled(self, |scheduler, world| Ok(scheduler.load_with(&save.mapped(entity_map, world)?, registry, choose)?))
     }
 }
 
@@ -126,7 +142,7 @@ fn settled<T>(target: &mut (impl WorldTarget + ?Sized), work: impl FnOnce(&Sched
     })
 }
 
-fn check_owners(
+pub(crate) fn check_owners(
     owners: Vec<u64>,
     world: &World,
     mut map: impl FnMut(Entity) -> Option<Entity>,
@@ -136,19 +152,8 @@ fn check_owners(
     unmapped.map_or(Ok(()), |owner| Err(CoroutineError::Unmapped(owner)))
 }
 
-/// A placeholder stays one, since a script may compare with it. Bits that are no entity's fail the load.
-fn map_bits(bits: u64, mapper: &mut impl EntityMapper) -> u64 {
+/// A placeholder stays one, since a script may compare with it. Bits that are no entity's fail a load.
+pub(crate) fn map_bits(bits: u64, map: impl FnOnce(Entity) -> Entity) -> u64 {
     let entity = Entity::try_from_bits(bits).filter(|&entity| entity != Entity::PLACEHOLDER);
-    entity.map_or(bits, |entity| mapper.get_mapped(entity).to_bits())
-}
-
-#[cfg(feature = "serde")]
-pub(crate) fn map_save(save: &Save, mapper: &mut impl EntityMapper) -> Save {
-    save.map_references(|bits| map_bits(bits, mapper))
-}
-
-/// Has to come before any save that may be mapped.
-#[cfg(feature = "serde")]
-pub(crate) fn mark_entities() {
-    coroutine_runtime::save::mark_references(&Entity::PLACEHOLDER);
+    entity.map_or(bits, |entity| map(entity).to_bits())
 }
