@@ -133,7 +133,7 @@ pub trait EntityCoroutineCommands: EntityTarget {
         submit_on_entity(self, move |runner, entity, world| {
             let mut groups = runner.tie(entity, world).into_iter();
             if let Err(error) = groups.try_for_each(|group| runner.scheduler.set_group_time_scale(group, scale)) {
-                runner.report(Report::of_command("set_coroutine_time_scale", Severity::Panic, error));
+                runner.activity.report(Report::of_command("set_coroutine_time_scale", Severity::Panic, error));
             }
         })
     }
@@ -178,10 +178,18 @@ fn submit_start(
 fn send<T: Clone + Send + Sync + 'static>(runner: &Runner, recipients: Vec<impl Into<Recipient>>, value: T) {
     const NAME: &str = "send_to_coroutine";
     if recipients.is_empty() {
-        runner.report(Report::of_command(NAME, Severity::Warning, CoroutineError::Undelivered(type_name::<T>())));
+        runner.activity.report(Report::of_command(
+            NAME,
+            Severity::Warning,
+            CoroutineError::Undelivered(type_name::<T>()),
+        ));
     }
     for error in recipients.into_iter().filter_map(|recipient| runner.scheduler.send(recipient, value.clone()).err()) {
         let is_full = matches!(error, coroutine_runtime::Error::MailboxFull { .. });
-        runner.report(Report::of_command(NAME, if is_full { Severity::Panic } else { Severity::Warning }, error));
+        runner.activity.report(Report::of_command(
+            NAME,
+            if is_full { Severity::Panic } else { Severity::Warning },
+            error,
+        ));
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Runner {
     pub(crate) ties: Ties,
     /// The count of restores and loads that the world has been told of.
     replacements: Cell<u64>,
-    activity: Rc<Activity>,
+    pub(crate) activity: Rc<Activity>,
 }
 
 /// What the schedulers of one world share, since a script of one may start a script in another.
@@ -75,11 +75,6 @@ impl Runner {
         result
     }
 
-    /// Has the world's error handler called as the outermost [`scope`](Self::scope) ends.
-    pub(crate) fn report(&self, report: error::Report) {
-        self.activity.report(report);
-    }
-
     /// A restore or a load can be made on the scheduler alone, so the world catches up here.
     fn follow_replacement(&self, world: &mut World) {
         let replacements = self.scheduler.replacements();
@@ -91,6 +86,7 @@ impl Runner {
 }
 
 impl Activity {
+    /// Has the world's error handler called as the outermost [`Runner::scope`] ends.
     pub(crate) fn report(&self, report: error::Report) {
         self.errors.borrow_mut().push_back(report);
     }

@@ -10,6 +10,7 @@ use coroutine_runtime::{Scheduler, Snapshot};
 use crate::CoroutineSave;
 use crate::schedulers::Schedulers;
 use crate::target::WorldTarget;
+use crate::ties::entity_of;
 use crate::{CoroutineError, InScheduler, waits};
 
 /// Rewinds and saves a scheduler through the [`World`]: the main one, or that of
@@ -147,7 +148,7 @@ pub(crate) fn check_owners(
     world: &World,
     mut map: impl FnMut(Entity) -> Option<Entity>,
 ) -> Result<(), CoroutineError> {
-    let mut owners = owners.into_iter().map(|bits| Entity::try_from_bits(bits).unwrap_or(Entity::PLACEHOLDER));
+    let mut owners = owners.into_iter().map(entity_of);
     let unmapped = owners.find(|&owner| map(owner).is_none_or(|entity| world.get_entity(entity).is_err()));
     unmapped.map_or(Ok(()), |owner| Err(CoroutineError::Unmapped(owner)))
 }

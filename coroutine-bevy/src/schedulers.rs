@@ -10,7 +10,7 @@ use coroutine_runtime::SchedulerBuilder;
 
 use crate::disabling::WatchedComponents;
 use crate::observers::Lasting;
-use crate::runner::{Activity, Runner};
+use crate::runner::{Activity, Runner, RunningScript};
 use crate::scheduler::Label;
 use crate::waits::Bridges;
 use crate::{Coroutines, MainScheduler, SchedulerLabel};
@@ -47,6 +47,12 @@ impl Schedulers {
 
     pub(crate) fn find(world: &World) -> Option<Rc<Self>> {
         world.get_non_send::<Rc<Self>>().cloned()
+    }
+
+    /// Like [`find`](Self::find), but only from inside one of their scripts, which it returns too.
+    pub(crate) fn running(world: &World) -> Option<(Rc<Self>, RunningScript)> {
+        let schedulers = Self::find(world)?;
+        schedulers.activity.running.get().map(|script| (schedulers, script))
     }
 
     /// Holds no borrow between items.

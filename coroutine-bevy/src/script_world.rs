@@ -44,15 +44,13 @@ pub trait ScriptWorld: Target {
 
 impl ScriptWorld for World {
     fn coroutine_entity(&self) -> Option<Entity> {
-        Schedulers::find(self)?.activity.running.get()?.entity
+        Schedulers::running(self)?.1.entity
     }
 
     #[track_caller]
     fn start_sibling_coroutine(&mut self, call: impl Script<World>) -> CoroutineHandle {
-        let running = Schedulers::find(self).and_then(|schedulers| {
-            let script = schedulers.activity.running.get()?;
-            Some((schedulers.with_tag(script.tag)?, script.entity))
-        });
+        let running = Schedulers::running(self)
+            .and_then(|(schedulers, script)| Some((schedulers.with_tag(script.tag)?, script.entity)));
         let (runner, entity) = running.expect("only a script has siblings: outside one, call `start_coroutine`");
         let handle = CoroutineHandle::unstarted(runner.label);
         handle.start(&runner, self, |runner, world| match entity {

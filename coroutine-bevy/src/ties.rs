@@ -88,13 +88,13 @@ impl Runner {
     /// Makes the ties that a restore or a load has brought agree with the world.
     pub(crate) fn check_ties(&self, world: &mut World) {
         for (group, owner) in self.scheduler.owned_groups() {
-            let entity = Entity::try_from_bits(owner).unwrap_or(Entity::PLACEHOLDER);
+            let entity = entity_of(owner);
             if mark(entity, world) {
                 self.follow_disabling(entity, group, world);
                 continue;
             }
             if self.scheduler.stop_group(group) {
-                self.report(Report::of_command("restore", Severity::Error, CoroutineError::Unmapped(entity)));
+                self.activity.report(Report::of_command("restore", Severity::Error, CoroutineError::Unmapped(entity)));
             }
             self.tie_index().remove(&(owner, Some(group)));
             self.scheduler.remove_group(group);
@@ -102,6 +102,11 @@ impl Runner {
         watch_disabling_components(world);
         self.scheduler.run_cleanups(world);
     }
+}
+
+/// The entity that the runtime knows by `bits`. Bits that are no entity's, as in an edited save, name nothing.
+pub(crate) fn entity_of(bits: u64) -> Entity {
+    Entity::try_from_bits(bits).unwrap_or(Entity::PLACEHOLDER)
 }
 
 /// Tells whether the entity exists.

@@ -85,13 +85,11 @@ pub(crate) fn forward_messages(world: &World) {
 /// Publishes all that the next update pass of `scheduler` has to hear.
 #[cfg_attr(not(feature = "state"), expect(unused_variables, reason = "only a state is polled"))]
 pub(crate) fn prepare_update(scheduler: &Scheduler<World>, world: &World) {
-    let Some(schedulers) = Schedulers::find(world) else { return };
-    for bridge in schedulers.bridges.iter() {
-        match bridge {
-            Bridge::Observer => {}
-            Bridge::Reader(read) => read(world, &schedulers),
-            #[cfg(feature = "state")]
-            Bridge::Poll(publish) => publish(world, scheduler),
+    forward_messages(world);
+    #[cfg(feature = "state")]
+    for bridge in Schedulers::find(world).iter().flat_map(|schedulers| schedulers.bridges.iter()) {
+        if let Bridge::Poll(publish) = bridge {
+            publish(world, scheduler);
         }
     }
 }
@@ -99,7 +97,7 @@ pub(crate) fn prepare_update(scheduler: &Scheduler<World>, world: &World) {
 /// Fails a script that no bridge would ever reach.
 fn assert_bridged(world: &World) {
     assert!(
-        Schedulers::find(world).is_some_and(|schedulers| schedulers.activity.running.get().is_some()),
+        Schedulers::running(world).is_some(),
         "a wait on Bevy's events needs one of the plugin's schedulers: start the script with `start_coroutine`"
     );
 }

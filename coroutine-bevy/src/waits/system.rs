@@ -79,8 +79,8 @@ impl<S: System<In = ()>, T> CustomWait for SystemWait<S, T> {
                     format!("the wait on the system `{}` failed", self.system.name()),
                     error,
                 );
-                match Schedulers::find(world).filter(|schedulers| schedulers.activity.running.get().is_some()) {
-                    Some(schedulers) => schedulers.activity.report(report),
+                match Schedulers::running(world) {
+                    Some((schedulers, _)) => schedulers.activity.report(report),
                     None => report.hand_to(world),
                 }
                 None

@@ -11,6 +11,7 @@ use coroutine_runtime::engine::{NextOn, Topic, next_on};
 use super::{Bridge, assert_bridged, marker_topic};
 use crate::observers::spawn_lasting;
 use crate::schedulers::Schedulers;
+use crate::ties::entity_of;
 
 /// Sleeps until an observer of `On<E>` would run, for any target or none, and evaluates to the event.
 ///
@@ -106,7 +107,7 @@ impl<E: EventPattern<Event: EntityEvent + Clone>> Topic for EntityTriggerTopic<E
     }
 
     fn map_references(&mut self, map: &dyn Fn(u64) -> u64) {
-        self.entity = Entity::try_from_bits(map(self.entity.to_bits())).unwrap_or(Entity::PLACEHOLDER);
+        self.entity = entity_of(map(self.entity.to_bits()));
     }
 
     fn connect(world: &mut World) {

@@ -200,7 +200,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Moves the deadlines inside the state of a run. That runs none of the user's code.
     pub(super) fn shift(&self, slot: u32, shift: &Shift) {
         let run = self.table().run_of(slot).expect("it has a run");
-        self.pools().get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(WaitOp::Shift(shift)));
+        self.visit_waits(run, WaitOp::Shift(shift));
+    }
+
+    /// Applies `op` to every wait in the state of a run, if that has begun.
+    pub(super) fn visit_waits(&self, run: Run, op: WaitOp<'_>) {
+        self.pools().get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(op));
     }
 
     /// Ends the run that was executing in `slot`.

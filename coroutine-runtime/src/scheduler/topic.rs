@@ -112,7 +112,7 @@ impl<W> Scheduler<W> {
             // The old subscriptions go at its next yield.
             self.visit_waits(run, WaitOp::ListEvents(&|kind, _| _ = self.table_mut().listen(run.slot, kind)));
             // A long list of branches then forgets what it has noted of those.
-            self.visit_waits(run, WaitOp::Shift(&Shift::default()));
+            self.shift(run.slot, &Shift::default());
         }
     }
 
@@ -132,10 +132,6 @@ impl<W> Scheduler<W> {
         let slots =
             table.used_slots().filter(|&slot| table.has_signal_subscriptions(slot) && !table.is_executing(slot));
         slots.filter_map(|slot| table.run_of(slot)).collect()
-    }
-
-    fn visit_waits(&self, run: Run, op: WaitOp<'_>) {
-        self.pools().get(run.pool).with_pending(run.cell, &mut |pending| pending.visit_waits(op));
     }
 }
 
