@@ -22,7 +22,7 @@ pub fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
 fn run_stages(function: &Function, block: &Block) -> syn::Result<TokenStream> {
     let body = Body::resolve(&function.signature, block)?;
     body.reject_recursion(function)?;
-    let lowered = lower::lower(&body, &function.options, function.signature.world.borrows)?;
+    let lowered = lower::lower(&body, &function.options, &function.signature)?;
     let plan = Plan::make(&lowered, function.signature.may_hold_mutable_borrows)?;
     Ok(emit::emit(function, &lowered, &plan))
 }

@@ -10,13 +10,14 @@ pub use crate::generated::choice::{
 #[cfg(feature = "serde")]
 pub use crate::generated::cursor::owned::owned;
 pub use crate::generated::cursor::{heads::text_source, views::fresh};
+pub use crate::generated::dead_code::dead_code;
 pub use crate::generated::early_release::{Witness, without_field};
 pub use crate::generated::in_trait::{Declared, Options};
 pub use crate::generated::locals::{
-    SlotGuard, address, assert_not_shadowed, borrow_is_gone, diverge, get, get_mut, put, resumed_after_end, take, tied,
+    SlotGuard, address, assert_not_shadowed, borrow_is_gone, get, get_mut, put, release, resumed_after_end, take, tied,
     unreachable, use_borrow,
 };
-pub use crate::generated::machine::{MachineBuilder, call};
+pub use crate::generated::machine::{call, machine_builder};
 pub use crate::generated::options::{Report, clone_child, clone_kept_if, clone_local, clone_optional};
 pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};

@@ -4,7 +4,7 @@
 //! carries the message. The runtime's `borrow_errors` has the questions.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::Emitter;
 use crate::body::{LocalId, Origin};
@@ -88,7 +88,7 @@ impl Emitter<'_> {
             return None;
         }
         let code = match &facts.iterates_world {
-            Some(field) => self.ask("IsOwner", &field.to_token_stream(), &mut answers),
+            Some(field) => self.ask("IsOwner", &self.filled(field), &mut answers),
             None => self.ask("IsMutableBorrow", place, &mut answers),
         };
         let message = match (info.is_hidden(), facts.iterates_world.is_some()) {
@@ -107,7 +107,7 @@ impl Emitter<'_> {
     /// The borrow checker then blames this, and does not print the state's whole type to show a lifetime inside it.
     fn require_static(&self, place: &TokenStream, location: Span) -> TokenStream {
         let (require, span) = (self.support_at("kept_across_a_yield", location), generated_at(location));
-        super::unlinted(&quote_spanned!(span=> #require(&#place);))
+        self.unlinted(quote_spanned!(span=> #require(&#place);))
     }
 
     /// The same for the arguments of the call in `__co_temporary`, if it is one to a coroutine.
@@ -131,7 +131,7 @@ impl Emitter<'_> {
             let label = "the child would hold this across its yields".to_owned();
             self.refuse(&answers, suspect.span, Advice { message, label, notes });
         }
-        self.fill_placeholders(code)
+        code
     }
 
     fn advice_for_local(&self, local: LocalId, suspect: &Suspect) -> Advice {
@@ -161,7 +161,8 @@ impl Emitter<'_> {
         let inherited =
             suspect.parent.map(|parent| self.answers.borrow().get(&parent).cloned().unwrap_or_else(unknown));
         let mut answers = inherited.unwrap_or_default();
-        let asked = suspect.questions.iter().map(|(question, place)| self.ask(question, &quote!(#place), &mut answers));
+        let asked =
+            suspect.questions.iter().map(|(question, place)| self.ask(question, &self.filled(place), &mut answers));
         (asked.collect(), answers)
     }
 

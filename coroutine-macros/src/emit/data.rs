@@ -24,24 +24,26 @@ impl Emitter<'_> {
     pub(super) fn inspect_closure(&self) -> TokenStream {
         let arms = self.points().map(|point| {
             let locals = self.kept(point).iter().filter(|_| self.options.debug).filter_map(|local| self.show(*local));
-            let (locals, pattern) = (quote!(#(#locals)*), self.pattern(point));
+            let locals: TokenStream = locals.collect();
             let ResumePoint::Yield(index) = point else {
-                return quote!(#pattern => { __co_report.at(::core::option::Option::None); #locals });
+                let pattern = (!locals.is_empty()).then(|| self.pattern(point)).into_iter();
+                return quote!(#(#pattern => { __co_report.at(::core::option::Option::None); #locals })*);
             };
             let (number, span) = (Literal::usize_unsuffixed(index), generated_at(self.lowered.yields[index].span));
-            let at = quote!(__co_report.at(::core::option::Option::Some(#number)););
-            let report = syn::Ident::new(if self.options.debug { "debug_child" } else { "child" }, span);
-            let child = quote_spanned!(span=> __co_report.#report(__co_child););
+            let plainly = quote_spanned!(span=> __co_report.at_child(#number, __co_child));
             // A halted state is shown for a cleanup that fails.
             let halted = self.halted(index, &quote!(.., __co_child)).into_iter();
-            if locals.is_empty() {
+            if !self.options.debug {
                 let suspended = self.variant(point, &quote!(.., __co_child));
-                return quote!(#suspended #(| #halted)* => { #at #child });
+                return quote!(#suspended #(| #halted)* => #plainly,);
             }
-            quote!(#pattern => { #at #locals #child } #(#halted => { #at __co_report.child(__co_child); })*)
+            let (pattern, child) = (self.pattern(point), quote_spanned!(span=> __co_report.debug_child(__co_child);));
+            quote! {
+                #pattern => { __co_report.at(::core::option::Option::Some(#number)); #locals #child }
+                #(#halted => #plainly,)*
+            }
         });
         quote! {
-            #[allow(unused_variables)]
             |__co_state: &_, locals_kept_in_place, __co_report| match __co_state { #(#arms)* _ => __co_report.at(::core::option::Option::None) }
         }
     }

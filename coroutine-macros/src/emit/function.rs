@@ -1,6 +1,6 @@
 //! Writes the function that the user calls, around the code that builds its machine.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Pat};
@@ -11,7 +11,7 @@ use super::trait_method;
 use crate::input::Function;
 use crate::input::owner::Owner;
 use crate::input::signature::Param;
-use crate::util::tokens::{generated_at, lint_levels};
+use crate::util::tokens::{braced_at, generated_at, lint_levels};
 
 /// The function with no machine, so that its callers still compile and one mistake gives one error.
 ///
@@ -109,11 +109,8 @@ pub(super) fn emit(
     let (info, builder) = (info(function, yields), quote!(#path #builder::<#(#turbofish),*>));
     let (saved, marker) =
         if options.save { save_marker(function, &builder, saved) } else { (TokenStream::new(), quote!(__CoInfo)) };
-    let mut block = Group::new(
-        Delimiter::Brace,
-        quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*))),
-    );
-    block.set_span(function.braces);
+    let call = quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*)));
+    let block = braced_at(call, function.braces);
     // The editor's view comes before all that an error in the body would change, so that it stays in one place.
     quote!(#options_check #sibling #header #block)
 }

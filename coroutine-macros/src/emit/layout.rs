@@ -12,6 +12,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Lifetime;
 
+use super::dead_code::may_diverge;
+
 /// rustc's parser overflows its stack on some 700 nested blocks, but starts afresh inside a macro call.
 const PARSED_AT_ONCE: usize = 64;
 
@@ -28,6 +30,8 @@ pub enum Piece {
     EndLabel(Lifetime),
     /// Holds the declarations that open the scope.
     EndScope(TokenStream),
+    /// What comes before may never end, and generated code follows.
+    MayDiverge,
 }
 
 impl Split {
@@ -43,11 +47,14 @@ impl Split {
         self.tail.push(Piece::EndLabel(label));
     }
 
+    pub fn extend(&mut self, later: Self) {
+        self.push(later.head);
+        self.tail.extend(later.tail);
+    }
+
     /// Adds `inner`, with its head in braces.
-    pub fn append(&mut self, inner: Self) {
-        let head = inner.head;
-        self.push(quote!({ #head };));
-        self.tail.extend(inner.tail);
+    pub fn append(&mut self, Self { head, tail }: Self) {
+        self.extend(Self { head: quote!({ #head };), tail });
     }
 
     /// Applies `wrap` to the head and to each stretch of the tail.
@@ -73,6 +80,7 @@ impl Split {
                 }
                 Piece::EndLabel(label) => quote!(#label: { #code };),
                 Piece::EndScope(declarations) => quote!({ #declarations #code };),
+                Piece::MayDiverge => may_diverge(&code, support),
             };
             depth += 1;
             if depth % PARSED_AT_ONCE == 0 {

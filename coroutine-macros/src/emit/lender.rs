@@ -27,7 +27,8 @@ impl Emitter<'_> {
             quote! {
                 .lending_by(
                     #[inline]
-                    #[allow(warnings, unused, clippy::all, clippy::pedantic)]
+                    #[allow(warnings, clippy::all, clippy::pedantic)]
+                    #[allow(dead_code, unused_assignments, unused_imports, unused_macros, unused_mut, unused_unsafe, unused_variables)]
                     move |__co_state: &mut _, locals_kept_in_place, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
                         match (__co_state, __co_is_cleanup) { #(#arms)* _ => false }
                     }
@@ -46,6 +47,7 @@ impl Emitter<'_> {
         let suspended = self.variant(point, &quote!(#(#fields,)* __co_child));
         let halted = self.halted_pattern(index);
 
+        self.lender_at.set(Some(index));
         let (reach, code) = (sources.iter().map(|field| self.reach(*field, sources)), &lender.code);
         let RepeatedItems { scopes, macros } = &lender.items;
         let declarations = sources.iter().filter_map(|field| self.declare_by_choice(*field));
@@ -53,8 +55,7 @@ impl Emitter<'_> {
         let code = quote!(#unsafety { #(#declarations)* #(#reach)* #(#macros)* #code });
         let code = scopes.iter().rev().fold(code, |code, items| quote!({ #(#items)* #code }));
         let clocks = self.lend_all_but_the_world();
-        self.lender_at.set(Some(index));
-        let code = self.fill_placeholders(code);
+        let code = self.filled(&code);
         self.lender_at.set(None);
         quote_spanned! {span=>
             (#suspended, false) | (#halted, true) => {
@@ -129,10 +130,10 @@ impl Emitter<'_> {
 
     /// A copy of the lender that never runs. Through it rustc checks each loan, and infers from it, as in plain Rust.
     pub(super) fn check_loans(&self, lender: &Lender) -> Option<TokenStream> {
-        let (world, code) = (self.world_param(Span::call_site()), &lender.code);
         lender.has_loans.then(|| {
+            let (world, code) = (self.world_param(Span::call_site()), self.filled(&lender.code));
             quote! {
-                #[allow(unused_variables, clippy::used_underscore_binding, clippy::needless_borrow)]
+                #[allow(clippy::used_underscore_binding, clippy::needless_borrow)]
                 if false {
                     let __co_world = &mut *#world;
                     __co_child.take_turn(__co_cx, false, |__co_turn| #code);

@@ -1,9 +1,9 @@
 //! Declares, initialises and names one local, in whichever way it is stored.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::{Emitter, unlinted};
+use super::Emitter;
 use crate::body::{LocalId, Origin};
 use crate::flow::Leftover;
 use crate::input::signature::{Lent, Param};
@@ -65,7 +65,12 @@ impl Emitter<'_> {
     pub(super) fn declare(&self, local: LocalId) -> TokenStream {
         let (info, name) = (&self.table[local], self.name(local));
         let (lints, span) = (&info.lints, generated_at(info.ident.span()));
-        let allow = quote!(#[allow(unused, non_snake_case, clippy::similar_names, clippy::needless_late_init)]);
+        let allow = quote!(#[allow(clippy::similar_names, clippy::needless_late_init)]);
+        // rustc warns of the copy that `unused_warning` makes.
+        let is_unread = self.plan.unread.contains(local);
+        let unused = self.unused_warning(local, is_unread);
+        let once = unused.as_ref().map(|_| quote!(#[allow(unused_variables, unused_assignments)]));
+        let allow = quote!(#(#lints)* #allow #once);
         let ty = self.facts[local].ty.as_ref().map(|ty| quote!(: #ty));
         // As the user's own `mut`, so that rustc can still call it needless.
         let mutability = info.is_mut.then(|| syn::Token![mut](info.ident.span()));
@@ -76,9 +81,10 @@ impl Emitter<'_> {
             }
             Storage::Slot { leaves_after, .. } => {
                 let (guard, reference) = (self.slot_guard(local), self.reference(local));
-                let value = leaves_after.map(|_| quote_spanned!(span=> #allow let #mutability #name #ty;));
+                let value =
+                    leaves_after.map(|_| quote_spanned!(span=> #allow #[allow(unused_mut)] let #mutability #name #ty;));
                 let keyword = syn::Token![mut](guard.span());
-                quote_spanned!(span=> #allow let #keyword #guard; #allow let #reference; #value)
+                quote_spanned!(span=> #[allow(non_snake_case, unused_mut)] let #keyword #guard; #allow let #reference; #value)
             }
             _ if self.plan.reassigned.contains(local) || info.origin != Origin::Named => {
                 let mutability = (info.is_mut || self.plan.reassigned.contains(local)).then(|| quote!(mut));
@@ -88,10 +94,9 @@ impl Emitter<'_> {
                 let is_guard = self.plan.guards.contains(local).then(|| quote!(#[allow(unused_assignments)]));
                 // With a yield in between, an assignment looks like the first.
                 let is_assigned = self.plan.assigned.contains(local).then(|| quote!(#[allow(unused_mut)]));
-                quote_spanned!(span=> #(#lints)* #[allow(unused_variables)] #is_guard #is_assigned let #mutability #name #ty;)
+                quote_spanned!(span=> #(#lints)* #once #is_guard #is_assigned let #mutability #name #ty;)
             }
         };
-        let unused = self.unused_warning(local, self.plan.unread.contains(local));
         quote!(#declaration #unused)
     }
 
@@ -109,7 +114,7 @@ impl Emitter<'_> {
         let (info, name) = (&self.table[local], self.name(local));
         let span = generated_at(info.ident.span());
         match self.plan.storage(local) {
-            Storage::Optional => quote_spanned!(span=> #name = ::core::option::Option::Some(#value);),
+            Storage::Optional => assign(&name, &quote_spanned!(span=> ::core::option::Option::Some(#value))),
             Storage::Slot { index, .. } => {
                 let (ty, slot, borrow) =
                     (self.facts[local].ty.iter(), Self::slot(index), self.borrow_slot(local, index));
@@ -119,7 +124,9 @@ impl Emitter<'_> {
                     #borrow
                 }
             }
-            Storage::Moved | Storage::Remade | Storage::StandIn => quote_spanned!(span=> #name = #value;),
+            // A value that the user overwrites before any use draws the lint that it would in plain Rust.
+            _ if info.is_mut && !self.plan.unread.contains(local) => quote_spanned!(span=> #name = #value;),
+            _ => assign(&name, value),
         }
     }
 
@@ -130,12 +137,13 @@ impl Emitter<'_> {
         let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows;
         let (held, get) = (self.support_at("SlotGuard::new", span), if is_shared { "get" } else { "get_mut" });
         let get = self.support_at(get, span);
-        unlinted(&quote_spanned!(span=> #guard = #held(&mut #slot); #reference = #get(#guard.slot);))
+        let set_guard = assign(&guard, &quote_spanned!(span=> #held(&mut #slot)));
+        let set_reference = assign(&reference, &quote_spanned!(span=> #get(#guard.slot)));
+        self.unlinted(quote!(#set_guard #set_reference))
     }
 
     pub(super) fn leave_slot(&self, local: LocalId) -> TokenStream {
-        let (name, value) = (self.name(local), self.taken(local));
-        unlinted(&quote!(#name = #value;))
+        self.unlinted(assign(&self.name(local), &self.taken(local)))
     }
 
     /// Moves the value out of a slot or an `Option`.
@@ -153,7 +161,7 @@ impl Emitter<'_> {
         let move_one = |&local: &LocalId| {
             let binding = self.derived_name(local, "bound");
             let is_hoisted = self.plan.hoisted.contains(local);
-            let assignment = is_hoisted.then(|| unlinted(&self.initialise(local, &quote!(#binding))));
+            let assignment = is_hoisted.then(|| self.unlinted(self.initialise(local, &quote!(#binding))));
             let checks = self.type_checks(local);
             quote!(#assignment #checks)
         };
@@ -166,7 +174,7 @@ impl Emitter<'_> {
         let (lints, location) = (&info.lints, info.ident.span());
         let place = match self.plan.storage(local) {
             Storage::Slot { .. } | Storage::Optional => self.in_place(local, location),
-            _ => quote::ToTokens::into_token_stream(self.name(local)),
+            _ => self.name(local).into_token_stream(),
         };
         let mut code = self.decide(local).or_else(|| self.require_order(local)).unwrap_or_default();
         let is_borrow = self.plan.remake(local).is_some() && self.plan.part(local).is_none_or(|part| !part.may_own);
@@ -220,7 +228,7 @@ impl Emitter<'_> {
             // A parent needs the world in order to pass it on.
             let is_passed_on = param.lent == Some(Lent::World) && self.lowered.yields.iter().any(|site| site.has_child);
             let unused = self.unused_warning(local, !is_passed_on && !self.table.is_used(local));
-            Some(quote!(#unused #[allow(unused_variables, unused_assignments)] let #name: #ty;))
+            Some(quote!(#unused let #name: #ty;))
         };
         self.lent().filter_map(declare).collect()
     }
@@ -244,6 +252,11 @@ impl Emitter<'_> {
             Some(Lent::Scheduler) => quote_spanned!(span=> __co_cx.scheduler::<#world>()),
             _ => quote_spanned!(span=> &mut *#lent_world),
         };
-        quote_spanned!(span=> #name = #value;)
+        quote_spanned!(span=> #name = #value; let _ = #name;)
     }
+}
+
+/// An assignment that the user did not write. The `let` counts as a read, so that no lint calls it needless.
+pub(super) fn assign(name: &Ident, value: &dyn ToTokens) -> TokenStream {
+    quote_spanned!(generated_at(name.span())=> #name = #value; let _ = #name;)
 }

@@ -4,7 +4,7 @@
 //! fn name(args) -> Call<impl Starter<..>> {
 //!     fn __co_machine(args: Option<(..)>) -> impl Machine<..> {
 //!         enum __CoState<..> { Start(..), Yield0(child, locals..), Halted0(child), Done }
-//!         MachineBuilder::new(state, slots, |..| BODY, |..| visit the child, |..| drop, |..| inspect).build()
+//!         machine_builder(state, slots, |..| BODY, |..| visit the child, |..| drop, |..| inspect).build()
 //!     }
 //!     call(__co_machine, (args,))
 //! }
@@ -15,6 +15,7 @@
 
 mod borrow_errors;
 mod data;
+mod dead_code;
 mod early_release;
 mod editor;
 mod function;
@@ -43,7 +44,7 @@ use crate::input::options::Options;
 use crate::input::signature::Signature;
 use crate::lower::{Facts, Lowered, return_label};
 use crate::plan::Plan;
-use crate::util::tokens::path_at;
+use crate::util::tokens::{braced_at, path_at};
 pub use function::stub;
 use save_marker::SavedFacts;
 
@@ -52,6 +53,8 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         options: &function.options,
         signature: &function.signature,
         has_only_static_types: function.has_only_static_types(),
+        has_underscore_local: lowered.table.locals.iter().any(|local| local.name().starts_with('_')),
+        braces: function.braces,
         lowered,
         table: &lowered.table,
         facts: &lowered.facts,
@@ -80,6 +83,9 @@ struct Emitter<'a> {
     options: &'a Options,
     signature: &'a Signature,
     has_only_static_types: bool,
+    has_underscore_local: bool,
+    /// Those of the user's function.
+    braces: Span,
     lowered: &'a Lowered,
     table: &'a Table,
     facts: &'a Facts,
@@ -121,7 +127,6 @@ impl Emitter<'_> {
         let (choices, stand_in_types) = (self.declare_choices(), self.declare_stand_in_types());
         let arg_types = self.options.save.then(|| quote!(let __co_arg_types = #support::types_of(&__co_args);));
         quote! {
-            #[allow(unused_imports)]
             use #support::{probes::*, yield_};
             #(#[allow(clippy::items_after_statements)] #items)*
             #definition
@@ -129,7 +134,7 @@ impl Emitter<'_> {
             #choices
             #stand_in_types
             let (__co_state, locals_kept_in_place) = #initial;
-            #support::MachineBuilder::new(
+            #support::machine_builder(
                 #support::BodyTypes::<#needs, #output, _>::new(#carrier),
                 __co_state,
                 locals_kept_in_place,
@@ -148,7 +153,9 @@ impl Emitter<'_> {
     ///
     /// One call goes from a resume point to the next yield. It leaves every scope before the child first runs.
     fn body_closure(&self) -> TokenStream {
-        let (support, return_label, output) = (self.support, return_label(), self.signature.inferred_output());
+        let (support, return_label) = (self.support, return_label());
+        // What follows a block that is known to have the type `!` would be linted as unreachable.
+        let output = (!self.signature.never_returns).then(|| self.signature.inferred_output()).into_iter();
         let body = self.body();
         let lent = self.declare_lent();
         let carriers = self.carriers.borrow();
@@ -158,38 +165,26 @@ impl Emitter<'_> {
         let checks = (!checks.is_empty()).then(|| self.never_run(&quote!(#(#checks)* #late_checks)));
         let has_loops = (!self.plan.loops.is_empty()).then(|| quote!(let mut __co_at = ::core::primitive::u32::MAX;));
         let (state, world) = (self.state_param(self.signature.name.span()), self.world_param(self.world_location()));
-        quote! {
-            #[inline]
-            move |#state, locals_kept_in_place, #world, __co_loans, __co_cx, __co_types| {
-                #(let #witnesses = #support::Witness::new();)*
-                #has_loops
-                #(let mut #carriers = ::core::option::Option::None;)*
-                #lent
-                let __co_output: #output = #return_label: {
-                    #body
-                    #[allow(unreachable_code)]
-                    #support::unreachable()
-                };
-                #[allow(unreachable_code)]
-                {
-                    #checks
-                    __co_types.finish(__co_output)
-                }
-            }
+        let code = quote! {
+            #(let #witnesses = #support::Witness::new();)*
+            #has_loops
+            #(let mut #carriers = ::core::option::Option::None;)*
+            #lent
+            let __co_output #(: #output)* = #return_label: { #body };
+            #checks
+            __co_types.finish(__co_output)
+        };
+        // Line coverage counts only code that lies within the braces of its closure.
+        let block = braced_at(code, self.braces);
+        quote!(#[inline] move |#state, locals_kept_in_place, #world, __co_loans, __co_cx, __co_types| #block)
+    }
+
+    /// Generated statements that name the user's locals, of which clippy objects to any that begins with `_`.
+    fn unlinted(&self, code: TokenStream) -> TokenStream {
+        if self.has_underscore_local && !code.is_empty() {
+            quote!(#[allow(clippy::used_underscore_binding)] { #code };)
+        } else {
+            code
         }
-    }
-
-    /// Code for the type checker alone. The borrow checker and the liveness lints skip it.
-    fn never_run(&self, code: &TokenStream) -> TokenStream {
-        let support = self.support;
-        unlinted(&quote!(if false { #support::unreachable(); #code }))
-    }
-}
-
-/// Generated statements, hidden from the lints that their use of the user's names would set off.
-fn unlinted(code: &TokenStream) -> TokenStream {
-    quote! {
-        #[allow(unreachable_code, unused_assignments, unused_variables, clippy::used_underscore_binding)]
-        { #code };
     }
 }

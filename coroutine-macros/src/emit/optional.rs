@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Stmt};
+use syn::{Expr, ExprBreak, Stmt};
 
 use super::Emitter;
 use crate::body::{LocalId, MentionId};
@@ -11,16 +11,29 @@ use crate::plan::Access;
 use crate::util::{build, syntax};
 
 impl Emitter<'_> {
+    /// `expr` as it is finally written.
     pub(super) fn expr(&self, expr: &Expr) -> TokenStream {
         let mut expr = expr.clone();
         Rewriter(self).visit_expr_mut(&mut expr);
-        expr.into_token_stream()
+        self.filled(&expr)
     }
 
-    pub(super) fn stmt(&self, stmt: &Stmt) -> TokenStream {
+    /// The same for a statement. If it `is_generated`, no lint may call it unreachable for the value that it takes.
+    pub(super) fn stmt(&self, stmt: &Stmt, is_generated: bool) -> TokenStream {
         let mut stmt = stmt.clone();
         Rewriter(self).visit_stmt_mut(&mut stmt);
-        stmt.into_token_stream()
+        match &stmt {
+            Stmt::Expr(Expr::Assign(assign), end) if is_generated => {
+                let (left, value) = (self.filled(&assign.left), self.value_may_diverge(&self.filled(&assign.right)));
+                let equals = assign.eq_token;
+                quote!(#left #equals #value #end)
+            }
+            Stmt::Expr(Expr::Break(ExprBreak { break_token, label, expr: Some(value), .. }), end) if is_generated => {
+                let value = self.value_may_diverge(&self.filled(value));
+                quote!(#break_token #label #value #end)
+            }
+            _ => self.filled(&stmt),
+        }
     }
 }
 

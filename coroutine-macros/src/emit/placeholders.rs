@@ -11,7 +11,12 @@ use crate::plan::Access;
 use crate::util::tokens::{generated_at, is_punct, is_word, regroup, same_tokens};
 
 impl Emitter<'_> {
-    pub(super) fn fill_placeholders(&self, tokens: TokenStream) -> TokenStream {
+    /// The tokens of `node`, with no placeholder left. Walking tokens is slow, so give it only what can hold one.
+    pub(super) fn filled(&self, node: &dyn ToTokens) -> TokenStream {
+        self.fill_placeholders(node.to_token_stream())
+    }
+
+    fn fill_placeholders(&self, tokens: TokenStream) -> TokenStream {
         let mut out: Vec<TokenTree> = Vec::new();
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {

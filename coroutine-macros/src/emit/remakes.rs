@@ -3,7 +3,8 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::{Emitter, unlinted};
+use super::Emitter;
+use super::locals::assign;
 use crate::body::LocalId;
 use crate::lower::{ChoiceId, Logic, Part, path_to};
 use crate::util::tokens::generated_at;
@@ -30,16 +31,16 @@ impl Emitter<'_> {
     pub(super) fn decide(&self, local: LocalId) -> Option<TokenStream> {
         let part = self.plan.part(local).filter(|_| self.plan.is_kept(local))?;
         let answer = self.facts.choices[part.choice.0].answer.as_ref()?;
-        let decide = self.logic(local).call("decide", &[&part.choice, answer]);
-        Some(unlinted(&quote!(#decide;)))
+        let decide = self.logic(local).call("decide", &[&part.choice, &self.filled(answer)]);
+        Some(self.unlinted(quote!(#decide;)))
     }
 
     /// Refuses to save `cursor` if it walks a hash container.
     pub(super) fn require_order(&self, cursor: LocalId) -> Option<TokenStream> {
         let is_hashed = self.facts[cursor].walks.as_ref()?.is_hashed.filter(|_| self.plan.is_kept(cursor))?;
-        let logic = self.logic(cursor);
+        let (logic, is_hashed) = (self.logic(cursor), self.filled(&is_hashed));
         let check = logic.call("require_order", &[&quote_spanned!(logic.span=> { #is_hashed })]);
-        Some(unlinted(&quote!(#check;)))
+        Some(self.unlinted(quote!(#check;)))
     }
 
     /// Whether the state holds anything of what `field` stands in for, if it is a stand-in.
@@ -84,12 +85,9 @@ impl Emitter<'_> {
         let unpack = self.plan.has_field(field).then(|| {
             let (is_filled, name) = (self.is_filled(field), self.name(local));
             let value = logic.call("kept_value", &[&is_filled, &stored()]);
-            logic.when(&is_filled, &quote!(#name = #value;))
+            logic.when(&is_filled, &assign(&name, &value))
         });
-        let remake = self.remake_with_others(local, all, |binding, value| {
-            let name = self.name(binding);
-            quote!(#name = #value;)
-        });
+        let remake = self.remake_with_others(local, all, |binding, value| assign(&self.name(binding), &value));
         quote!(#unpack #remake)
     }
 
@@ -126,10 +124,10 @@ impl Emitter<'_> {
     }
 
     fn match_again(&self, part: &Part, bindings: &[LocalId], sets: &TokenStream) -> TokenStream {
-        let (source, pat) = (&part.source, path_to(part.pat.clone(), bindings, self.table));
+        let (source, pat) = (self.filled(&part.source), self.filled(&path_to(part.pat.clone(), bindings, self.table)));
         let gone = self.logic(bindings[0]).call("borrow_is_gone", &[]);
         quote! {
-            #[allow(unreachable_patterns, unused_parens)]
+            #[allow(unused_parens)]
             match #source { #pat => { #sets } _ => #gone };
         }
     }

@@ -4,12 +4,14 @@
 //! loop around the yield, and a landing inside each restores the locals that belong to that loop.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Lifetime};
 
+use super::Emitter;
+use super::dead_code::may_diverge;
 use super::layout::Split;
+use super::locals::assign;
 use super::state::ResumePoint;
-use super::{Emitter, unlinted};
 use crate::body::LocalId;
 use crate::lower::Remake;
 use crate::lower::ir::{Scope, Step, Yield};
@@ -31,7 +33,7 @@ impl Emitter<'_> {
         });
         let (start, unpack) = (self.variant(ResumePoint::Start, &quote!(..)), self.unpack(ResumePoint::Start));
         let (restore, lend) = (self.restore(&self.lowered.args, true), self.lend());
-        let begin = unlinted(&quote!(#unpack #restore #lend));
+        let begin = self.unlinted(quote!(#unpack #restore #lend));
         quote! {
             match *#state { #(#arms)* #start => #support::rarely(), _ => #support::resumed_after_end() }
             #begin
@@ -41,7 +43,7 @@ impl Emitter<'_> {
     pub(super) fn suspend_and_resume(&self, point: &Yield, out: &mut Split) {
         let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
         let operand = point.operand.as_ref().map_or(quote!(#support::NEXT_FRAME), |operand| self.expr(operand));
-        let save = unlinted(&self.store_state(point.index, span));
+        let save = self.unlinted(self.store_state(point.index, span));
         let begin = Ident::new(if point.lender.is_some() { "begin_lending" } else { "begin" }, span);
         let check = point.lender.as_ref().and_then(|lender| self.check_loans(lender));
         let observe = self.observe_stand_in_types(point.index);
@@ -54,16 +56,60 @@ impl Emitter<'_> {
         });
         out.end_label(resume_label(point.index));
         let depth = self.plan.yields[point.index].loops.len();
-        let landing = self.landing(point, depth);
-        let Some(result) = point.result else { return out.push(unlinted(&landing)) };
-        let (name, value) = (self.name(result), self.receive("__co_result", point.index, depth == 0));
-        if self.plan.hoisted.contains(result) {
-            let assignment = self.initialise(result, &value);
-            out.push(unlinted(&quote!(#landing #assignment)));
-        } else {
-            let landing = unlinted(&quote!(#landing #name = #value;));
-            out.push(quote!(#[allow(clippy::needless_late_init)] let #name; #landing));
+        if depth == 0 {
+            out.push(self.run_child(point));
         }
+        out.push(self.unlinted(self.landing(point, depth)));
+        let Some(result) = point.result else { return };
+        let name = self.result_name(point);
+        if !self.lowered.yields[point.index].has_child {
+            out.push(quote!(let #name = ();));
+        } else if depth > 0 {
+            let carrier = self.carrier("__co_result", point.index);
+            let option = quote!(::core::option::Option);
+            out.push(quote!(let #option::Some(#name) = #option::take(&mut #carrier) else { #support::unreachable() };));
+        }
+        if self.plan.hoisted.contains(result) {
+            out.push(self.initialise(result, &quote!(#name)));
+        }
+    }
+
+    /// The variable that a pattern binds the child's result to. Only a pattern can move a `!` and not be linted.
+    fn result_name(&self, point: &Yield) -> Ident {
+        match point.result {
+            Some(result) if !self.plan.hoisted.contains(result) => self.name(result),
+            Some(_) => format_ident!("__co_result{}", point.index),
+            // As the user's, so that ignoring a `Result` warns there.
+            None => format_ident!("__co_result{}", point.index, span = self.lowered.yields[point.index].span),
+        }
+    }
+
+    /// Resumes the child, and returns unless that has ended. A plain wait is over by the time anything resumes it.
+    fn run_child(&self, point: &Yield) -> TokenStream {
+        let site = &self.lowered.yields[point.index];
+        if !site.has_child {
+            return TokenStream::new();
+        }
+        let (support, span) = (self.support, generated_at(site.span));
+        let (state, world) = (self.state_param(span), self.world_param(span));
+        let variant = self.variant(ResumePoint::Yield(point.index), &quote!(.., __co_child));
+        let mut resume = quote_spanned!(span=> __co_types.resume(__co_child, #world, __co_cx));
+        let mut code = quote_spanned!(span=> let #variant = #state else { #support::unreachable() };);
+        let mut result = self.result_name(point).into_token_stream();
+        if point.result.is_some() && !self.plan.yields[point.index].loops.is_empty() {
+            let carrier = self.carrier("__co_result", point.index);
+            code.extend(quote_spanned!(span=> #carrier = #resume;));
+            (resume, result) = (quote!(#carrier), quote!(_));
+        }
+        code.extend(quote_spanned! {span=>
+            let ::core::option::Option::Some(#result) = #resume else {
+                return __co_types.suspend(#support::Next::Suspend);
+            };
+        });
+        if point.result.is_none() {
+            code.extend(may_diverge(&quote_spanned!(site.span=> { #result };), support));
+        }
+        code
     }
 
     /// Moves the child and the kept locals into the state, and returns.
@@ -119,7 +165,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// What a resume of `point` does once it is inside `depth` loops.
+    /// What a resume of `point` does once its child has ended, and it is inside `depth` loops.
     fn landing(&self, point: &Yield, depth: usize) -> TokenStream {
         let site = &self.plan.yields[point.index];
         let lands_at = |local: &LocalId| self.plan.landing_depth(site, *local);
@@ -130,40 +176,20 @@ impl Emitter<'_> {
             return quote!(#restore #arrive);
         }
 
-        let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
-        let (state, variant) =
-            (self.state_param(span), self.variant(ResumePoint::Yield(point.index), &quote!(.., __co_child)));
-        let (result, world) = (format_ident!("__co_result{}", point.index), self.world_param(span));
-        let run_child = quote_spanned! {span=>
-            let #variant = #state else { #support::unreachable() };
-            let ::core::task::Poll::Ready(#result) = __co_types.resume(__co_child, #world, __co_cx) else {
-                return __co_types.suspend(#support::Next::Suspend);
-            };
-        };
-        // A plain wait is over by the time anything resumes it.
-        let has_child = self.lowered.yields[point.index].has_child;
-        let run_child = if has_child { run_child } else { quote!(let #result = ();) };
         let (unpack, lend) = (self.unpack(ResumePoint::Yield(point.index)), self.lend());
         let deeper = self.fields(ResumePoint::Yield(point.index)).into_iter().filter(|local| lands_at(local) > 0);
         let send_inward = deeper.map(|local| self.send("__co_kept", local.0, &self.derived_name(local, "kept")));
         let send_inward: TokenStream = send_inward.collect();
-        let pass_result = match point.result {
-            None if !has_child => TokenStream::new(),
-            // As a statement of the user's, so that ignoring a `Result` warns there.
-            None => quote_spanned!(self.lowered.yields[point.index].span=> ::core::convert::identity(#result);),
-            Some(_) if site.loops.is_empty() => TokenStream::new(),
-            Some(_) => self.send("__co_result", point.index, &result),
-        };
         let index = Literal::usize_unsuffixed(point.index);
         let set_target = (!site.loops.is_empty()).then(|| quote!(__co_at = #index;));
-        quote!(#run_child #pass_result #unpack #send_inward #restore #lend #set_target)
+        quote!(#unpack #send_inward #restore #lend #set_target)
     }
 
     /// Gives `locals`, which are in order of declaration, their values back.
     fn restore(&self, locals: &[LocalId], is_outermost: bool) -> TokenStream {
         self.restore_from(locals, |local| {
             let unpacked = self.derived_name(local, "kept");
-            if is_outermost { quote!(#unpacked) } else { self.receive("__co_kept", local.0, false) }
+            if is_outermost { quote!(#unpacked) } else { self.receive("__co_kept", local.0) }
         })
     }
 
@@ -175,16 +201,12 @@ impl Emitter<'_> {
                 (Storage::Slot { index, .. }, _) => self.borrow_slot(local, index),
                 (Storage::Remade, Some(Remake::Borrow { expr, .. })) => {
                     let tied = self.plan.tied.contains(local).then(|| self.tied(expr)).flatten();
-                    let expr = tied.as_ref().unwrap_or(expr);
-                    quote!(#name = #expr;)
+                    assign(&name, &self.filled(tied.as_ref().unwrap_or(expr)))
                 }
                 (Storage::StandIn, _) | (Storage::Remade, Some(Remake::Part { .. })) => {
                     self.restore_by_choice(local, locals, || field(local))
                 }
-                _ => {
-                    let value = field(local);
-                    quote!(#name = #value;)
-                }
+                _ => assign(&name, &field(local)),
             }
         };
         locals.iter().map(restore).collect()
@@ -212,11 +234,8 @@ impl Emitter<'_> {
         quote!(#carrier = ::core::option::Option::Some(#value);)
     }
 
-    /// What [`Self::send`] sent or, if `is_direct`, the variable that needed no sending.
-    fn receive(&self, purpose: &str, number: usize, is_direct: bool) -> TokenStream {
-        if is_direct {
-            return quote::ToTokens::into_token_stream(format_ident!("{purpose}{number}"));
-        }
+    /// What [`Self::send`] sent.
+    fn receive(&self, purpose: &str, number: usize) -> TokenStream {
         let (support, carrier) = (self.support, self.carrier(purpose, number));
         quote!(#support::take(&mut #carrier))
     }
@@ -250,21 +269,29 @@ impl Emitter<'_> {
 
         let mut arrival = carry.clone();
         for point in &points {
-            out.push(unlinted(&quote!(#arrival break #enter;)));
+            out.push(self.unlinted(quote!(#arrival break #enter;)));
             out.end_label(resume_label(point.index));
             let depth = self.plan.yields[point.index].loops.iter().position(|around| *around == index);
-            arrival = self.landing(point, depth.unwrap_or_default());
+            let depth = depth.unwrap_or_default();
+            if depth == 0 {
+                out.push(self.run_child(point));
+            }
+            arrival = self.landing(point, depth);
         }
-        out.push(unlinted(&arrival));
+        out.push(self.unlinted(arrival));
         out.end_label(enter);
 
         let arms = points.iter().map(|point| {
             let (number, label) = (Literal::usize_unsuffixed(point.index), resume_label(point.index));
             quote!(#number => break #label,)
         });
-        let restore_carried = self.restore_from(&plan.carried, |local| self.receive("__co_head", local.0, false));
-        let dispatch = unlinted(&quote!(match __co_at { #(#arms)* _ => {} } #restore_carried));
-        let (body, carry) = (self.scope(body).assemble(dispatch, self.support), unlinted(&carry));
+        let restore_carried = self.restore_from(&plan.carried, |local| self.receive("__co_head", local.0));
+        let dispatch = self.unlinted(quote!(match __co_at { #(#arms)* _ => {} } #restore_carried));
+        let mut body = self.scope(body);
+        if !carry.is_empty() {
+            self.let_diverge(&mut body);
+        }
+        let (body, carry) = (body.assemble(dispatch, self.support), self.unlinted(carry));
         out.push(quote!(#[allow(clippy::never_loop)] loop { #body #carry };));
     }
 }

@@ -79,7 +79,7 @@ impl Emitter<'_> {
         let methods: Vec<_> = arguments.iter().map(|(local, _)| self.plain_method(*local)).collect();
         let read_arguments = arguments.iter().map(|(local, name)| self.read(*local, name, self.plain_method(*local)));
         quote! {
-            .saved_by(__co_arg_types, #[allow(unused_variables, clippy::match_single_binding)] |__co_op| {
+            .saved_by(__co_arg_types, #[allow(clippy::match_single_binding)] |__co_op| {
                 #(#local_codecs)*
                 #(#child_codecs)*
                 match __co_op {

@@ -197,10 +197,14 @@ impl Emitter<'_> {
 
     /// The closure that drops the child, unless it is to stay, and then the kept locals from last to first.
     pub(super) fn release_closure(&self) -> TokenStream {
+        let support = self.support;
         let arms = self.points().map(|point| {
-            let (pattern, all) = (self.pattern(point), self.release(self.kept(point).iter()));
+            let (pattern, kept) = (self.pattern(point), self.kept(point));
+            // A pattern's bindings drop from last to first by themselves, and the child is the last.
+            let has_slot = kept.iter().any(|local| matches!(self.plan.storage(*local), Storage::Slot { .. }));
+            let all = has_slot.then(|| self.release(kept.iter()));
             let ResumePoint::Yield(index) = point else { return quote!(#pattern => { #all }) };
-            let drop_child = quote!(::core::mem::drop(__co_child););
+            let drop_child = has_slot.then(|| quote!(#support::release(__co_child);));
             let Some(halted) = self.halted_pattern(index) else { return quote!(#pattern => { #drop_child #all }) };
             let lent = &self.plan.yields[index].lent_from;
             if lent.is_empty() {
@@ -210,11 +214,10 @@ impl Emitter<'_> {
             let lent = self.release(lent.iter());
             quote! {
                 #pattern => if __co_child_stays { *__co_state = #halted; #others } else { #drop_child #all },
-                #halted if !__co_child_stays => { #drop_child #lent }
+                #halted if !__co_child_stays => { #support::release(__co_child); #lent }
             }
         });
         quote! {
-            #[allow(dropping_copy_types, dropping_references, undropped_manually_drops, clippy::drop_non_drop)]
             |__co_state: &mut _, locals_kept_in_place, __co_child_stays| {
                 if let __CoState::Done = __co_state {
                     return;
@@ -235,8 +238,8 @@ impl Emitter<'_> {
                 Some(quote!(#slot = ::core::option::Option::None;))
             }
             _ => {
-                let field = self.derived_name(local, "kept");
-                self.plan.has_field(local).then(|| quote!(::core::mem::drop(#field);))
+                let (support, field) = (self.support, self.derived_name(local, "kept"));
+                self.plan.has_field(local).then(|| quote!(#support::release(#field);))
             }
         };
         locals.rev().filter_map(release).collect()

@@ -2,10 +2,11 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Item, Lifetime, Stmt, UseTree};
+use syn::{Expr, Item, Lifetime, Stmt, UseTree};
 
+use super::Emitter;
+use super::dead_code::may_diverge;
 use super::layout::{Piece, Split};
-use super::{Emitter, unlinted};
 use crate::body::{LocalId, MacroKind};
 use crate::lower::ir::{Arm, Let, Scope, Step, Yield};
 use crate::plan::Storage;
@@ -17,7 +18,17 @@ impl Emitter<'_> {
         let scope = &self.lowered.scope;
         let (mut split, declarations) = (self.steps(scope), self.declarations(scope, &scope.items));
         split.tail.push(Piece::EndScope(declarations));
-        self.fill_placeholders(split.assemble(self.dispatch(), self.support))
+        let (support, code) = (self.support, split.assemble(self.dispatch(), self.support));
+        let ends_by_returning = match scope.steps.last() {
+            Some(Step::Unit(id, stmt)) => self.plan.reachable_units.contains(id) && is_break(stmt),
+            last => matches!(last, Some(Step::Generated(stmt)) if is_break(stmt)),
+        };
+        if ends_by_returning {
+            code
+        } else {
+            let (code, end) = (may_diverge(&code, support), self.value_may_diverge(&quote!(#support::unreachable())));
+            quote!(#code #end)
+        }
     }
 
     pub(super) fn scope(&self, scope: &Scope) -> Split {
@@ -59,7 +70,10 @@ impl Emitter<'_> {
     fn declarations(&self, scope: &Scope, items: &[Item]) -> TokenStream {
         let hoisted = self.locals_of(scope).into_iter().filter(|local| self.plan.hoisted.contains(*local));
         let locals = hoisted.map(|local| self.declare(local));
-        let items = items.iter().map(|item| quote!(#[allow(clippy::items_after_statements)] #item));
+        let items = items
+            .iter()
+            .map(|item| self.filled(item))
+            .map(|item| quote!(#[allow(clippy::items_after_statements)] #item));
         quote!(#(#locals)* #(#items)*)
     }
 
@@ -73,7 +87,13 @@ impl Emitter<'_> {
             })
             .collect();
         for (number, step) in scope.steps.iter().enumerate() {
-            self.emit_step(step, &mut out);
+            let mut code = Split::default();
+            self.emit_step(step, &mut code);
+            let declares = matches!(step, Step::Param(_) | Step::Let(_) | Step::Yield(_));
+            if !declares && scope.steps.get(number + 1).is_some_and(has_nothing_of_the_user) {
+                self.let_diverge(&mut code);
+            }
+            out.extend(code);
             for (local, _) in leaving_slots.iter().filter(|(_, after)| *after == number) {
                 out.push(self.leave_slot(*local));
             }
@@ -85,8 +105,9 @@ impl Emitter<'_> {
         let support = self.support;
         match step {
             Step::Plain(stmt) => out.push(self.plain(stmt)),
-            Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.plain(stmt)),
-            Step::Unit(..) | Step::Unreachable => out.push(unlinted(&quote!(#support::unreachable();))),
+            Step::Generated(stmt) => out.push(self.unlinted(self.stmt(stmt, true))),
+            Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.stmt(stmt, false)),
+            Step::Unit(..) | Step::Unreachable => out.push(quote!(#support::unreachable();)),
             Step::Param(local) => out.push(self.type_checks(*local)),
             Step::Let(binding) => self.binding(binding, out),
             Step::Yield(point) => self.suspend_and_resume(point, out),
@@ -105,40 +126,52 @@ impl Emitter<'_> {
                 let (then, otherwise) = (self.scope(then), self.scope(otherwise));
                 let (cond, when_true, when_false) = (self.expr(cond), &then.head, &otherwise.head);
                 let otherwise_head = (!when_false.is_empty()).then(|| quote!(else { #when_false }));
-                out.push(quote!(if #cond { #when_true } #otherwise_head;));
-                self.join([then.tail, otherwise.tail], out);
+                let statement = quote!(if #cond { #when_true } #otherwise_head;);
+                self.branch(statement, vec![then.tail, otherwise.tail], false, out);
             }
             Step::Match { scrutinee, arms } => {
                 let (heads, tails): (Vec<_>, Vec<_>) = arms.iter().map(|arm| self.arm(arm)).unzip();
                 let scrutinee = self.expr(scrutinee);
-                out.push(quote!(match #scrutinee { #(#heads)* };));
-                self.join(tails, out);
+                let has_guard = arms.iter().any(|arm| arm.is_match_guard);
+                self.branch(quote!(match #scrutinee { #(#heads)* };), tails, has_guard, out);
             }
         }
     }
 
     fn arm(&self, arm: &Arm) -> (TokenStream, Vec<Piece>) {
         let Arm { attrs, pat, guard, body, is_match_guard } = arm;
-        let Split { head, tail } = self.scope(body);
+        let (pat, Split { head, tail }) = (self.filled(pat), self.scope(body));
         let guard = guard.as_ref().map(|guard| self.expr(guard)).map(|guard| quote!(if #guard));
         if *is_match_guard {
+            let head = may_diverge(&head, self.support);
             (quote!(#(#attrs)* #pat if { #head false } => {}), tail)
         } else {
             (quote!(#(#attrs)* #pat #guard => { #head }), tail)
         }
     }
 
-    /// Lays the tails of a statement's branches after it, each jumping over the rest.
-    fn join(&self, tails: impl IntoIterator<Item = Vec<Piece>>, out: &mut Split) {
-        let mut tails = tails.into_iter().filter(|tail| !tail.is_empty()).peekable();
-        if tails.peek().is_none() {
-            return;
-        }
+    /// Writes an `if` or a `match`, and the tails of its branches. `may_end` is set if it can, whatever those do.
+    fn branch(&self, statement: TokenStream, tails: Vec<Vec<Piece>>, may_end: bool, out: &mut Split) {
+        // A branch that has a tail leaves the statement by a jump.
+        let may_end = may_end || tails.iter().any(Vec::is_empty);
+        let is_followed_by_a_jump = may_end && tails.iter().any(|tail| !tail.is_empty());
+        out.push(if is_followed_by_a_jump { may_diverge(&statement, self.support) } else { statement });
+        self.join(tails, may_end, out);
+    }
+
+    /// Lays the tails of a statement's branches after it. Each jumps over the rest, as the statement does if it `may_end`.
+    fn join(&self, mut tails: Vec<Vec<Piece>>, may_end: bool, out: &mut Split) {
+        tails.retain(|tail| !tail.is_empty());
+        let Some(last) = tails.pop() else { return };
         let join = Lifetime::new(&format!("'__co_join{}", self.joins.replace(self.joins.get() + 1)), Span::call_site());
-        for tail in tails {
-            out.push(unlinted(&quote!(break #join;)));
-            out.tail.extend(tail);
+        if may_end {
+            out.push(quote!(break #join;));
         }
+        for tail in tails {
+            out.tail.extend(tail.into_iter().chain([Piece::MayDiverge]));
+            out.push(quote!(break #join;));
+        }
+        out.tail.extend(last);
         out.end_label(join);
     }
 
@@ -157,8 +190,8 @@ impl Emitter<'_> {
         }
         let Split { head, tail } = otherwise.as_ref().map(|scope| self.scope(scope)).unwrap_or_default();
         let support = self.support;
-        let diverge =
-            otherwise.as_ref().map(|_| quote!(else { #head #[allow(unreachable_code)] #support::unreachable() }));
+        let head = otherwise.as_ref().map(|_| may_diverge(&head, support));
+        let diverge = head.map(|head| quote!(else { #head #support::unreachable() }));
         let ty = ty.as_ref().map(|ty| quote!(: #ty));
         let moves = match init {
             Some(_) => self.move_into_hoisted(&bound),
@@ -167,14 +200,15 @@ impl Emitter<'_> {
         if init.is_some() || !bound.iter().all(is_hoisted) {
             let init = init.map(|init| quote!(= #init));
             let span = crate::util::tokens::generated_at(syn::spanned::Spanned::span(pat));
+            let pat = self.filled(pat);
             out.push(quote_spanned!(span=> #(#attrs)* let #pat #ty #init #diverge;));
         }
         out.push(moves);
-        self.join([tail], out);
+        self.join(vec![tail], true, out);
     }
 
     fn plain(&self, stmt: &Stmt) -> TokenStream {
-        let code = self.stmt(stmt);
+        let code = self.stmt(stmt, false);
         let Stmt::Expr(expr, _) = stmt else { return code };
         let Some(call) = self.table.macro_in(expr).filter(|call| call.kind == MacroKind::Unknown) else { return code };
         // If the macro declares a name again, later code means its local, and we would resume with the old one.
@@ -192,7 +226,7 @@ impl Emitter<'_> {
         let check = self.support_at("assert_not_shadowed", call.mac.bang_token.span);
         let address = self.support_at("address", call.mac.bang_token.span);
         let places = quote!([#(#address(&#names)),*]);
-        let after = unlinted(&quote!(#check(__co_before, #places);));
+        let after = self.unlinted(quote!(#check(__co_before, #places);));
         quote! {
             #[allow(clippy::used_underscore_binding)]
             let __co_before = #places;
@@ -200,6 +234,19 @@ impl Emitter<'_> {
             #after
         }
     }
+}
+
+/// Whether `step` has no code of the user's, and so must not be called unreachable.
+fn has_nothing_of_the_user(step: &Step) -> bool {
+    match step {
+        Step::Generated(Stmt::Expr(Expr::Break(jump), _)) => jump.expr.is_none(),
+        Step::Generated(stmt) => matches!(stmt, Stmt::Expr(Expr::If(_), _)),
+        _ => matches!(step, Step::Unit(..) | Step::Unreachable),
+    }
+}
+
+fn is_break(stmt: &Stmt) -> bool {
+    matches!(stmt, Stmt::Expr(Expr::Break(_), _))
 }
 
 fn is_glob_import(item: &Item) -> bool {

@@ -116,7 +116,7 @@ impl Builder<'_> {
     fn step(&mut self, step: &Step, position: Position) {
         let (start, first_local) = (self.graph.nodes.len(), self.declared.len());
         match step {
-            Step::Plain(stmt) => self.stmt(stmt),
+            Step::Plain(stmt) | Step::Generated(stmt) => self.stmt(stmt),
             Step::Unit(id, stmt) => {
                 self.graph.units.insert(*id, start - 1);
                 self.stmt(stmt);

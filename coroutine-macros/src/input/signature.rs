@@ -42,6 +42,8 @@ pub struct Signature {
     pub generics: Generics,
     pub params: Vec<Param>,
     pub output: Type,
+    /// Whether `output` stands for `!`.
+    pub never_returns: bool,
     pub world: World,
     /// The type that tells a parent which world and which loans the coroutine needs.
     pub needs: TokenStream,
@@ -57,12 +59,15 @@ impl Signature {
         let mut params: Vec<Param> = source.inputs.iter().map(|input| read_param(input, &mut errors)).collect();
         let world = World::read(&params, support, &mut errors);
         let mut generics = source.generics.clone();
-        let output = name_types(&mut generics, &mut params, &source.output, support);
+        let output = name_types(&mut generics, &mut params, &source.output);
+        let never_returns = matches!(syntax::bare_type(&output), Type::Never(_));
+        let output = if never_returns { parse_quote!(#support::Never) } else { output };
         let needs = loans::generalise(&mut params, &mut generics, &world.needs, options);
         let may_hold_mutable_borrows = source.generics.lifetimes().next().is_some()
             || params.iter().any(|param| param.lent.is_none() && may_hold_mutable_borrow(&param.ty));
         let (keyword, name) = (source.fn_token.span, source.ident.clone());
-        let signature = Self { keyword, name, generics, params, output, world, needs, may_hold_mutable_borrows };
+        let signature =
+            Self { keyword, name, generics, params, output, never_returns, world, needs, may_hold_mutable_borrows };
         (signature, errors.into_iter().next().map_or(Ok(()), Err))
     }
 
@@ -160,7 +165,7 @@ fn read_param(input: &FnArg, errors: &mut Vec<Error>) -> Param {
 }
 
 /// Names what the arguments leave anonymous, and gives the return type with elision spelled out.
-fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::ReturnType, support: &TokenStream) -> Type {
+fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::ReturnType) -> Type {
     // A new type parameter would break the caller's turbofish, so `impl Trait` stays where one is possible.
     let names_impls = generics.type_params().next().is_none() && generics.const_params().next().is_none();
     let mut namer = TypeNamer { generics, names_impls, elided: None, seen: Vec::new(), named_a_lifetime: false };
@@ -176,9 +181,6 @@ fn name_types(generics: &mut Generics, params: &mut [Param], output: &syn::Retur
     }
     let mut output = match output {
         syn::ReturnType::Default => return parse_quote!(()),
-        syn::ReturnType::Type(_, ty) if matches!(syntax::bare_type(ty), Type::Never(_)) => {
-            return parse_quote!(#support::Never);
-        }
         syn::ReturnType::Type(_, ty) => (**ty).clone(),
     };
     namer.seen.dedup();

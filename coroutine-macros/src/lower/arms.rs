@@ -109,6 +109,5 @@ impl Lowerer {
 
 /// An arm for `pat`, which cannot match.
 pub(super) fn impossible(pat: Pat) -> Arm {
-    let attrs = vec![parse_quote!(#[allow(unreachable_patterns)])];
-    Arm { attrs, pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_match_guard: false }
+    Arm { attrs: Vec::new(), pat, guard: None, body: Scope::of(vec![Step::Unreachable]), is_match_guard: false }
 }

@@ -77,37 +77,32 @@ impl Logic<'_> {
         answers.into_iter().reduce(|a, b| self.call("or", &[&a, &b])).unwrap_or_else(|| self.constant(false))
     }
 
-    /// An `if` of which the borrow checker sees one branch. The other draws the `unreachable_code` lint.
+    /// An `if` of which the borrow checker sees one branch.
     pub fn branch(self, answer: &dyn ToTokens, yes: &dyn ToTokens, no: &dyn ToTokens) -> TokenStream {
-        let [holds, if_yes, if_no] = ["holds", "if_yes", "if_no"].map(|function| self.call(function, &[answer]));
-        // Older compilers lint whatever comes next, which must not be code outside the `if`.
-        quote_spanned!(self.span=> if #holds { #if_yes; #holds; #yes } else { #if_no; #holds; #no })
+        let holds = self.call("holds", &[answer]);
+        let [if_yes, if_no] = ["if_yes", "if_no"].map(|function| self.call(function, &[answer, &quote!(0)]));
+        quote_spanned!(self.span=> if #holds { #if_yes; #yes } else { #if_no; #no })
     }
 
     /// Runs `statements` only if the answer is yes.
     pub fn when(self, answer: &dyn ToTokens, statements: &dyn ToTokens) -> TokenStream {
         let branch = self.branch(answer, statements, &TokenStream::new());
-        quote_spanned!(self.span=> #[allow(unreachable_code, unused_assignments)] { #branch };)
+        quote_spanned!(self.span=> #branch;)
     }
 
     /// `value` as an `Option`, evaluated only if the answer is yes.
     pub fn only_if(self, answer: &dyn ToTokens, value: &dyn ToTokens) -> TokenStream {
         let some = quote_spanned!(self.span=> ::core::option::Option::Some(#value));
-        self.unlinted(&self.branch(answer, &some, &quote!(::core::option::Option::None)))
-    }
-
-    /// `value`, some of whose code is never reached.
-    pub fn unlinted(self, value: &TokenStream) -> TokenStream {
-        quote_spanned!(self.span=> { #[allow(unreachable_code)] let __co_value = #value; __co_value })
+        self.branch(answer, &some, &quote!(::core::option::Option::None))
     }
 
     /// Calls `method` on a probe of the type of `value`, which is not evaluated.
     pub fn probe(self, value: &TokenStream, method: &str) -> TokenStream {
-        let (unreachable, method) = (self.call("unreachable", &[]), Ident::new(method, self.span));
+        let (dead_code, method) = (self.call("dead_code", &[&quote!(0)]), Ident::new(method, self.span));
         let value = quote_spanned! {self.span=>
-            if false { #unreachable; ::core::option::Option::Some(#value) } else { ::core::option::Option::None }
+            if false { #dead_code; ::core::option::Option::Some(#value) } else { ::core::option::Option::None }
         };
-        let probe = self.call("probe", &[&self.unlinted(&value)]);
+        let probe = self.call("probe", &[&value]);
         quote_spanned!(self.span=> (&#probe).#method())
     }
 }

@@ -19,6 +19,8 @@ pub struct Scope {
 pub enum Step {
     /// A statement that declares no local.
     Plain(Stmt),
+    /// A statement that the user did not write, though it may assign or return a value of theirs.
+    Generated(Stmt),
     /// The `()` that a block without a tail gives, if its end can be reached at all.
     Unit(usize, Stmt),
     /// Control does not get here.
@@ -116,7 +118,8 @@ impl Step {
     /// The scopes directly inside.
     pub fn scopes(&self) -> Vec<&Scope> {
         match self {
-            Self::Plain(_) | Self::Unit(..) | Self::Unreachable | Self::Param(_) | Self::Yield(_) => Vec::new(),
+            Self::Plain(_) | Self::Generated(_) | Self::Unit(..) | Self::Unreachable => Vec::new(),
+            Self::Param(_) | Self::Yield(_) => Vec::new(),
             Self::Let(binding) => binding.otherwise.iter().collect(),
             Self::Scope(scope) | Self::Labelled(_, scope) | Self::Loop(_, scope) => vec![scope],
             Self::If { then, otherwise, .. } => vec![then, otherwise],

@@ -4,7 +4,7 @@ use proc_macro2::Span;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime, Stmt, Token};
 
-use super::{Dest, Lowerer, allowing_unreachable};
+use super::{Dest, Lowerer};
 use crate::util::build;
 use crate::util::hygiene::{Enclosing, jump_target};
 use crate::util::tokens::generated_at;
@@ -69,9 +69,11 @@ impl Redirect<'_> {
             None if target.dest == Dest::Discard => return exit,
             None => syn::parse_quote_spanned!(span=> ()),
         };
-        let send = self.lowerer.statement_for(value, target.dest);
-        let exit = allowing_unreachable(vec![Stmt::Expr(exit, Some(Token![;](span)))], span);
-        build::block(vec![send, exit], span)
+        let mut stmts = vec![self.lowerer.statement_for(value, target.dest)];
+        if target.dest != Dest::Return {
+            stmts.push(Stmt::Expr(exit, Some(Token![;](span))));
+        }
+        build::block(stmts, span)
     }
 }
 

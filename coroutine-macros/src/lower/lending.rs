@@ -121,7 +121,6 @@ impl Lowerer {
         Ok(Some(quote_spanned! {span=>
             __co_turn.branches(#sites::<#(#blanks),*>::NEW, |__co_ask| match __co_ask {
                 #(#arms)*
-                #[allow(unreachable_patterns)]
                 _ => #stray(),
             })
         }))

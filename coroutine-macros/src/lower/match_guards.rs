@@ -53,7 +53,7 @@ impl Lowerer {
             })
         };
         let body = self.scope(|this| this.chain(links.into_iter(), passed, done))?;
-        let attrs = vec![parse_quote!(#[allow(unused_variables, unused_mut, unreachable_code)])];
+        let attrs = vec![parse_quote!(#[allow(unused_variables, unused_mut)])];
         Ok(Arm { attrs, pat: view, guard: None, body: Scope { bound, ..body }, is_match_guard: true })
     }
 

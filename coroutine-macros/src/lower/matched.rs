@@ -148,6 +148,6 @@ impl Lowerer {
         let branch = self.logic(span).branch(&choice, &nothing, &nothing);
         let mut branch: syn::ExprIf = syn::parse_quote!(#branch);
         branch.then_branch.stmts.push(stmt);
-        self.steps.push(Step::Plain(super::allowing_unreachable(vec![Stmt::Expr(Expr::If(branch), None)], span)));
+        self.steps.push(Step::Generated(Stmt::Expr(Expr::If(branch), Some(syn::Token![;](span)))));
     }
 }

@@ -41,11 +41,11 @@ mod wildcards;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::spanned::Spanned;
-use syn::{Expr, Item, Lifetime, Stmt, parse_quote};
+use syn::{Expr, Item, Lifetime, Stmt};
 
 use crate::body::{Body, LocalId, Purpose, Table, Yields};
 use crate::input::options::Options;
-use crate::input::signature::Param;
+use crate::input::signature::{Param, Signature};
 use crate::util::tokens::{generated_at, lint_levels};
 use crate::util::{build, syntax};
 pub use choices::{Choice, ChoiceId, Logic};
@@ -71,7 +71,7 @@ pub struct Lowered {
     pub suspects: Suspects,
 }
 
-pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result<Lowered> {
+pub fn lower(body: &Body, options: &Options, signature: &Signature) -> syn::Result<Lowered> {
     items::check(&body.block, &body.table)?;
     let mut lowerer = Lowerer {
         table: body.table.clone(),
@@ -87,7 +87,7 @@ pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result
         loops: 0,
         serial: 0,
         saves: options.save,
-        stores_closures: !options.save && !world_borrows,
+        stores_closures: !options.save && !signature.world.borrows,
         is_unsafe: false,
         holds_temporaries: false,
     };
@@ -107,7 +107,8 @@ pub fn lower(body: &Body, options: &Options, world_borrows: bool) -> syn::Result
         this.args = passed.into_iter().map(bring_in).collect();
         Ok(())
     })?;
-    let mut block = lowerer.block(body.block.clone(), Dest::Return)?;
+    let dest = if signature.never_returns { Dest::Diverge } else { Dest::Return };
+    let mut block = lowerer.block(body.block.clone(), dest)?;
     scope.steps.append(&mut block.steps);
     lowerer.reject_stray_loans()?;
     let has_lender = lowerer.yields.iter().any(|site| site.lends_from.is_some());
@@ -125,7 +126,7 @@ enum Dest {
     Discard,
     Assign(LocalId),
     Return,
-    /// Nowhere: this is the `else` of a `let`.
+    /// Nowhere: this is the `else` of a `let`, or the body of a function that returns `!`.
     Diverge,
 }
 
@@ -351,7 +352,7 @@ impl Lowerer {
     fn push_value(&mut self, mut expr: Expr, dest: Dest) {
         self.redirect_jumps(&mut expr);
         let stmt = self.statement_for(expr, dest);
-        self.steps.push(Step::Plain(stmt));
+        self.steps.push(if dest == Dest::Discard { Step::Plain(stmt) } else { Step::Generated(stmt) });
         if dest == Dest::Diverge {
             self.steps.push(Step::Unreachable);
         }
@@ -378,9 +379,16 @@ impl Lowerer {
                 Expr::Assign(syn::ExprAssign { attrs, left, eq_token: syn::Token![=](span), right: value })
             }
             Dest::Return => jumps::jump(return_label(), Some(value), span),
-            Dest::Diverge => build::call(self.support("diverge", span), [*value], span),
+            Dest::Diverge => {
+                let never = self.support("Never", span);
+                let mut check: Stmt = syn::parse_quote_spanned!(span=> let __co_never: #never = (););
+                if let Stmt::Local(syn::Local { init: Some(init), .. }) = &mut check {
+                    init.expr = value;
+                }
+                build::block(vec![check], span)
+            }
         };
-        allowing_unreachable(vec![Stmt::Expr(stmt, semi)], span)
+        Stmt::Expr(stmt, semi)
     }
 
     fn jump_to(&mut self, label: &Lifetime) {
@@ -390,17 +398,7 @@ impl Lowerer {
 
 fn jump_step(label: &Lifetime) -> Step {
     let span = Span::call_site();
-    let jump = Stmt::Expr(jumps::jump(label.clone(), None, span), Some(syn::Token![;](span)));
-    Step::Plain(allowing_unreachable(vec![jump], span))
-}
-
-/// A block that does not warn if it is unreachable, for generated statements after or around code that may diverge.
-fn allowing_unreachable(stmts: Vec<Stmt>, span: Span) -> Stmt {
-    let mut block = build::block(stmts, span);
-    if let Expr::Block(block) = &mut block {
-        block.attrs.push(parse_quote!(#[allow(unreachable_code, clippy::diverging_sub_expression)]));
-    }
-    Stmt::Expr(block, Some(syn::Token![;](span)))
+    Step::Generated(Stmt::Expr(jumps::jump(label.clone(), None, span), Some(syn::Token![;](span))))
 }
 
 /// Hides the user's braces from `unused_braces`, which would object once the block has become an operand.

@@ -198,7 +198,7 @@ impl Lowerer {
         let by_position = quote_spanned!(span=> ::core::result::Result::Ok(#walk));
         let kept = quote_spanned!(span=> ::core::result::Result::Err(::core::iter::IntoIterator::into_iter(#head)));
         let logic = self.logic(span);
-        let either = logic.unlinted(&logic.branch(&choice, &by_position, &kept));
+        let either = logic.branch(&choice, &by_position, &kept);
         let either = syn::parse2(either.clone()).unwrap_or(Expr::Verbatim(either));
         build::call(quote_spanned!(span=> #choice.start), [either], span)
     }

@@ -186,7 +186,7 @@ fn any_function_expands_without_a_panic() {
             crate::expand::expand(options.clone(), function.clone())
         };
         let output = std::panic::catch_unwind(std::panic::AssertUnwindSafe(expand)).expect(&shown);
-        if find_ident(output.clone(), &mut |ident| ident == "MachineBuilder").is_some() {
+        if find_ident(output.clone(), &mut |ident| ident == "machine_builder").is_some() {
             lowered += 1;
             let is_placeholder =
                 |name: &str| name.strip_prefix("__co_").is_some_and(|rest| rest[1..].parse::<u32>().is_ok());

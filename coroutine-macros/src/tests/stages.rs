@@ -16,7 +16,7 @@ fn signature_and_body(function: &str) -> (Signature, syn::Block) {
 
 fn lowered(body: &str) -> Lowered {
     let (signature, block) = signature_and_body(&format!("fn f(#[world] w: &mut W) {{ {body} }}"));
-    lower(&Body::resolve(&signature, &block).unwrap(), &Options::parse(quote::quote!()).0, false).unwrap()
+    lower(&Body::resolve(&signature, &block).unwrap(), &Options::parse(quote::quote!()).0, &signature).unwrap()
 }
 
 /// For each yield, the names that it keeps: `[name]` in a slot, `name?` as an `Option`, `&name` made again,

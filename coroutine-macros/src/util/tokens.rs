@@ -15,6 +15,13 @@ pub fn regroup(old: &Group, stream: TokenStream) -> TokenTree {
     group.into()
 }
 
+/// `{ code }`, with the braces at `span`.
+pub fn braced_at(code: TokenStream, span: Span) -> Group {
+    let mut block = Group::new(Delimiter::Brace, code);
+    block.set_span(span);
+    block
+}
+
 /// The first identifier, at any depth, that `wanted` accepts.
 pub fn find_ident(tokens: TokenStream, wanted: &mut impl FnMut(&Ident) -> bool) -> Option<Ident> {
     tokens.into_iter().find_map(|token| match token {

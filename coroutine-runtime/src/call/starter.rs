@@ -48,7 +48,7 @@ impl<D, A, F: Copy> Copy for FnStarter<D, A, F> {}
 impl<D, A, M, F> Starter for FnStarter<D, A, F>
 where
     D: Describe,
-    M: Wrapped,
+    M: Wrapped<Machine: Machine>,
     F: Fn(Option<A>) -> M + Copy + Send + Sync + Unpin,
 {
     type Args = A;
@@ -66,14 +66,14 @@ where
 /// Debug info names a `fn` item by its signature, but a closure by its path alone. If the `fn` returned the machine
 /// itself, a parent's name would contain those of all its descendants: gigabytes, at twelve levels of four children.
 pub trait Wrapped {
-    /// What is inside.
-    type Machine: Machine;
+    /// What is inside. A bound here would have rustc check each machine several more times.
+    type Machine;
 
     /// Takes it out.
     fn into_machine(self) -> Self::Machine;
 }
 
-impl<M: Machine, F: FnOnce() -> M> Wrapped for F {
+impl<M, F: FnOnce() -> M> Wrapped for F {
     type Machine = M;
 
     #[inline]

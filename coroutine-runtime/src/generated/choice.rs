@@ -4,15 +4,15 @@
 //! for both, and probes give the choice the type [`Yes`] or [`No`]:
 //!
 //! ```text
-//! if holds(choice) { if_yes(choice); MAKE IT AGAIN } else { if_no(choice); KEEP IT }
+//! if holds(choice) { if_yes(choice, 0); MAKE IT AGAIN } else { if_no(choice, 0); KEEP IT }
 //! ```
 //!
-//! In the branch that is not taken, the first call returns a type with no values. The borrow checker skips what follows
-//! such a call, so each branch may move and borrow as if the other were not there.
+//! In the branch that is not taken, the first call returns `!`. The borrow checker skips what follows such a call, so
+//! each branch may move and borrow as if the other were not there. [`super::dead_code`] explains the `0`.
 
-use core::convert::Infallible;
 use core::marker::PhantomData;
 
+use super::dead_code::Late;
 use super::locals::unreachable;
 
 /// The borrow is made again.
@@ -25,19 +25,21 @@ pub struct No;
 
 /// [`Yes`] or [`No`].
 pub trait Choice: Copy + Default {
+    /// Whether it is `Yes`.
+    const IS_YES: bool;
     /// The opposite.
     type Not: Choice;
     /// Whether either is `Yes`.
     type Or<B: Choice>: Choice;
     /// Whether both are.
     type And<B: Choice>: Choice;
-    /// A type that has a value only for `Yes`.
-    type Proof;
+    /// `()` for `Yes`, and `Never` for `No`.
+    type Proof<Never>;
     /// `T` for `Yes`, and `()` for `No`.
     type Value<T>;
 
     /// Gives the proof, for `Yes`.
-    fn proof() -> Option<Self::Proof>;
+    fn proof<Never>() -> Option<Self::Proof<Never>>;
 
     /// Takes a value that is there exactly for `Yes`.
     fn pack<T>(value: Option<T>) -> Self::Value<T>;
@@ -50,14 +52,15 @@ pub trait Choice: Copy + Default {
 }
 
 impl Choice for Yes {
+    const IS_YES: bool = true;
     type Not = No;
     type Or<B: Choice> = Self;
     type And<B: Choice> = B;
-    type Proof = ();
+    type Proof<Never> = ();
     type Value<T> = T;
 
     #[inline]
-    fn proof() -> Option<()> {
+    fn proof<Never>() -> Option<()> {
         Some(())
     }
 
@@ -78,14 +81,15 @@ impl Choice for Yes {
 }
 
 impl Choice for No {
+    const IS_YES: bool = false;
     type Not = Yes;
     type Or<B: Choice> = B;
     type And<B: Choice> = Self;
-    type Proof = Infallible;
+    type Proof<Never> = Never;
     type Value<T> = ();
 
     #[inline]
-    fn proof() -> Option<Infallible> {
+    fn proof<Never>() -> Option<Never> {
         None
     }
 
@@ -134,19 +138,19 @@ pub fn and<A: Choice, B: Choice>(_: A, _: B) -> A::And<B> {
 /// Whether the choice is `Yes`.
 #[inline]
 pub fn holds<C: Choice>(_: C) -> bool {
-    C::proof().is_some()
+    C::IS_YES
 }
 
 /// Returns only for `Yes`, and the borrow checker knows it.
 #[inline]
-pub fn if_yes<C: Choice>(_: C) -> C::Proof {
+pub fn if_yes<C: Choice, I: Late>(_: C, _zero: I) -> C::Proof<I::Never> {
     C::proof().unwrap_or_else(|| unreachable())
 }
 
 /// Returns only for `No`, and the borrow checker knows it.
 #[inline]
-pub fn if_no<C: Choice>(choice: C) -> <C::Not as Choice>::Proof {
-    if_yes(not(choice))
+pub fn if_no<C: Choice, I: Late>(choice: C, zero: I) -> <C::Not as Choice>::Proof<I::Never> {
+    if_yes(not(choice), zero)
 }
 
 /// What the state holds for a local that it keeps only if `C` is `Yes`: the local, or else `()`.
@@ -155,7 +159,7 @@ pub struct KeptIf<C, V>(pub V, pub(crate) PhantomData<C>);
 impl<C: Choice, V> KeptIf<C, V> {
     /// The local, if it is kept.
     pub(crate) fn get(&self) -> Option<&V> {
-        C::proof().map(|_| &self.0)
+        C::IS_YES.then_some(&self.0)
     }
 }
 

@@ -2,8 +2,6 @@
 
 use core::mem;
 
-use super::returns::Never;
-
 /// Borrows the slot of a local, and empties it when the local's scope ends, unless a yield keeps it.
 ///
 /// The fields are public so that `is_kept` can be set while the value is still borrowed.
@@ -59,16 +57,14 @@ pub fn put<S>(state: &mut S, suspended: S) {
 #[inline]
 pub fn use_borrow<T>(_borrow: T) {}
 
+/// Drops a kept value. `mem::drop` would draw lints for some types.
+#[inline]
+pub fn release<T>(_value: T) {}
+
 /// `part`, borrowed for no longer than `owner` is.
 #[inline]
 pub fn tied<'a, O: ?Sized, T: ?Sized>(_owner: &'a O, part: &'a T) -> &'a T {
     part
-}
-
-/// Checks that the `else` of a `let` diverges.
-#[inline]
-pub fn diverge(never: Never) -> ! {
-    never
 }
 
 /// The address of a local.

@@ -17,7 +17,7 @@ use crate::protocol::{Context, Info, Inspector, Needs, Next, Resume, ShowsLocals
 
 /// What a coroutine function returns, given the `fn` item that builds its machine.
 #[inline]
-pub fn call<D: Describe, A, M: Wrapped, F, R>(build: F, args: A) -> Call<FnStarter<D, A, F>, R>
+pub fn call<D: Describe, A, M: Wrapped<Machine: Machine>, F, R>(build: F, args: A) -> Call<FnStarter<D, A, F>, R>
 where
     F: Fn(Option<A>) -> M + Copy + Send + Sync + Unpin,
 {
@@ -105,28 +105,28 @@ where
     }
 }
 
-impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I>
-    MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step>, V, I>>
+/// The parts that every machine has.
+///
+/// Generated code calls free functions where it can: rustc checks the bounds behind a `Type::function` path twice.
+#[inline]
+#[expect(clippy::type_complexity, reason = "each closure is a parameter of the same type")]
+pub fn machine_builder<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, V, I>(
+    types: BodyTypes<N, R, X>,
+    state: S,
+    slots: L,
+    step: Step,
+    visit: V,
+    release: Release,
+    inspect: I,
+) -> MachineBuilder<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step>, V, I>>
 where
     Step: Fn(&mut S, &mut L, &mut N::View<'_>, &mut N::Loans<'_>, &mut Context<'_>, BodyTypes<N, R, X>) -> X::Carrier,
     V: Fn(&mut S, Visit<'_, '_, N::View<'_>>),
     Release: Fn(&mut S, &mut L, bool),
     I: Fn(&S, &L, &mut Report<'_>),
 {
-    /// The parts that every machine has.
-    #[inline]
-    pub fn new(
-        types: BodyTypes<N, R, X>,
-        state: S,
-        slots: L,
-        step: Step,
-        visit: V,
-        release: Release,
-        inspect: I,
-    ) -> Self {
-        let step = Body(step, ());
-        Self { state, slots, release, code: Code { types, step, visit, inspect, clone: (), debug: (), save: () } }
-    }
+    let code = Code { types, step: Body(step, ()), visit, inspect, clone: (), debug: (), save: () };
+    MachineBuilder { state, slots, release, code }
 }
 
 impl<S, L, Release, N: Needs, R, X, Step, V, I>

@@ -3,6 +3,7 @@
 pub(crate) mod borrow_errors;
 pub(crate) mod choice;
 pub(crate) mod cursor;
+pub(crate) mod dead_code;
 pub(crate) mod early_release;
 pub(crate) mod in_trait;
 pub(crate) mod locals;

@@ -75,6 +75,12 @@ impl Report<'_> {
         self.inspector.locate(self.info, index);
     }
 
+    /// Reports the yield and what it yielded, for a function that shows no locals.
+    pub fn at_child<P: Suspended>(&mut self, index: usize, child: &P) {
+        self.at(Some(index));
+        self.child(child);
+    }
+
     /// Reports a kept local.
     pub fn local<T: DebugLocal>(&mut self, name: &'static str, local: &T) {
         self.inspector.local(name, local);

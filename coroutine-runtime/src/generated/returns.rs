@@ -167,15 +167,18 @@ impl<N: Needs, R, X: ReturnCarrier<R>> BodyTypes<N, R, X> {
         (lending(pending), next)
     }
 
-    /// Resumes what either began.
+    /// Resumes what either began, and gives its result if it has ended.
     #[inline]
     pub fn resume<'w, P: Resume<N::View<'w>>>(
         self,
         child: &mut P,
         world: &mut N::View<'w>,
         cx: &mut Context<'_>,
-    ) -> Poll<P::Output> {
-        child.resume(world, cx)
+    ) -> Option<P::Output> {
+        match child.resume(world, cx) {
+            Poll::Ready(output) => Some(output),
+            Poll::Pending => None,
+        }
     }
 
     /// What the closure returns at a yield.

@@ -151,7 +151,7 @@ impl<'r, 'a> FrameReader<'r, 'a> {
 
     /// Reads what [`FrameWriter::source`] wrote.
     pub fn source<C: Choice, T>(&mut self, codec: &LocalCodec<T>, name: &'static str) -> Result<KeptIf<C, T>, Error> {
-        let value = if C::proof().is_some() { self.local(codec, name) } else { (codec.read)(&Value::Null, name) };
+        let value = if C::IS_YES { self.local(codec, name) } else { (codec.read)(&Value::Null, name) };
         self.was = &[];
         Ok(KeptIf(value?, PhantomData))
     }
@@ -163,7 +163,7 @@ impl<'r, 'a> FrameReader<'r, 'a> {
         name: &'static str,
         fallback: impl FnOnce() -> T,
     ) -> Result<KeptIf<C, C::Value<T>>, Error> {
-        if C::proof().is_none() {
+        if !C::IS_YES {
             return self.source(codec, name);
         }
         Ok(KeptIf(self.local_or(codec, name, || C::pack(Some(fallback())))?, PhantomData))

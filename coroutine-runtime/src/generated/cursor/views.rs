@@ -186,7 +186,7 @@ impl<V: View> Cursor<Fresh<V>> for Indices {
 
     #[inline]
     fn known_len(&self, source: &Fresh<V>) -> Option<usize> {
-        V::IsSlow::proof().is_none().then(|| self.remaining(source))
+        (!V::IsSlow::IS_YES).then(|| self.remaining(source))
     }
 }
 
