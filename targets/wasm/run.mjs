@@ -29,3 +29,13 @@ game.rewind();
 assert.equal(game.running(), 1);
 assert.deepEqual(play(46, 120), expected);
 console.log("wasm: every wait ended on its frame, before and after a rewind");
+
+game.rewind();
+game.start_bonus();
+const [address, length] = [game.failures_address(), game.failures_len()];
+const failures = new TextDecoder().decode(new Uint8Array(game.memory.buffer, address, length));
+assert.match(failures, /^coroutine `bonus_from_a_thread` .* failed: `on_thread` .* this target has none; do the work/);
+assert.equal(game.running(), 1);
+// Its cleanup adds one point, and the round goes on.
+assert.deepEqual(play(46, 120), [[46, 1], ...expected.map(([frame, score]) => [frame, score + 1])]);
+console.log("wasm: `on_thread` failed its own coroutine, and no other");

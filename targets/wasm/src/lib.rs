@@ -25,6 +25,16 @@ mod scripts {
     }
 }
 
+#[co::coroutine]
+fn bonus_from_a_thread(#[world] score: &mut u32) {
+    *score += yield_!(co::on_thread(|| 1000).finally(consolation()));
+}
+
+#[co::coroutine]
+fn consolation(#[world] score: &mut u32) {
+    *score += 1;
+}
+
 #[derive(Default)]
 struct Game {
     scheduler: Scheduler<u32>,
@@ -34,6 +44,7 @@ struct Game {
 
 thread_local! {
     static GAME: RefCell<Game> = RefCell::default();
+    static FAILURES: RefCell<String> = RefCell::default();
 }
 
 /// Starts a round.
@@ -76,6 +87,27 @@ pub extern "C" fn rewind() {
 #[unsafe(no_mangle)]
 pub extern "C" fn checksum() -> u64 {
     GAME.with_borrow(|game| game.checkpoint.0.checksum())
+}
+
+/// Starts a script that needs a thread, which this target lacks.
+#[unsafe(no_mangle)]
+pub extern "C" fn start_bonus() {
+    GAME.with_borrow_mut(|game| {
+        game.scheduler.on_failure(|failure| FAILURES.with_borrow_mut(|text| *text += &format!("{failure}\n")));
+        game.scheduler.execute_once(bonus_from_a_thread(), &mut game.score);
+    });
+}
+
+/// Where the text of the failures so far lies in memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn failures_address() -> *const u8 {
+    FAILURES.with_borrow(|text| text.as_ptr())
+}
+
+/// The length of that text, in bytes.
+#[unsafe(no_mangle)]
+pub extern "C" fn failures_len() -> usize {
+    FAILURES.with_borrow(String::len)
 }
 
 #[test]
