@@ -1,4 +1,6 @@
 #![doc = include_str!("../README.md")]
+// Shows on each item the features that it needs. This takes a nightly rustdoc, with `--cfg docsrs`.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod change_ticks;

@@ -1,8 +1,10 @@
 //! The attributes of `coroutine-runtime`. Depend on that crate, which re-exports and documents them.
 //!
 //! A function passes through `input`, `body`, `lower`, `flow`, `plan` and `emit`, in that order. Each stage borrows
-//! what the earlier ones made, and returns a type of its own. `docs/architecture.md` describes them.
+//! what the earlier ones made, and returns a type of its own. In the source repository, `docs/architecture.md`
+//! describes them.
 #![forbid(unsafe_code)]
+#![allow(missing_docs, reason = "rustdoc would append the docs of the attributes here to those in the runtime")]
 
 mod body;
 mod container;
@@ -19,13 +21,11 @@ mod util;
 
 use proc_macro::TokenStream;
 
-/// Use it through `coroutine-runtime`, which documents it.
 #[proc_macro_attribute]
 pub fn coroutine(args: TokenStream, item: TokenStream) -> TokenStream {
     expand::expand(args.into(), item.into()).into()
 }
 
-/// Use it through `coroutine-runtime`, which documents it.
 #[proc_macro_attribute]
 pub fn coroutines(args: TokenStream, item: TokenStream) -> TokenStream {
     container::expand(args.into(), item.into()).into()

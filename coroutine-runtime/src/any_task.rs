@@ -6,8 +6,10 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use crate::combinators::erased::{DynScript, ErasedState};
-use crate::protocol::{Context, Next, Owned, Resume, RunsIn, Sealed, Suspended, WorldKind, Yieldable, suspended_as};
+use crate::combinators::erased::{DynScript, Erasable, ErasedState};
+use crate::protocol::{
+    CloneScript, Context, Next, Owned, Resume, RunsIn, Sealed, Suspended, WorldKind, Yieldable, suspended_as,
+};
 use crate::task::Task;
 
 /// A [`Task`] of any script that has the `clone` option, runs in the world `W` and returns `T`.
@@ -79,7 +81,7 @@ where
     /// Like [`new`](Task::new), for an [`AnyTask`] or a [`SavedTask`](crate::save::SavedTask).
     pub fn of<X>(script: X) -> Self
     where
-        X: RunsIn<W, K, Output = T, Pending: Clone + Send + Sync + 'static> + Clone + Send + Sync + 'static,
+        X: RunsIn<W, K, Output = T> + CloneScript<W> + Erasable<W>,
     {
         Self::unstarted(AnyScript::new(Box::new(ErasedState::<X, X::Pending>::new(Some(script), None))))
     }

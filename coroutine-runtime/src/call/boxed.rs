@@ -5,7 +5,7 @@ use core::fmt;
 use core::task::Poll;
 
 use super::clone_option::rollback_by_option;
-use super::{Call, Machine, NotCloneable, Running, Starter};
+use super::{Call, Machine, NotCloneable, OutputOf, Running, Starter};
 use crate::combinators::chain::chainable;
 use crate::protocol::{Context, FoundIn, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable, suspended_as};
 
@@ -60,7 +60,7 @@ impl<S: Starter<Machine: Clone>, R> Clone for BoxedRun<S, R> {
 impl<S: Starter, R> Sealed for Boxed<S, R> {}
 
 impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Yieldable<W> for Boxed<S, R> {
-    type Output = <S::Machine as Machine>::Output;
+    type Output = OutputOf<S>;
     type Pending = BoxedRun<S, R>;
     const NAME: Option<&'static str> = Some(S::INFO.name);
 
@@ -77,7 +77,7 @@ impl<S: Starter, R> Suspended for BoxedRun<S, R> {
 }
 
 impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for BoxedRun<S, R> {
-    type Output = <S::Machine as Machine>::Output;
+    type Output = OutputOf<S>;
 
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<Self::Output> {
         Resume::resume(&mut *self.0, world, cx)

@@ -29,13 +29,20 @@ use crate::protocol::{Context, FoundIn, Next, Sealed, Yieldable};
 /// A coroutine function and its arguments, ready to start. Nothing has run yet.
 ///
 /// Yield it from another coroutine, hand it to a scheduler, or [`start`](Self::start) it and drive it by hand.
-/// It is `Clone` when the arguments are. The macro fills in both type parameters.
+/// It is `Clone` when the arguments are.
+///
+/// The macro fills in both type parameters, and you never write them. `S` stands for the function, and `R` says whether
+/// that has the `clone` option. To take a call as an argument or return one, write `impl Script<World>` or
+/// `impl Yieldable<World>`. To keep one in a field, [erase](Self::erased) it.
 #[must_use = "a coroutine does nothing until it is yielded with `yield_!` or handed to a scheduler"]
 pub struct Call<S: Starter, R = NotCloneable> {
     pub(crate) starter: S,
     pub(crate) args: S::Args,
     rollback: PhantomData<R>,
 }
+
+/// The return type of the coroutine function in a [`Call<S>`] or a [`Running<S>`].
+pub type OutputOf<S> = <<S as Starter>::Machine as Machine>::Output;
 
 impl<S: Starter, R> Call<S, R> {
     #[inline]
@@ -70,7 +77,7 @@ impl<S: Starter, R> fmt::Debug for Call<S, R> {
 impl<S: Starter, R> Sealed for Call<S, R> {}
 
 impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Yieldable<W> for Call<S, R> {
-    type Output = <S::Machine as Machine>::Output;
+    type Output = OutputOf<S>;
     type Pending = Running<S, R>;
     const NAME: Option<&'static str> = Some(S::INFO.name);
 

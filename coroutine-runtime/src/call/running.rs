@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use super::{Machine, NotCloneable, Starter};
+use super::{Machine, NotCloneable, OutputOf, Starter};
 use crate::protocol::{
     Context, FoundIn, Inspector, Resume, ShowsLocals, Suspended, WaitOp, halt_on_unwind, stop_by_hand,
 };
@@ -19,7 +19,7 @@ pub struct Running<S: Starter, R = NotCloneable> {
     rollback: PhantomData<R>,
 }
 
-/// What one [`Running::resume`] came to.
+/// What one [`Running::resume`] returns: the coroutine has either yielded a wait, or ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use = "the coroutine must not be resumed before its wait is over, nor after it is done"]
 pub enum Step<T> {
@@ -37,11 +37,13 @@ impl<S: Starter, R> Running<S, R> {
 
     /// Runs to the next wait or to the end. The caller keeps the clock, and resumes it when the wait is over.
     ///
+    /// `world` has the type of the function's `#[world]` parameter. If it has none, pass `&mut ()`.
+    ///
     /// # Panics
     ///
     /// If the coroutine has ended. A panic in its body ends it, and passes to the caller.
     #[inline]
-    pub fn resume<W>(&mut self, world: &mut W, time: &Time) -> Step<<S::Machine as Machine>::Output>
+    pub fn resume<W>(&mut self, world: &mut W, time: &Time) -> Step<OutputOf<S>>
     where
         <S::Machine as Machine>::Needs: FoundIn<W>,
     {
@@ -93,7 +95,7 @@ impl<S: Starter, R> Suspended for Running<S, R> {
 }
 
 impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for Running<S, R> {
-    type Output = <S::Machine as Machine>::Output;
+    type Output = OutputOf<S>;
 
     #[inline]
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<Self::Output> {

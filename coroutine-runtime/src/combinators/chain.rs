@@ -16,7 +16,7 @@ macro_rules! chain_methods {
 
         /// Runs this on the part of the world that `part` picks. See [`MapWorld`](crate::MapWorld).
         #[inline]
-        $($vis)? fn map_world<Whole, Part, Pick>(self, part: Pick) -> MapWorld<Self, ByClosure<Pick, Part>>
+        $($vis)? fn map_world<Whole, Part, Pick>(self, part: Pick) -> MapWorldWith<Self, Pick, Part>
         where
             Pick: Fn(&mut Whole) -> &mut Part + Clone + Send + Sync,
         {
@@ -27,7 +27,7 @@ macro_rules! chain_methods {
         ///
         /// With no closure, it can be saved even if it is handed straight to a scheduler.
         #[inline]
-        $($vis)? fn map_world_as_mut<Part>(self) -> MapWorld<Self, ByAsMut<Part>> {
+        $($vis)? fn map_world_as_mut<Part>(self) -> MapWorldAsMut<Self, Part> {
             MapWorld::by_as_mut(self)
         }
 
@@ -35,7 +35,7 @@ macro_rules! chain_methods {
         #[cfg(feature = "alloc")]
         $($vis)? fn erased<World>(self) -> Erased<World, <Self as Yieldable<World>>::Output>
         where
-            Self: Yieldable<World, Pending: 'static> + 'static,
+            Self: Erasable<World>,
         {
             Erased::new(self)
         }
@@ -45,7 +45,7 @@ macro_rules! chain_methods {
         #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
         $($vis)? fn erased_shared<World>(self) -> SharedErased<World, <Self as Yieldable<World>>::Output>
         where
-            Self: Yieldable<World, Pending: 'static> + Clone + Send + Sync + 'static,
+            Self: Erasable<World> + Clone + Send + Sync,
         {
             SharedErased::new(self)
         }
@@ -58,10 +58,13 @@ pub(crate) mod names {
     pub(crate) use crate::combinators::shared_erased::SharedErased;
     pub(crate) use crate::combinators::{
         finally::{CleanupCall, Finally},
-        map_world::{ByAsMut, ByClosure, MapWorld},
+        map_world::{ByClosure, MapWorld, MapWorldAsMut, MapWorldWith},
     };
     #[cfg(feature = "alloc")]
-    pub(crate) use crate::{combinators::erased::Erased, protocol::Yieldable};
+    pub(crate) use crate::{
+        combinators::erased::{Erasable, Erased},
+        protocol::Yieldable,
+    };
 }
 
 /// Gives `$type` those methods.

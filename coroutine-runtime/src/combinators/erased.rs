@@ -15,8 +15,8 @@ use crate::time::Request;
 /// Any call or combinator that runs in the world `W` and returns `T`. Made by [`Call::erased`](crate::Call::erased).
 ///
 /// It can be stored, yielded and scheduled. Making one allocates once, and running it does not. It runs once and
-/// stays on its thread; [`SharedErased`](crate::SharedErased) lifts both limits. With the type go `clone` and `save`:
-/// a running erased script cannot be part of a snapshot or a save.
+/// stays on its thread; [`SharedErased`](crate::SharedErased) lifts both limits. A running erased script cannot be
+/// part of a snapshot or a save, even if its function has the option `clone` or `save`.
 ///
 /// ```
 /// use coroutine_runtime::{self as co, Erased, Wait};
@@ -46,6 +46,26 @@ use crate::time::Request;
 /// ```
 #[must_use = "this does nothing until it is yielded with `yield_!` or handed to a scheduler"]
 pub struct Erased<W, T = (), K: WorldKind<W> = Owned>(Box<dyn DynScript<W, T, K>>);
+
+/// Anything that can be yielded in the world `W` and that borrows nothing, so that it can become an [`Erased`].
+///
+/// It is implemented for all of those. Name it to write a function that erases its argument.
+///
+/// ```
+/// use coroutine_runtime::{Erasable, Erased, Task, Wait};
+///
+/// fn enqueue<W>(steps: &mut Vec<Erased<W>>, step: impl Erasable<W, Output = ()>) {
+///     steps.push(Erased::new(step));
+/// }
+///
+/// let mut steps = Vec::new();
+/// enqueue(&mut steps, Wait::NextFrame);
+/// let mut task = Task::new(steps.remove(0));
+/// assert_eq!([task.tick(0.1, &mut ()), task.tick(0.1, &mut ())], [None, Some(())]);
+/// ```
+pub trait Erasable<W>: Yieldable<W, Pending: 'static> + 'static {}
+
+impl<W, X: Yieldable<W, Pending: 'static> + 'static> Erasable<W> for X {}
 
 /// The pending state of an [`Erased`]: the same allocation, begun.
 pub struct ErasedRun<W, T, K: WorldKind<W>>(Box<dyn DynScript<W, T, K>>);
@@ -119,7 +139,7 @@ impl<X, P: Suspended> Suspended for ErasedState<X, P> {
 
 impl<W, T> Erased<W, T> {
     /// Erases anything that can be yielded, as `script.erased()` does.
-    pub fn new<X: Yieldable<W, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
+    pub fn new<X: Erasable<W, Output = T>>(script: X) -> Self {
         Self::of(script)
     }
 }
@@ -129,7 +149,7 @@ where
     Borrowing<F>: WorldKind<W>,
 {
     /// Like [`new`](Erased::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
-    pub fn borrowing<X: RunsIn<W, Borrowing<F>, Output = T, Pending: 'static> + 'static>(script: X) -> Self {
+    pub fn borrowing<X: RunsIn<W, Borrowing<F>, Output = T> + Erasable<W>>(script: X) -> Self {
         Self::of(script)
     }
 }

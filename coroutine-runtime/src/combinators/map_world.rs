@@ -51,6 +51,12 @@ pub struct MapWorld<X, F> {
     is_focusing: bool,
 }
 
+/// What `map_world` returns: the script `X`, run on the `Part` of the world that the closure `Pick` finds.
+pub type MapWorldWith<X, Pick, Part> = MapWorld<X, ByClosure<Pick, Part>>;
+
+/// What `map_world_as_mut` returns: the script `X`, run on the `Part` of the world that its `AsMut` gives.
+pub type MapWorldAsMut<X, Part> = MapWorld<X, ByAsMut<Part>>;
+
 impl<X, F> MapWorld<X, F> {
     #[inline]
     pub(crate) fn new(inner: X, lens: F) -> Self {

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use super::chain::chainable;
-use super::erased::{Erased, ErasedRun};
+use super::erased::{Erasable, Erased, ErasedRun};
 use crate::protocol::rollback::no_rollback;
 use crate::protocol::{Borrowing, Context, Next, Owned, RunsIn, Sealed, WorldKind, Yieldable};
 
@@ -32,7 +32,7 @@ impl<W, T> SharedErased<W, T> {
     /// Erases anything that can be yielded and cloned, as `script.erased_shared()` does.
     pub fn new<X>(script: X) -> Self
     where
-        X: Yieldable<W, Output = T, Pending: 'static> + Clone + Send + Sync + 'static,
+        X: Erasable<W, Output = T> + Clone + Send + Sync,
     {
         Self(Arc::new(script))
     }
@@ -45,7 +45,7 @@ where
     /// Like [`new`](SharedErased::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
     pub fn borrowing<X>(script: X) -> Self
     where
-        X: RunsIn<W, Borrowing<F>, Output = T, Pending: 'static> + Clone + Send + Sync + 'static,
+        X: RunsIn<W, Borrowing<F>, Output = T> + Erasable<W> + Clone + Send + Sync,
     {
         Self(Arc::new(script))
     }

@@ -41,7 +41,7 @@ pub fn tween<W, F: FnMut(&mut W, f32)>(duration: impl Seconds, apply: F) -> Twee
     Tween { apply, easing: Linear, length: Length { span, real_time: false, carry_over: false } }
 }
 
-/// Made by [`tween`].
+/// Made by [`tween`]. `F` is its closure, and `E` the curve that [`ease`](Self::ease) sets.
 #[derive(Clone)]
 #[must_use = "this does nothing until it is yielded with `yield_!` or handed to a scheduler"]
 pub struct Tween<F, E = Linear> {
