@@ -23,4 +23,5 @@ mod race;
 mod snapshots;
 mod state;
 mod timeout;
+mod tokio_tasks;
 mod tween;

@@ -13,8 +13,7 @@ use crate::time::Wait;
 /// Waits for any future, and evaluates to its output. The future is pinned on the heap.
 ///
 /// It is polled at once and then in each frame's update pass, on the scheduler's thread, so it must not block.
-/// Stopping the coroutine drops it, and a panic in it fails the coroutine. A future that needs a runtime, as tokio's
-/// sockets do, has to be spawned on that runtime: wait for its join handle here.
+/// Stopping the coroutine drops it, and a panic in it fails the coroutine.
 ///
 /// ```
 /// use coroutine_runtime as co;
@@ -32,12 +31,24 @@ use crate::time::Wait;
 /// co::Scheduler::new().execute_once(show_high_score(), &mut shown);
 /// assert_eq!(shown, 9000);
 /// ```
+///
+/// # With tokio
+///
+/// Spawn a future that needs tokio, such as a socket or a timer, and wait for its join handle. Wrap the handle in
+/// `tokio::task::coop::unconstrained`, as in `wait_future(unconstrained(tokio::spawn(download())))`.
+///
+/// The wrapper matters when the game loop is itself async code, as under `#[tokio::main]`. Tokio lets a task finish 128
+/// operations, and then reports every other as pending until the task awaits. A loop that only ticks never does, so
+/// without the wrapper the 129th wait never ends.
+///
+/// A current-thread runtime runs its tasks only while the game loop awaits. There, also call
+/// `tokio::task::yield_now().await` once a frame. Stopping the coroutine drops the handle, and the task runs on.
 #[cfg(feature = "alloc")]
 pub fn wait_future<F: IntoFuture>(future: F) -> WaitFuture<Pin<Box<F::IntoFuture>>> {
     WaitFuture(Box::pin(future.into_future()))
 }
 
-/// Like `wait_future`, for a future that may move. It lies inline, so this needs no allocator.
+/// Like `wait_future`, for a future that is `Unpin`. It is stored in the coroutine, so this needs no allocator.
 #[inline]
 pub fn wait_unpin_future<F: Future + Unpin>(future: F) -> WaitFuture<F> {
     WaitFuture(future)
