@@ -69,8 +69,8 @@ fn scheduler() -> Option<Scheduler> {
 macro_rules! functions {
     ($(
         $(#[$doc:meta])*
-        $name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(+ $world:tt)? $(-> $output:ty)? = $otherwise:expr
-        $(, example { $(#[$example:meta])* })?;
+        $name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(+ $world:tt)? $(-> $output:ty)? = $otherwise:expr;
+        $(@example { $(#[$example:meta])* })?
     )*) => {$(
         $(#[$doc])*
         $(
@@ -96,7 +96,8 @@ impl CoroutineMgr {
         ///
         /// Each run gets a clone of the arguments. The id stays valid after a run ends, for [`start`](Self::start) and
         /// [`restart`](Self::restart), until you [`unregister`](Self::unregister) it.
-        register[C: Script<()> + Clone](call: C, auto_start: bool) + () -> CoroutineId = CoroutineId::NONE, example {
+        register[C: Script<()> + Clone](call: C, auto_start: bool) + () -> CoroutineId = CoroutineId::NONE;
+        @example {
             /// ```
             /// use coroutine_runtime::{self as co, CoroutineMgr, Status, Wait};
             ///
@@ -114,11 +115,12 @@ impl CoroutineMgr {
             ///     assert_eq!(CoroutineMgr::status(id), Some(Status::Finished));
             /// }
             /// ```
-        };
+        }
         /// Runs `call` up to its first yield now, and frees the coroutine when it ends.
         ///
         /// This is Unity's `StartCoroutine`. You may ignore the id: the coroutine runs on without it.
-        execute_once[C: Script<()>](call: C) + () -> CoroutineId = CoroutineId::NONE, example {
+        execute_once[C: Script<()>](call: C) + () -> CoroutineId = CoroutineId::NONE;
+        @example {
             /// ```
             /// use std::{cell::Cell, rc::Rc};
             ///
@@ -137,7 +139,7 @@ impl CoroutineMgr {
             /// CoroutineMgr::tick(0.25);
             /// assert!(!lit.get() && CoroutineMgr::is_empty());
             /// ```
-        };
+        }
         /// Runs a [registered](Self::register) coroutine from the top, up to its first yield now.
         ///
         /// It does nothing if the coroutine is running or paused.
@@ -145,7 +147,8 @@ impl CoroutineMgr {
         /// # Errors
         ///
         /// If `id` is not that of a registered coroutine.
-        start[](id: CoroutineId) + () -> Result<(), Error> = Err(Error::Dropped), example {
+        start[](id: CoroutineId) + () -> Result<(), Error> = Err(Error::Dropped);
+        @example {
             /// ```
             /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
             ///
@@ -153,7 +156,7 @@ impl CoroutineMgr {
             /// CoroutineMgr::start(id).unwrap();
             /// assert_eq!(CoroutineMgr::status(id), Some(Status::Running));
             /// ```
-        };
+        }
         /// [Stops](Self::stop) a [registered](Self::register) coroutine, and runs it again from the top.
         ///
         /// It keeps its id, and its mailbox is emptied. One that restarts itself first runs on to its next yield.
@@ -161,7 +164,8 @@ impl CoroutineMgr {
         /// # Errors
         ///
         /// If `id` is not that of a registered coroutine.
-        restart[](id: CoroutineId) + () -> Result<(), Error> = Err(Error::Dropped), example {
+        restart[](id: CoroutineId) + () -> Result<(), Error> = Err(Error::Dropped);
+        @example {
             /// ```
             /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
             ///
@@ -171,7 +175,7 @@ impl CoroutineMgr {
             /// CoroutineMgr::tick(0.75);
             /// assert_eq!(CoroutineMgr::status(combo_timer), Some(Status::Running));
             /// ```
-        };
+        }
     }
 
     control_calls!(functions<()>);
@@ -202,7 +206,8 @@ impl CoroutineMgr {
         ///
         /// Before anything changes, if `dt` is NaN or infinite or if this is called from inside a coroutine. After the
         /// frame, if a coroutine failed and there is no [handler](Self::on_failure).
-        tick[](dt: impl Seconds) + () = (), example {
+        tick[](dt: impl Seconds) + () = ();
+        @example {
             /// ```
             /// use coroutine_runtime::{CoroutineMgr, Wait};
             ///
@@ -212,7 +217,7 @@ impl CoroutineMgr {
             /// }
             /// assert_eq!(CoroutineMgr::time().frame(), 30);
             /// ```
-        };
+        }
         /// Like [`tick`](Self::tick), for an engine that scales time itself: `dt` advances the game's clock, and
         /// `real_dt` the real one.
         tick_apart[](dt: impl Seconds, real_dt: impl Seconds) + () = ();

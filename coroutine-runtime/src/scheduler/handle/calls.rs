@@ -4,8 +4,8 @@
 //!
 //! ```text
 //! docs
-//! name[generics](arguments) -> output = the answer when there is no scheduler,
-//! example { docs that only `CoroutineMgr` shows };
+//! name[generics](arguments) -> output = the answer when there is no scheduler;
+//! @example { docs that only `CoroutineMgr` shows }
 //! ```
 
 macro_rules! control_calls {
@@ -14,7 +14,8 @@ macro_rules! control_calls {
             /// Starts `call` in the next update pass to begin, and frees the coroutine when it ends.
             ///
             /// None of the script runs in this call, unlike in `execute_once`. Its status is `Running` from now on.
-            spawn[C: Script<$($world),+>](call: C) -> CoroutineId = CoroutineId::NONE, example {
+            spawn[C: Script<$($world),+>](call: C) -> CoroutineId = CoroutineId::NONE;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{self as co, CoroutineMgr, Status};
                 ///
@@ -28,12 +29,13 @@ macro_rules! control_calls {
                 /// CoroutineMgr::tick(0.1); // prints "hello"
                 /// assert_eq!(CoroutineMgr::status(id), None);
                 /// ```
-            };
+            }
             /// Freezes a coroutine until [`continue_`](Self::continue_). Its wait keeps the time that it had left.
             ///
             /// The children that it has yielded freeze with it, and coroutines that it has started do not. Returns
             /// `false` if it has no run in progress, or if `pause` has frozen it already.
-            pause[](id: CoroutineId) -> bool = false, example {
+            pause[](id: CoroutineId) -> bool = false;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
                 ///
@@ -42,12 +44,13 @@ macro_rules! control_calls {
                 /// CoroutineMgr::tick(60.0);
                 /// assert_eq!(CoroutineMgr::status(id), Some(Status::Paused));
                 /// ```
-            };
+            }
             /// Lets a coroutine go on from where [`pause`](Self::pause) froze it. Returns whether there was such a
             /// pause to undo.
             ///
             /// It stays frozen while its group is paused or held. The name has a `_` because `continue` is a keyword.
-            continue_[](id: CoroutineId) -> bool = false, example {
+            continue_[](id: CoroutineId) -> bool = false;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
                 ///
@@ -62,14 +65,15 @@ macro_rules! control_calls {
                 /// CoroutineMgr::tick(0.5);
                 /// assert_eq!(CoroutineMgr::status(id), Some(Status::Finished));
                 /// ```
-            };
+            }
             /// Ends a coroutine and the children that it has yielded, and drops their locals and its unread mail.
             /// Returns whether it was running or paused.
             ///
             /// A registered coroutine can be started again, and any other is freed. One that stops itself runs on to
             /// its next yield. Its [`finally`](crate::Call::finally) cleanups do not run in this call, but before any
             /// coroutine next starts or resumes.
-            stop[](id: CoroutineId) -> bool = false, example {
+            stop[](id: CoroutineId) -> bool = false;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
                 ///
@@ -80,12 +84,13 @@ macro_rules! control_calls {
                 /// assert_eq!(CoroutineMgr::status(once), None);
                 /// assert_eq!(CoroutineMgr::status(registered), Some(Status::Stopped));
                 /// ```
-            };
+            }
             /// [Stops](Self::stop) every coroutine, in the order they were started. Registered ones stay registered.
             stop_all[]() = ();
             /// [Stops](Self::stop) a coroutine and frees it, so that its id names nothing. Returns whether anything
             /// changed.
-            unregister[](id: CoroutineId) -> bool = false, example {
+            unregister[](id: CoroutineId) -> bool = false;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Error, Wait};
                 ///
@@ -93,12 +98,13 @@ macro_rules! control_calls {
                 /// CoroutineMgr::unregister(id);
                 /// assert_eq!(CoroutineMgr::start(id), Err(Error::UnknownId(id)));
                 /// ```
-            };
+            }
             /// Tells whether a coroutine is running, is paused or has ended. Returns `None` once it has been freed.
             ///
             /// Only a registered coroutine is kept after it ends, so only that kind is ever `Idle`, `Finished`,
             /// `Stopped` or `Failed` between calls. A coroutine that is waiting is `Running`.
-            status[](id: CoroutineId) -> Option<Status> = None, example {
+            status[](id: CoroutineId) -> Option<Status> = None;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
                 ///
@@ -109,7 +115,7 @@ macro_rules! control_calls {
                 /// assert_eq!(CoroutineMgr::status(once), None);
                 /// assert_eq!(CoroutineMgr::status(registered), Some(Status::Finished));
                 /// ```
-            };
+            }
             /// Returns the id of the coroutine that makes this call, or `None` outside one.
             ///
             /// A yielded child has no id of its own, and gets that of the coroutine that it is part of.
@@ -121,7 +127,8 @@ macro_rules! control_calls {
             /// Lists every coroutine with its status, its wait and its children, for a debug overlay or a log.
             ///
             /// It runs no script. A function with the `debug` option also shows its locals.
-            inspect[]() -> Inspection = Inspection::default(), example {
+            inspect[]() -> Inspection = Inspection::default();
+            @example {
                 /// ```
                 /// use coroutine_runtime::{self as co, CoroutineMgr, Wait};
                 ///
@@ -135,12 +142,13 @@ macro_rules! control_calls {
                 /// let text = CoroutineMgr::inspect().to_string();
                 /// assert!(text.contains("respawn") && text.contains("lives = 2"));
                 /// ```
-            };
+            }
             /// Sets the function that is told when a coroutine panics, returns an `Err` or breaks a rule.
             ///
             /// A [`Failure`] ends that coroutine alone. With no handler, the call that was running it, such as `tick`,
             /// finishes its work and then panics. Catching a panic needs the feature `std` and a target that unwinds.
-            on_failure[](handler: impl FnMut(Failure) + 'static) = (), example {
+            on_failure[](handler: impl FnMut(Failure) + 'static) = ();
+            @example {
                 /// ```
                 /// use coroutine_runtime::{self as co, CoroutineMgr};
                 ///
@@ -156,7 +164,7 @@ macro_rules! control_calls {
                 /// CoroutineMgr::tick(0.1);
                 /// assert_eq!(failed.try_recv(), Ok("open_chest"));
                 /// ```
-            };
+            }
             /// Fails any coroutine that makes `limit` yields in a row without waiting. `None`, the default, is no
             /// limit.
             ///
@@ -178,7 +186,8 @@ macro_rules! clock_calls {
             /// # Panics
             ///
             /// If `dt` is NaN or infinite, or if this is called from inside a coroutine.
-            begin_frame[](dt: impl Seconds) -> u32 = 0, example {
+            begin_frame[](dt: impl Seconds) -> u32 = 0;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Wait};
                 ///
@@ -191,7 +200,7 @@ macro_rules! clock_calls {
                 /// CoroutineMgr::end_of_frame();
                 /// assert!(CoroutineMgr::status(id).is_none());
                 /// ```
-            };
+            }
             /// Like [`begin_frame`](Self::begin_frame), for an engine that scales time itself: `dt` advances the game's
             /// clock, and `real_dt` the real one.
             begin_frame_apart[](dt: impl Seconds, real_dt: impl Seconds) -> u32 = 0;
@@ -206,7 +215,8 @@ macro_rules! clock_calls {
             /// # Errors
             ///
             /// If `scale` is negative, NaN or infinite.
-            set_time_scale[](scale: f32) -> Result<(), Error> = Err(Error::Dropped), example {
+            set_time_scale[](scale: f32) -> Result<(), Error> = Err(Error::Dropped);
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Wait};
                 ///
@@ -217,7 +227,7 @@ macro_rules! clock_calls {
                 /// CoroutineMgr::tick(1.0);
                 /// assert!(CoroutineMgr::status(id).is_none());
                 /// ```
-            };
+            }
             /// Sets the game time between two fixed passes, which is 1/50 s at first.
             ///
             /// # Errors
@@ -237,7 +247,8 @@ macro_rules! message_calls {
             ///
             /// They hear it in the next update pass to begin. One that is paused then misses it, and an event that
             /// nobody waits for is dropped. For a value that has to arrive, use [`send`](Self::send).
-            emit[E: Clone + Send + Sync + 'static](event: E) = (), example {
+            emit[E: Clone + Send + Sync + 'static](event: E) = ();
+            @example {
                 /// ```
                 /// use coroutine_runtime::{self as co, CoroutineMgr};
                 ///
@@ -255,7 +266,7 @@ macro_rules! message_calls {
                 /// CoroutineMgr::tick(0.1);
                 /// assert_eq!(CoroutineMgr::status(id), None);
                 /// ```
-            };
+            }
             /// Puts `value` in the mailbox of a coroutine, or a clone of it in that of each member of a group.
             ///
             /// It stays there until the coroutine yields [`receive`](crate::receive), or its run ends.
@@ -280,7 +291,8 @@ macro_rules! group_calls {
             /// Makes an empty group, so that several coroutines can be paused, slowed or stopped together.
             ///
             /// It lasts until [`remove_group`](Self::remove_group).
-            new_group[]() -> Group = Group::NONE, example {
+            new_group[]() -> Group = Group::NONE;
+            @example {
                 /// ```
                 /// use coroutine_runtime::{CoroutineMgr, Status, Wait};
                 ///
@@ -291,7 +303,7 @@ macro_rules! group_calls {
                 /// CoroutineMgr::remove_group(enemies);
                 /// assert_eq!(CoroutineMgr::status(orc), None);
                 /// ```
-            };
+            }
             /// Makes an empty group inside `parent`. Returns [`Group::NONE`] if `parent` has been removed.
             ///
             /// Stopping, removing, pausing, holding or sending to `parent` reaches it too, and their time scales
@@ -355,7 +367,8 @@ macro_rules! rollback_calls {
             /// # Errors
             ///
             /// If a coroutine lacks the `clone` option, or if this is called from inside one.
-            snapshot[]() -> Result<Snapshot<$($world),+>, Error> = Err(Error::Dropped), example {
+            snapshot[]() -> Result<Snapshot<$($world),+>, Error> = Err(Error::Dropped);
+            @example {
                 /// ```
                 /// use coroutine_runtime::{self as co, CoroutineMgr, Status, Wait};
                 ///
@@ -371,7 +384,7 @@ macro_rules! rollback_calls {
                 /// CoroutineMgr::restore(&lit).unwrap();
                 /// assert_eq!(CoroutineMgr::status(id), Some(Status::Running));
                 /// ```
-            };
+            }
             /// Like [`snapshot`](Self::snapshot), but overwrites an old one, and reuses its memory if it has no clone.
             ///
             /// # Errors

@@ -64,8 +64,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 macro_rules! methods {
     ($(
         $(#[$doc:meta])*
-        $name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(-> $output:ty)? = $otherwise:expr
-        $(, example { $($example:tt)* })?;
+        $name:ident[$($generics:tt)*]($($arg:ident: $type:ty),*) $(-> $output:ty)? = $otherwise:expr;
+        $(@example { $($example:tt)* })?
     )*) => {$(
         $(#[$doc])*
         #[track_caller]
