@@ -1,4 +1,6 @@
 //! Owns the top-level `tests` and `examples`, and compiles the code in the README and the docs.
+//!
+//! The tutorial is a series of edits, not of whole programs, so `tests/docs` builds that page.
 
 #[cfg(all(doctest, feature = "fsm"))]
 #[doc = include_str!("../docs/state-machines.md")]
@@ -47,3 +49,7 @@ mod readme {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/language.md")]
 mod language {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tools.md")]
+mod tools {}
