@@ -2,14 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::LazyLock;
-use std::{env, fs};
-
-use serde_json::Value;
 
 use super::{Case, Fault, plain};
+use crate::compiler::{self, Diagnostic};
 
 pub(super) struct Built {
     pub program: PathBuf,
@@ -25,25 +22,27 @@ pub(super) fn build(cases: &[Case], prelude: &str, folder: &Path) -> Built {
     let mut faults = BTreeMap::new();
     loop {
         fs::write(folder.join("main.rs"), main_file(&compiled)).unwrap();
-        let (succeeded, said) = rustc(folder);
-        let diagnostics: Vec<Diagnostic> = said.lines().filter_map(Diagnostic::parse).collect();
-        let is_added = |warning: &Diagnostic| {
-            let is_same = |d: &Diagnostic| (d.case, d.line, &d.code) == (warning.case, warning.line, &warning.code);
+        let flags = ["-Cstrip=debuginfo", "-Ccodegen-units=1"];
+        let result = compiler::compile(&folder.join("main.rs"), &folder.join(PROGRAM), &flags);
+        let diagnostics: Vec<Blamed> = result.diagnostics.iter().filter_map(Blamed::new).collect();
+        let is_added = |warning: &Blamed| {
+            let is_same =
+                |d: &Blamed| (d.case, d.line, &d.said.code) == (warning.case, warning.line, &warning.said.code);
             !diagnostics.iter().any(|other| other.is_plain && is_same(other))
         };
-        for fault in diagnostics.iter().filter(|d| if succeeded { is_added(d) } else { d.is_error }) {
+        for fault in diagnostics.iter().filter(|d| if result.succeeded { is_added(d) } else { d.said.is_error }) {
             // An error in the plain twin is the case's own, and explains any other.
             if fault.is_plain || !faults.contains_key(&fault.case) {
-                faults.insert(fault.case, fault.rendered.clone());
+                faults.insert(fault.case, fault.said.rendered.clone());
             }
         }
-        if succeeded {
+        if result.succeeded {
             let faults = faults.into_iter().map(|(case, what)| Fault { case: cases[case].name.clone(), what });
             return Built { program: folder.join(PROGRAM), compiled, faults: faults.collect() };
         }
         let before = compiled.len();
         compiled.retain(|case| !faults.contains_key(case));
-        assert!(compiled.len() < before, "rustc failed outside every case:\n{said}");
+        assert!(compiled.len() < before, "rustc failed outside every case:\n{}", result.rendered());
     }
 }
 
@@ -86,59 +85,20 @@ fn main_file(cases: &[usize]) -> String {
     text
 }
 
-/// Whether it succeeded, and its diagnostics as lines of JSON.
-fn rustc(folder: &Path) -> (bool, String) {
-    static RUNTIME: LazyLock<PathBuf> = LazyLock::new(find_runtime);
-    let output = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-        .args(["--edition=2024", "--error-format=json", "-Cstrip=debuginfo", "-Ccodegen-units=1", "-o"])
-        .args([folder.join(PROGRAM), folder.join("main.rs")])
-        .arg(format!("--extern=coroutine_runtime={}", RUNTIME.display()))
-        .arg(format!("-Ldependency={}", RUNTIME.parent().unwrap().display()))
-        .output()
-        .expect("rustc starts");
-    (output.status.success(), String::from_utf8_lossy(&output.stderr).into_owned())
-}
-
-/// The path of the runtime library that this test was linked with. Asking for any other would build it again.
-fn find_runtime() -> PathBuf {
-    let output = Command::new(env!("CARGO"))
-        .args(["test", "--no-run", "--message-format=json", "--test", env!("CARGO_CRATE_NAME")])
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .expect("cargo starts");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let said = String::from_utf8_lossy(&output.stdout);
-    let mut messages = said.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let artifact = messages.find(|said| said["target"]["name"] == "coroutine_runtime" && said["filenames"].is_array());
-    artifact.expect("cargo built the runtime")["filenames"][0].as_str().unwrap().into()
-}
-
-struct Diagnostic {
+/// A diagnostic, and the place in a case that it points at.
+struct Blamed<'a> {
     case: usize,
     is_plain: bool,
-    line: u64,
-    /// The number of the error, or the name of the lint.
-    code: Value,
-    is_error: bool,
-    rendered: String,
+    line: usize,
+    said: &'a Diagnostic,
 }
 
-impl Diagnostic {
+impl<'a> Blamed<'a> {
     /// `None` for one that points at no case.
-    fn parse(json: &str) -> Option<Self> {
-        let said: Value = serde_json::from_str(json).ok()?;
-        let primary = said["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
-        let mut expansions = std::iter::successors(Some(primary), |span| span["expansion"].get("span"));
-        expansions.find_map(|span| {
-            let (side, case) = Path::new(span["file_name"].as_str()?).file_stem()?.to_str()?.split_once('_')?;
-            Some(Self {
-                case: case.parse().ok()?,
-                is_plain: side == "plain",
-                line: span["line_start"].as_u64()?,
-                code: said["code"]["code"].clone(),
-                is_error: said["level"] == "error",
-                rendered: said["rendered"].as_str()?.to_owned(),
-            })
+    fn new(said: &'a Diagnostic) -> Option<Self> {
+        said.places.iter().find_map(|(file, line)| {
+            let (side, case) = file.file_stem()?.to_str()?.split_once('_')?;
+            Some(Self { case: case.parse().ok()?, is_plain: side == "plain", line: *line, said })
         })
     }
 }

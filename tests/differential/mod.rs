@@ -2,6 +2,8 @@
 //!
 //! A case defines a coroutine `entry()`, and can use `program/prelude.rs` and `program/children.rs`. Its plain
 //! twin has the attributes removed, and a `yield_!` that only counts. Both run to the end, then stop at each yield.
+//! A panic fails the case, unless it has a line `// panics: <the start of the message>`. Then both must panic alike.
+//!
 //! Many cases go into one program, since starting rustc costs more than a case does. Each core builds its own.
 
 mod compile;
@@ -17,10 +19,16 @@ pub struct Case {
     pub source: String,
 }
 
-/// How one case differs from its plain twin.
-struct Fault {
-    case: String,
-    what: String,
+impl Case {
+    fn declared_panic(&self) -> Option<&str> {
+        self.source.lines().find_map(|line| line.trim().strip_prefix("// panics: "))
+    }
+}
+
+/// How one case differs from its plain twin, or from what it declares.
+pub struct Fault {
+    pub case: String,
+    pub what: String,
 }
 
 impl fmt::Display for Fault {
@@ -38,19 +46,24 @@ pub struct Suite {
     pub cases_in_a_program: usize,
 }
 
-/// Fails on any error, added warning or difference in behaviour. The programs are built in `folder`, and left there.
+/// Fails on any error, added warning, undeclared panic or difference in behaviour.
 pub fn assert_agree(suite: &Suite, cases: &[Case], folder: &Path) {
+    let report: Vec<String> = find_faults(suite, cases, folder).iter().map(Fault::to_string).collect();
+    assert!(report.is_empty(), "{} cases failed\n{}", report.len(), report.join("\n"));
+}
+
+/// The programs are built in `folder`, and left there.
+pub fn find_faults(suite: &Suite, cases: &[Case], folder: &Path) -> Vec<Fault> {
     let workers = thread::available_parallelism().map_or(1, usize::from);
     let work = |worker: usize| -> Vec<Fault> {
         let folder = folder.join(worker.to_string());
         let batches = cases.chunks(suite.cases_in_a_program).skip(worker).step_by(workers);
         batches.flat_map(|batch| check(suite, batch, &folder)).collect()
     };
-    let report: Vec<String> = thread::scope(|scope| {
+    thread::scope(|scope| {
         let running: Vec<_> = (0..workers).map(|worker| scope.spawn(move || work(worker))).collect();
-        running.into_iter().flat_map(|worker| worker.join().unwrap()).map(|fault| fault.to_string()).collect()
-    });
-    assert!(report.is_empty(), "{} cases differ from plain Rust\n{}", report.len(), report.join("\n"));
+        running.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    })
 }
 
 fn check(Suite { prelude, agree, .. }: &Suite, cases: &[Case], folder: &Path) -> Vec<Fault> {
@@ -58,24 +71,33 @@ fn check(Suite { prelude, agree, .. }: &Suite, cases: &[Case], folder: &Path) ->
     let mut faults = built.faults;
     let output = Command::new(&built.program).output().expect("the program starts");
     let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "the program died after {:?}", printed.lines().rfind(|line| is_heading(line)));
+    let last_run = printed.rfind(HEADING).map_or("", |start| &printed[start..]);
+    assert!(output.status.success(), "the program died in this run:\n{last_run}");
 
     let runs = split_runs(&printed);
     for index in built.compiled {
         let run = |side: &str, stop: usize| runs.get(format!("{HEADING}{index} {side} {stop}").as_str());
-        assert!(run("plain", 0).is_some(), "{} did not run", cases[index].name);
-        let mut pairs = (0..).map_while(|stop| Some((stop, run("plain", stop)?, run("coroutine", stop)?)));
-        if let Some((stop, plain, coroutine)) = pairs.find(|(_, plain, coroutine)| !agree(plain, coroutine)) {
-            faults.push(Fault { case: cases[index].name.clone(), what: describe(stop, plain, coroutine) });
-        }
+        let case = &cases[index];
+        let pairs: Vec<_> = (0..).map_while(|stop| Some((run("plain", stop)?, run("coroutine", stop)?))).collect();
+        assert!(!pairs.is_empty(), "{} did not run", case.name);
+        let fault = pairs.iter().enumerate().find_map(|(stop, (plain, coroutine))| {
+            if agree(plain, coroutine) {
+                [plain, coroutine].iter().find_map(|run| wrong_panic(case.declared_panic(), stop, run))
+            } else {
+                Some(describe(stop, plain, coroutine))
+            }
+        });
+        faults.extend(fault.map(|what| Fault { case: case.name.clone(), what }));
     }
     // A long run shows its progress under `--nocapture`.
-    println!("{} cases from {}: {} differ", cases.len(), cases[0].name, faults.len());
+    println!("{} cases from {}: {} failed", cases.len(), cases[0].name, faults.len());
     faults.iter().for_each(|fault| println!("{fault}"));
     faults
 }
 
+// `program/driver.rs` prints these.
 const HEADING: &str = "==== ";
+const PANICKED: &str = "-- panicked: ";
 
 fn is_heading(line: &str) -> bool {
     line.starts_with(HEADING)
@@ -87,10 +109,22 @@ fn split_runs(printed: &str) -> HashMap<&str, Vec<&str>> {
     lines.chunk_by(|_, next| !is_heading(next)).map(|run| (run[0], run[1..].to_vec())).collect()
 }
 
+/// A declared panic has to end the whole run. A run that is stopped may end before it.
+fn wrong_panic(declared: Option<&str>, stop: usize, run: &[&str]) -> Option<String> {
+    let panics: Vec<&str> = run.iter().filter_map(|line| Some(line.split_once(PANICKED)?.1)).collect();
+    if let Some(message) = panics.iter().find(|message| !declared.is_some_and(|start| message.starts_with(start))) {
+        return Some(format!("{}, it has a panic that no `// panics: ` line declares: {message}", when(stop)));
+    }
+    declared.filter(|_| stop == 0 && panics.is_empty()).map(|start| format!("its declared panic never came: {start}"))
+}
+
+fn when(stop: usize) -> String {
+    if stop == 0 { "run to the end".to_owned() } else { format!("stopped at yield {stop}") }
+}
+
 fn describe(stop: usize, plain: &[&str], coroutine: &[&str]) -> String {
-    let when = if stop == 0 { "run to the end".to_owned() } else { format!("stopped at yield {stop}") };
     let shared = plain.iter().zip(coroutine).take_while(|(a, b)| a == b).count();
     let from = shared.saturating_sub(3);
     let (plain, coroutine) = (plain[from..].join(" | "), coroutine[from..].join(" | "));
-    format!("{when}, from line {}\n  plain:     {plain}\n  coroutine: {coroutine}", from + 1)
+    format!("{}, from line {}\n  plain:     {plain}\n  coroutine: {coroutine}", when(stop), from + 1)
 }

@@ -1,8 +1,11 @@
 //! Random coroutine bodies must behave as the same text does as plain Rust.
 //!
 //! `BODIES=n` sets how many are tried, and `SEED=n` the seed of the first. Each body depends on its own seed alone,
-//! so `SEED=n BODIES=1` repeats a failure, and leaves its source in `target/tmp/random_bodies/0/coroutine_0.rs`.
+//! so `SEED=n BODIES=1` repeats a failure, and leaves its source in `tmp/random_bodies/0/coroutine_0.rs`, in Cargo's
+//! build folder (`target` by default).
 
+#[path = "../compiler/mod.rs"]
+mod compiler;
 #[path = "../differential/mod.rs"]
 mod differential;
 mod generate;

@@ -1,3 +1,4 @@
+// panics: index out of bounds
 struct P;
 
 impl Drop for P {
