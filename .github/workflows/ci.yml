@@ -14,7 +14,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
-      # The `ui` tests pin this compiler's messages.
+      # `tests/ui.rs` compares the whole text of each message on this compiler alone.
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - uses: mamba-org/setup-micromamba@v2
         with:
