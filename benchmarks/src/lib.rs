@@ -4,10 +4,13 @@
 //! the contestant's best round, since noise only ever adds time.
 
 mod instructions;
+mod scratch;
 
 use std::cell::Cell;
 use std::hint::black_box;
 use std::time::Instant;
+
+pub use scratch::Scratch;
 
 thread_local! {
     /// The scene that [`run_scenes`] is running.

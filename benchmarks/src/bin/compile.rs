@@ -2,18 +2,14 @@
 //!
 //! It writes a scratch crate under the target directory, and times cargo on it with its dependencies already built.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
-use std::{env, fs, io};
+use std::{fs, io};
 
-use coroutine_benchmarks::wanted;
+use coroutine_benchmarks::{Scratch, wanted};
 
-const ROUNDS: usize = 3;
 const COROUTINE: &str = "#[coroutine_runtime::coroutine] pub fn";
 
 fn main() -> io::Result<()> {
-    let scratch = Scratch::new()?;
+    let scratch = Scratch::library("compile-scratch", &[])?;
     let build = "cargo build --target-dir target -p scratch -p coroutine-runtime";
     let check = "cargo check --target-dir target";
     // Asked only for the list of source files, rustc stops once it has expanded the macros.
@@ -33,7 +29,7 @@ fn main() -> io::Result<()> {
         println!("cargo build, 100 spawned scripts: {ours:.2} s, as boxed `async fn` {futures:.2} s");
         for option in ["", "(clone)"] {
             let lines =
-                |source: String| scratch.lines_of_ir(&source.replace("coroutine]", &format!("coroutine{option}]")));
+                |source: String| lines_of_ir(&scratch, &source.replace("coroutine]", &format!("coroutine{option}]")));
             let each = |source: fn(usize) -> String| Ok::<_, io::Error>((lines(source(11))? - lines(source(1))?) / 10);
             let (spawned, by_hand) = (each(spawned)?, each(by_hand)?);
             println!("lines of IR a script with `#[coroutine{option}]`: {spawned} spawned, {by_hand} driven by hand");
@@ -107,43 +103,10 @@ fn tower(depth: usize, children: usize) -> String {
     )
 }
 
-struct Scratch(PathBuf);
-
-impl Scratch {
-    fn new() -> io::Result<Self> {
-        let folder = env::current_exe()?.with_file_name("compile-scratch");
-        let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../coroutine-runtime");
-        let manifest = format!(
-            "[workspace]\n[package]\nname = \"scratch\"\nedition = \"2024\"\n[lib]\npath = \"lib.rs\"\n\
-             [dependencies]\ncoroutine-runtime.path = {runtime:?}\n"
-        );
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        Ok(Self(folder))
-    }
-
-    /// The lines inside functions, in the LLVM IR of a debug build with no debug info. The dependencies have been
-    /// built.
-    fn lines_of_ir(&self, source: &str) -> io::Result<usize> {
-        let command = "rustc lib.rs --emit llvm-ir --edition 2024 --crate-type lib -C no-prepopulate-passes \
-                       -L target/debug/deps --extern coroutine_runtime=target/debug/libcoroutine_runtime.rlib";
-        self.run(command, source)?;
-        Ok(fs::read_to_string(self.0.join("lib.ll"))?.lines().filter(|line| line.starts_with("  ")).count())
-    }
-
-    /// The best time of `command`, in seconds. The first round may build the dependencies.
-    fn time(&self, command: &str, source: &str) -> io::Result<f64> {
-        (0..ROUNDS).try_fold(f64::INFINITY, |best, _| Ok(best.min(self.run(command, source)?)))
-    }
-
-    /// Runs `command` on `source`, and returns the seconds that it took.
-    fn run(&self, command: &str, source: &str) -> io::Result<f64> {
-        let words: Vec<_> = command.split_whitespace().collect();
-        fs::write(self.0.join("lib.rs"), source)?;
-        let began = Instant::now();
-        let output =
-            Command::new(words[0]).args(&words[1..]).env("CARGO_INCREMENTAL", "0").current_dir(&self.0).output()?;
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(began.elapsed().as_secs_f64())
-    }
+/// The lines inside functions, in the LLVM IR of a debug build with no debug info. The dependencies have been built.
+fn lines_of_ir(scratch: &Scratch, source: &str) -> io::Result<usize> {
+    let command = "rustc lib.rs --emit llvm-ir --edition 2024 --crate-type lib -C no-prepopulate-passes \
+                   -L target/debug/deps --extern coroutine_runtime=target/debug/libcoroutine_runtime.rlib";
+    scratch.run(command, source)?;
+    Ok(fs::read_to_string(scratch.path("lib.ll"))?.lines().filter(|line| line.starts_with("  ")).count())
 }
