@@ -14,7 +14,7 @@ pub use crate::generated::dead_code::dead_code;
 pub use crate::generated::early_release::{Witness, without_field};
 pub use crate::generated::in_trait::{Declared, Options};
 pub use crate::generated::locals::{
-    SlotGuard, address, assert_not_shadowed, borrow_is_gone, get, get_mut, put, release, resumed_after_end, take, tied,
+    SlotGuard, address, assert_not_shadowed, borrow_is_gone, get, get_mut, release, resumed_after_end, take, tied,
     unreachable, use_borrow,
 };
 pub use crate::generated::machine::{call, machine_builder};

@@ -11,7 +11,7 @@ use crate::body::{LocalId, Origin};
 use crate::input::signature::Lent;
 use crate::lower::suspects::{Kind, Suspect};
 use crate::lower::{Logic, Remake};
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 
 const FRESH_WORLD: &str = "the world is lent only until the next yield, since the game changes it between frames";
 const MOVING_LOCALS: &str = "a coroutine's state can be moved, cloned and saved, so it cannot point into itself";
@@ -106,7 +106,7 @@ impl Emitter<'_> {
     ///
     /// The borrow checker then blames this, and does not print the state's whole type to show a lifetime inside it.
     fn require_static(&self, place: &TokenStream, location: Span) -> TokenStream {
-        let (require, span) = (self.support_at("kept_across_a_yield", location), generated_at(location));
+        let (require, span) = (support_at("kept_across_a_yield", location), generated_at(location));
         self.unlinted(quote_spanned!(span=> #require(&#place);))
     }
 
@@ -157,7 +157,7 @@ impl Emitter<'_> {
 
     /// The code that observes the types, and the answers about `suspect` and all that it is made from.
     fn ask_about(&self, suspect: &Suspect) -> (TokenStream, Vec<TokenStream>) {
-        let unknown = || vec![self.support_at("No", Span::call_site())];
+        let unknown = || vec![support_at("No", Span::call_site())];
         let inherited =
             suspect.parent.map(|parent| self.answers.borrow().get(&parent).cloned().unwrap_or_else(unknown));
         let mut answers = inherited.unwrap_or_default();
@@ -167,7 +167,7 @@ impl Emitter<'_> {
     }
 
     fn ask(&self, question: &str, place: &TokenStream, answers: &mut Vec<TokenStream>) -> TokenStream {
-        let question = self.support_at(question, Span::call_site());
+        let question = support_at(question, Span::call_site());
         self.witness(place, |witness| {
             answers.push(quote!((&&&#witness.ask(#question)).__co_answer()));
             TokenStream::new()
@@ -176,13 +176,13 @@ impl Emitter<'_> {
 
     /// Makes an error at `location` if all of `answers` are yes, and no earlier check has: one mistake often fails several.
     fn refuse(&self, answers: &[TokenStream], location: Span, Advice { message, label, notes }: Advice) {
-        let (span, support) = (generated_at(location), self.support);
+        let span = generated_at(location);
         let (check, answer) = (format_ident!("CanCrossAYield", span = span), Ident::new("__co_answer", span));
-        let logic = Logic { support, span };
+        let logic = Logic { span };
         let all = logic.all(std::iter::once(quote!(__co_is_first)).chain(answers.iter().cloned()));
         let mut checks = self.late_checks.borrow_mut();
         if checks.is_empty() {
-            checks.extend(quote!(let __co_is_first = #support::Yes;));
+            checks.extend(quote!(let __co_is_first = __co::Yes;));
         }
         checks.extend(quote_spanned! {span=>
             let __co_is_first = {
@@ -191,10 +191,10 @@ impl Emitter<'_> {
                     fn check(self) {}
                 }
                 #[diagnostic::do_not_recommend]
-                impl #check for #support::No {}
+                impl #check for __co::No {}
                 let #answer = #all;
                 #check::check(#answer);
-                #support::and(__co_is_first, #support::not(#answer))
+                __co::and(__co_is_first, __co::not(#answer))
             };
         });
     }

@@ -10,7 +10,7 @@ use super::Emitter;
 use super::state::ResumePoint;
 use crate::body::{LocalId, Origin, Purpose};
 use crate::plan::Storage;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 
 impl Emitter<'_> {
     /// The builder calls for the options that are on.
@@ -74,7 +74,7 @@ impl Emitter<'_> {
                 Storage::Optional | Storage::Slot { .. } => "clone_optional",
                 Storage::Remade | Storage::StandIn => "clone_kept_if",
             };
-            let clone = self.support_at(clone, span);
+            let clone = support_at(clone, span);
             quote_spanned!(span=> #clone(#value))
         };
         let copy_field =
@@ -87,7 +87,7 @@ impl Emitter<'_> {
                 return quote!(#pattern => #copy,);
             };
             let span = generated_at(self.lowered.yields[index].span);
-            let clone = self.support_at("clone_child", span);
+            let clone = support_at("clone_child", span);
             let child = quote_spanned!(span=> #clone(__co_child));
             let copy = self.variant(point, &quote!(#(#fields,)* #child));
             let lent = self.halted_fields(index).map(copy_field);

@@ -5,20 +5,22 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::{Expr, Stmt};
 
 use super::Emitter;
 use super::layout::{Piece, Split};
+use crate::util::syntax;
 
 /// `statements`, after which the type checker takes code for reachable.
-pub(super) fn may_diverge(statements: &TokenStream, support: &TokenStream) -> TokenStream {
-    quote!(if true { #statements } else { #support::dead_code(0); };)
+pub(super) fn may_diverge(statements: &TokenStream) -> TokenStream {
+    quote!(if true { #statements } else { __co::dead_code(0); };)
 }
 
 impl Emitter<'_> {
     /// The same for code that a resume may jump into.
     pub(super) fn let_diverge(&self, split: &mut Split) {
         if split.tail.is_empty() {
-            split.head = may_diverge(&split.head, self.support);
+            split.head = may_diverge(&split.head);
         } else {
             split.tail.push(Piece::MayDiverge);
         }
@@ -26,10 +28,9 @@ impl Emitter<'_> {
 
     /// The same for an expression.
     pub(super) fn value_may_diverge(&self, value: &TokenStream) -> TokenStream {
-        let support = self.support;
         quote! {
             if let ::core::option::Option::Some(__co_value) = ::core::option::Option::None {
-                #support::dead_code(0);
+                __co::dead_code(0);
                 __co_value
             } else {
                 #value
@@ -39,7 +40,16 @@ impl Emitter<'_> {
 
     /// Code for the type checker alone. The borrow checker and the liveness lints skip it.
     pub(super) fn never_run(&self, code: &TokenStream) -> TokenStream {
-        let support = self.support;
-        self.unlinted(quote!(if false { #support::dead_code(0); #code };))
+        self.unlinted(quote!(if false { __co::dead_code(0); #code };))
+    }
+
+    /// Whether syntax shows that `expr` gives a value, as a literal and a sum of the user's locals do.
+    pub(super) fn surely_ends(&self, expr: &Expr) -> bool {
+        match syntax::bare(expr) {
+            Expr::Lit(_) => true,
+            Expr::Binary(both) => self.surely_ends(&both.left) && self.surely_ends(&both.right),
+            Expr::Block(inner) => matches!(&inner.block.stmts[..], [Stmt::Expr(tail, None)] if self.surely_ends(tail)),
+            other => self.table.local_in(other).is_some_and(|local| !self.table[local].is_hidden()),
+        }
     }
 }

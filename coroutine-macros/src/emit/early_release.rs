@@ -31,11 +31,11 @@ impl Emitter<'_> {
 
     /// The first step finds the value's own destructor, and the others those of its parts.
     fn search(&self, witness: &Ident, leftover: &Leftover) -> TokenStream {
-        let (support, first) = (self.support, quote!(#witness.search().__co_next()));
+        let first = quote!(#witness.search().__co_next());
         let Leftover::AllBut(gone) = leftover else { return first };
         let parts = gone.range(..TUPLE_FIELDS).fold(first, |search, &field| {
             let position = (0..field).fold(quote!(()), |later, _| quote!((#later,)));
-            quote!(#support::without_field(#search, #position))
+            quote!(__co::without_field(#search, #position))
         });
         let steps = std::iter::repeat_n(quote!(.__co_next()), SEARCH_STEPS);
         quote!(#parts #(#steps)*)

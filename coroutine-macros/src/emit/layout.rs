@@ -68,7 +68,7 @@ impl Split {
     }
 
     /// The finished statements, with `dispatch` innermost.
-    pub fn assemble(self, dispatch: TokenStream, support: &TokenStream) -> TokenStream {
+    pub fn assemble(self, dispatch: TokenStream) -> TokenStream {
         let mut code = dispatch;
         code.extend(self.head);
         let mut depth = 0;
@@ -80,11 +80,11 @@ impl Split {
                 }
                 Piece::EndLabel(label) => quote!(#label: { #code };),
                 Piece::EndScope(declarations) => quote!({ #declarations #code };),
-                Piece::MayDiverge => may_diverge(&code, support),
+                Piece::MayDiverge => may_diverge(&code),
             };
             depth += 1;
             if depth % PARSED_AT_ONCE == 0 {
-                code = quote!(#support::parse_later! { #code });
+                code = quote!(__co::parse_later! { #code });
             }
         }
         code

@@ -13,7 +13,7 @@ use crate::body::LocalId;
 use crate::lower::Remake;
 use crate::lower::ir::{Lender, RepeatedItems};
 use crate::plan::Storage;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 
 impl Emitter<'_> {
     /// The builder call that adds the lender, if any yield has one.
@@ -89,9 +89,8 @@ impl Emitter<'_> {
 
     /// The variables by which the body tells the lender the type of each local that has a stand-in there.
     pub(super) fn declare_stand_in_types(&self) -> TokenStream {
-        let support = self.support;
         let locals = (0..self.table.locals.len()).map(LocalId).filter(|local| self.has_stand_in_type(*local));
-        locals.map(stand_in_type).map(|name| quote!(let #name = #support::TypeOf::NEW;)).collect()
+        locals.map(stand_in_type).map(|name| quote!(let #name = __co::TypeOf::NEW;)).collect()
     }
 
     /// The body's part in that.
@@ -112,7 +111,7 @@ impl Emitter<'_> {
     /// Binds the name of `local`, one of `all`, to a `&mut` of it. The body has checked that only a `mut` one changes.
     fn reach(&self, local: LocalId, all: &[LocalId]) -> TokenStream {
         let (name, field) = (self.name(local), self.derived_name(local, "kept"));
-        let get = self.support_at("get_mut", Span::call_site());
+        let get = support_at("get_mut", Span::call_site());
         match (self.plan.storage(local), self.plan.remake(local)) {
             (Storage::StandIn, _) | (Storage::Remade, Some(Remake::Part { .. })) => self.reach_by_choice(local, all),
             (Storage::Remade, Some(Remake::Borrow { expr, .. })) => {

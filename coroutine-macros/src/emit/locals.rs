@@ -8,7 +8,8 @@ use crate::body::{LocalId, Origin};
 use crate::flow::Leftover;
 use crate::input::signature::{Lent, Param};
 use crate::plan::Storage;
-use crate::util::tokens::generated_at;
+use crate::util::syntax;
+use crate::util::tokens::{generated_at, support_at};
 
 // rustc names these two parameters of the closure when a borrow of the world tries to outlive a yield.
 const STATE: &str = "locals_kept_across_a_yield";
@@ -135,8 +136,8 @@ impl Emitter<'_> {
         let (info, guard, reference) = (&self.table[local], self.slot_guard(local), self.reference(local));
         let (span, slot) = (generated_at(info.ident.span()), Self::slot(index));
         let is_shared = !info.is_mut && !self.signature.may_hold_mutable_borrows;
-        let (held, get) = (self.support_at("SlotGuard::new", span), if is_shared { "get" } else { "get_mut" });
-        let get = self.support_at(get, span);
+        let (held, get) = (support_at("SlotGuard::new", span), if is_shared { "get" } else { "get_mut" });
+        let get = support_at(get, span);
         let set_guard = assign(&guard, &quote_spanned!(span=> #held(&mut #slot)));
         let set_reference = assign(&reference, &quote_spanned!(span=> #get(#guard.slot)));
         self.unlinted(quote!(#set_guard #set_reference))
@@ -149,7 +150,7 @@ impl Emitter<'_> {
     /// Moves the value out of a slot or an `Option`.
     pub(super) fn taken(&self, local: LocalId) -> TokenStream {
         let span = generated_at(self.table[local].ident.span());
-        let (take, name, guard) = (self.support_at("take", span), self.name(local), self.slot_guard(local));
+        let (take, name, guard) = (support_at("take", span), self.name(local), self.slot_guard(local));
         match self.plan.storage(local) {
             Storage::Optional => quote_spanned!(span=> #take(&mut #name)),
             _ => quote_spanned!(span=> #take(#guard.slot)),
@@ -178,7 +179,8 @@ impl Emitter<'_> {
         };
         let mut code = self.decide(local).or_else(|| self.require_order(local)).unwrap_or_default();
         let is_borrow = self.plan.remake(local).is_some() && self.plan.part(local).is_none_or(|part| !part.may_own);
-        if (info.origin == Origin::Named || facts.warns_of_early_drop) && !is_borrow {
+        let is_plain = is_borrow || facts.is_number || facts.ty.as_ref().is_some_and(syntax::is_primitive);
+        if (info.origin == Origin::Named || facts.warns_of_early_drop) && !is_plain {
             let is_dropped = self.plan.dropped_early.contains(local);
             let dropped = if is_dropped { Some(place.clone()) } else { self.unless_needed(local, &place) };
             let leftover = self.plan.leftovers.get(&local).cloned().unwrap_or(Leftover::ALL);
@@ -205,11 +207,11 @@ impl Emitter<'_> {
         reference.set_span(reference.span().located_at(location));
         match (self.plan.storage(local), self.table[local].is_mut) {
             (Storage::Optional, true) => {
-                let get = self.support_at("get_mut", span);
+                let get = support_at("get_mut", span);
                 quote_spanned!(span=> (*#get(&mut #reference)))
             }
             (Storage::Optional, false) => {
-                let get = self.support_at("get", span);
+                let get = support_at("get", span);
                 quote_spanned!(span=> (*#get(&#reference)))
             }
             _ => quote_spanned!(span=> (*#reference)),

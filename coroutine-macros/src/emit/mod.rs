@@ -44,7 +44,8 @@ use crate::input::options::Options;
 use crate::input::signature::Signature;
 use crate::lower::{Facts, Lowered, return_label};
 use crate::plan::Plan;
-use crate::util::tokens::{braced_at, path_at};
+use crate::util::syntax;
+use crate::util::tokens::braced_at;
 pub use function::stub;
 use save_marker::SavedFacts;
 
@@ -59,7 +60,6 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         table: &lowered.table,
         facts: &lowered.facts,
         plan,
-        support: &function.options.support(),
         joins: Cell::new(0),
         carriers: RefCell::default(),
         witnesses: RefCell::default(),
@@ -67,11 +67,12 @@ pub fn emit(function: &Function, lowered: &Lowered, plan: &Plan<'_>) -> TokenStr
         late_checks: RefCell::default(),
         lender_at: Cell::new(None),
     };
+    let support = function.options.support();
     let yields = lowered.yields.iter().map(|site| {
         let line = quote_spanned!(site.span=> ::core::line!());
         let label = site.label.as_ref().map_or(quote!(None), |label| quote!(Some(#label)));
         let condition = site.condition.as_ref().map_or(quote!(None), |source| quote!(Some(#source)));
-        let (support, option) = (emitter.support, quote!(::core::option::Option));
+        let option = quote!(::core::option::Option);
         quote!(#support::YieldInfo { line: #line, label: #option::#label, condition: #option::#condition })
     });
     let attrs = [&function.attrs[..], &function.inner_attrs].concat();
@@ -90,7 +91,6 @@ struct Emitter<'a> {
     table: &'a Table,
     facts: &'a Facts,
     plan: &'a Plan<'a>,
-    support: &'a TokenStream,
     /// How many join labels have been made.
     joins: Cell<usize>,
     /// The `Option`s on the stack that hand values into a loop, as far as they have been used.
@@ -106,36 +106,32 @@ struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    fn support_at(&self, item: &str, location: Span) -> TokenStream {
-        path_at(self.support, item, location)
-    }
-
     /// The body of the function that builds the machine.
     fn machine(&self) -> TokenStream {
-        let support = self.support;
+        let support = self.options.support();
         let (definition, initial) = (self.state_enum(), self.initial_state());
         let (needs, output) = (&self.signature.needs, self.signature.inferred_output());
-        let carrier = if matches!(output, syn::Type::Infer(_)) {
-            quote!(#support::PlainReturn)
+        let carrier = if matches!(output, syn::Type::Infer(_)) || syntax::is_primitive(&output) {
+            quote!(__co::PlainReturn)
         } else {
-            quote!((&#support::returns::<#output>()).__co_carrier())
+            quote!((&__co::returns::<#output>()).__co_carrier())
         };
         let (step, visit, release, inspect) =
             (self.body_closure(), self.visit_closure(), self.release_closure(), self.inspect_closure());
         let (lender_call, option_calls, items) = (self.lender_call(), self.option_calls(), &self.lowered.shared_items);
         // Both the body and the lender capture these, which have no size.
         let (choices, stand_in_types) = (self.declare_choices(), self.declare_stand_in_types());
-        let arg_types = self.options.save.then(|| quote!(let __co_arg_types = #support::types_of(&__co_args);));
+        let arg_types = self.options.save.then(|| quote!(let __co_arg_types = __co::types_of(&__co_args);));
         quote! {
-            use #support::{probes::*, yield_};
+            use #support::{self as __co, probes::*, yield_};
             #(#[allow(clippy::items_after_statements)] #items)*
             #definition
             #arg_types
             #choices
             #stand_in_types
             let (__co_state, locals_kept_in_place) = #initial;
-            #support::machine_builder(
-                #support::BodyTypes::<#needs, #output, _>::new(#carrier),
+            __co::machine_builder(
+                __co::BodyTypes::<#needs, #output, _>::new(#carrier),
                 __co_state,
                 locals_kept_in_place,
                 #step,
@@ -153,7 +149,7 @@ impl Emitter<'_> {
     ///
     /// One call goes from a resume point to the next yield. It leaves every scope before the child first runs.
     fn body_closure(&self) -> TokenStream {
-        let (support, return_label) = (self.support, return_label());
+        let return_label = return_label();
         // What follows a block that is known to have the type `!` would be linted as unreachable.
         let output = (!self.signature.never_returns).then(|| self.signature.inferred_output()).into_iter();
         let body = self.body();
@@ -166,7 +162,7 @@ impl Emitter<'_> {
         let has_loops = (!self.plan.loops.is_empty()).then(|| quote!(let mut __co_at = ::core::primitive::u32::MAX;));
         let (state, world) = (self.state_param(self.signature.name.span()), self.world_param(self.world_location()));
         let code = quote! {
-            #(let #witnesses = #support::Witness::new();)*
+            #(let #witnesses = __co::Witness::new();)*
             #has_loops
             #(let mut #carriers = ::core::option::Option::None;)*
             #lent

@@ -23,12 +23,14 @@ impl Emitter<'_> {
         let mut stmt = stmt.clone();
         Rewriter(self).visit_stmt_mut(&mut stmt);
         match &stmt {
-            Stmt::Expr(Expr::Assign(assign), end) if is_generated => {
+            Stmt::Expr(Expr::Assign(assign), end) if is_generated && !self.surely_ends(&assign.right) => {
                 let (left, value) = (self.filled(&assign.left), self.value_may_diverge(&self.filled(&assign.right)));
                 let equals = assign.eq_token;
                 quote!(#left #equals #value #end)
             }
-            Stmt::Expr(Expr::Break(ExprBreak { break_token, label, expr: Some(value), .. }), end) if is_generated => {
+            Stmt::Expr(Expr::Break(ExprBreak { break_token, label, expr: Some(value), .. }), end)
+                if is_generated && !self.surely_ends(value) =>
+            {
                 let value = self.value_may_diverge(&self.filled(value));
                 quote!(#break_token #label #value #end)
             }

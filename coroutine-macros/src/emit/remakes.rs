@@ -10,13 +10,13 @@ use crate::lower::{ChoiceId, Logic, Part, path_to};
 use crate::util::tokens::generated_at;
 
 impl Emitter<'_> {
-    pub(super) fn logic(&self, local: LocalId) -> Logic<'_> {
-        Logic { support: self.support, span: generated_at(self.table[local].ident.span()) }
+    pub(super) fn logic(&self, local: LocalId) -> Logic {
+        Logic { span: generated_at(self.table[local].ident.span()) }
     }
 
     /// The variable of each choice. One that no yield depends on is never probed.
     pub(super) fn declare_choices(&self) -> TokenStream {
-        let logic = Logic { support: self.support, span: Span::call_site() };
+        let logic = Logic { span: Span::call_site() };
         let declare = |(index, choice): (usize, &crate::lower::Choice)| {
             let id = ChoiceId(index);
             let is_probed = choice.answer.is_none() || self.plan.keeps_a_part_of(id);

@@ -16,7 +16,7 @@ use crate::body::LocalId;
 use crate::lower::Remake;
 use crate::lower::ir::{Scope, Step, Yield};
 use crate::plan::Storage;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 use crate::util::{build, syntax};
 
 fn resume_label(index: usize) -> Lifetime {
@@ -26,23 +26,23 @@ fn resume_label(index: usize) -> Lifetime {
 impl Emitter<'_> {
     /// Jumps to the landing of the yield that the state is at, or else begins.
     pub(super) fn dispatch(&self) -> TokenStream {
-        let (support, state) = (self.support, self.state_param(Span::call_site()));
-        let arms = (0..self.plan.yields.len()).map(|index| {
-            let (variant, label) = (self.is_at(index), resume_label(index));
-            quote!(#variant => break #label,)
+        let state = self.state_param(Span::call_site());
+        let arms = self.jumps_to_yields(|index| {
+            let label = resume_label(index);
+            quote!(break #label)
         });
         let (start, unpack) = (self.variant(ResumePoint::Start, &quote!(..)), self.unpack(ResumePoint::Start));
         let (restore, lend) = (self.restore(&self.lowered.args, true), self.lend());
         let begin = self.unlinted(quote!(#unpack #restore #lend));
         quote! {
-            match *#state { #(#arms)* #start => #support::rarely(), _ => #support::resumed_after_end() }
+            match *#state { #arms #start => __co::rarely(), _ => __co::resumed_after_end() }
             #begin
         }
     }
 
     pub(super) fn suspend_and_resume(&self, point: &Yield, out: &mut Split) {
-        let (support, span) = (self.support, generated_at(self.lowered.yields[point.index].span));
-        let operand = point.operand.as_ref().map_or(quote!(#support::NEXT_FRAME), |operand| self.expr(operand));
+        let span = generated_at(self.lowered.yields[point.index].span);
+        let operand = point.operand.as_ref().map_or(quote!(__co::NEXT_FRAME), |operand| self.expr(operand));
         let save = self.unlinted(self.store_state(point.index, span));
         let begin = Ident::new(if point.lender.is_some() { "begin_lending" } else { "begin" }, span);
         let check = point.lender.as_ref().and_then(|lender| self.check_loans(lender));
@@ -67,7 +67,7 @@ impl Emitter<'_> {
         } else if depth > 0 {
             let carrier = self.carrier("__co_result", point.index);
             let option = quote!(::core::option::Option);
-            out.push(quote!(let #option::Some(#name) = #option::take(&mut #carrier) else { #support::unreachable() };));
+            out.push(quote!(let #option::Some(#name) = #option::take(&mut #carrier) else { __co::unreachable() };));
         }
         if self.plan.hoisted.contains(result) {
             out.push(self.initialise(result, &quote!(#name)));
@@ -90,11 +90,11 @@ impl Emitter<'_> {
         if !site.has_child {
             return TokenStream::new();
         }
-        let (support, span) = (self.support, generated_at(site.span));
+        let span = generated_at(site.span);
         let (state, world) = (self.state_param(span), self.world_param(span));
         let variant = self.variant(ResumePoint::Yield(point.index), &quote!(.., __co_child));
         let mut resume = quote_spanned!(span=> __co_types.resume(__co_child, #world, __co_cx));
-        let mut code = quote_spanned!(span=> let #variant = #state else { #support::unreachable() };);
+        let mut code = quote_spanned!(span=> let #variant = #state else { __co::unreachable() };);
         let mut result = self.result_name(point).into_token_stream();
         if point.result.is_some() && !self.plan.yields[point.index].loops.is_empty() {
             let carrier = self.carrier("__co_result", point.index);
@@ -103,11 +103,11 @@ impl Emitter<'_> {
         }
         code.extend(quote_spanned! {span=>
             let ::core::option::Option::Some(#result) = #resume else {
-                return __co_types.suspend(#support::Next::Suspend);
+                return __co_types.suspend();
             };
         });
         if point.result.is_none() {
-            code.extend(may_diverge(&quote_spanned!(site.span=> { #result };), support));
+            code.extend(may_diverge(&quote_spanned!(site.span=> { #result };)));
         }
         code
     }
@@ -127,7 +127,7 @@ impl Emitter<'_> {
                 (Storage::StandIn, _) | (Storage::Remade, Some(Remake::Part { .. })) => self.store_by_choice(local),
                 // The old borrow lasts up to the yield, so rustc rejects what it would have in plain Rust.
                 (Storage::Remade, _) => {
-                    let use_borrow = self.support_at("use_borrow", span);
+                    let use_borrow = support_at("use_borrow", span);
                     quote_spanned!(span=> #use_borrow(#name);)
                 }
                 (Storage::Moved, _) => TokenStream::new(),
@@ -143,24 +143,23 @@ impl Emitter<'_> {
             (Some(only), None) => generated_at(self.table[*only].ident.span()),
             _ => span,
         };
-        let (put, state) = (self.support_at("put", span), self.state_param(span));
+        let state = self.state_param(span);
         let variant = self.variant(ResumePoint::Yield(index), &quote!(#(#fields,)* __co_child));
         quote_spanned! {span=>
             #(#prepare)*
-            #put(#state, #variant);
-            return __co_types.suspend(__co_next);
+            return __co_types.suspend_in(#state, #variant, __co_next);
         }
     }
 
     /// Takes the fields of the state into variables, and leaves it ended in case the code panics.
     fn unpack(&self, point: ResumePoint) -> TokenStream {
-        let (support, state) = (self.support, self.state_param(Span::call_site()));
+        let state = self.state_param(Span::call_site());
         let child = (point != ResumePoint::Start).then(|| quote!(_));
         let fields = self.fields(point).into_iter().map(|local| self.derived_name(local, "kept"));
         let variant = self.variant(point, &quote!(#(#fields,)* #child));
         quote! {
             let #variant = ::core::mem::replace(#state, __CoState::Done) else {
-                #support::unreachable()
+                __co::unreachable()
             };
         }
     }
@@ -218,7 +217,7 @@ impl Emitter<'_> {
         let Expr::Field(field) = syntax::bare(&reference.expr) else { return None };
         let span = generated_at(reference.and_token.span);
         let owner = Expr::Reference(syn::ExprReference { expr: field.base.clone(), ..reference.clone() });
-        Some(build::call(self.support_at("tied", span), [owner, borrow.clone()], span))
+        Some(build::call(support_at("tied", span), [owner, borrow.clone()], span))
     }
 
     /// An `Option` on the stack, which hands a value across a jump into a loop.
@@ -236,15 +235,15 @@ impl Emitter<'_> {
 
     /// What [`Self::send`] sent.
     fn receive(&self, purpose: &str, number: usize) -> TokenStream {
-        let (support, carrier) = (self.support, self.carrier(purpose, number));
-        quote!(#support::take(&mut #carrier))
+        let carrier = self.carrier(purpose, number);
+        quote!(__co::take(&mut #carrier))
     }
 
     /// Hands `local` to the head of a loop. A borrow is made again there, since its owner may move too.
     fn carry(&self, local: LocalId) -> TokenStream {
-        let (support, name) = (self.support, self.name(local));
+        let name = self.name(local);
         match self.plan.remake(local) {
-            Some(Remake::Borrow { .. }) => quote!(#support::use_borrow(#name);),
+            Some(Remake::Borrow { .. }) => quote!(__co::use_borrow(#name);),
             None if self.plan.storage(local) != Storage::StandIn => self.send("__co_head", local.0, &name),
             _ => {
                 let (store, stored) = (self.store_by_choice(local), self.derived_name(local, "kept"));
@@ -291,7 +290,7 @@ impl Emitter<'_> {
         if !carry.is_empty() {
             self.let_diverge(&mut body);
         }
-        let (body, carry) = (body.assemble(dispatch, self.support), self.unlinted(carry));
+        let (body, carry) = (body.assemble(dispatch), self.unlinted(carry));
         out.push(quote!(#[allow(clippy::never_loop)] loop { #body #carry };));
     }
 }

@@ -17,7 +17,7 @@ use crate::lower::Collection;
 use crate::plan::Storage;
 use crate::save_format;
 use crate::util::place;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 
 /// What a save calls a local: the user's own name for it, or one of the format's words.
 #[derive(PartialEq)]
@@ -50,24 +50,23 @@ fn child_codec(index: usize) -> Ident {
 
 impl Emitter<'_> {
     pub(super) fn save_closure(&self) -> TokenStream {
-        let support = self.support;
         let locals: BTreeSet<_> = self.points().flat_map(|point| self.saved(point)).map(|(local, _)| local).collect();
         let local_codecs = locals.into_iter().map(|local| {
             let span = generated_at(self.table[local].ident.span());
             let param = self.lowered.args.iter().zip(self.signature.passed()).find(|(arg, _)| **arg == local);
             let (name, make) = match param.and_then(|(_, param)| param.loan.as_ref()).map(Loan::is_text) {
                 Some(is_text) => {
-                    let make = self.support_at("loan_codec", span);
+                    let make = support_at("loan_codec", span);
                     (codec(local), quote_spanned!(span=> #make::<_, #is_text>))
                 }
-                None => (codec(local), self.support_at("local_codec", span)),
+                None => (codec(local), support_at("local_codec", span)),
             };
             quote_spanned!(span=> let #name = #make();)
         });
         let children: Vec<_> = (0..self.plan.yields.len()).map(child_codec).collect();
         let child_codecs = children.iter().zip(&self.lowered.yields).map(|(name, site)| {
             let span = generated_at(site.span);
-            let make = self.support_at("child_codec", span);
+            let make = support_at("child_codec", span);
             quote_spanned!(span=> let #name = #make();)
         });
         let saves = self.points().map(|point| self.save_arm(point));
@@ -83,22 +82,22 @@ impl Emitter<'_> {
                 #(#local_codecs)*
                 #(#child_codecs)*
                 match __co_op {
-                    #support::SaveOp::Save(__co_state, locals_kept_in_place, __co_frame) => match __co_state {
+                    __co::SaveOp::Save(__co_state, locals_kept_in_place, __co_frame) => match __co_state {
                         #(#saves)*
                         _ => __co_frame.ended()?,
                     },
-                    #support::SaveOp::Load(__co_index, __co_state, locals_kept_in_place, __co_frame) => match __co_index {
+                    __co::SaveOp::Load(__co_index, __co_state, locals_kept_in_place, __co_frame) => match __co_index {
                         #(#loads)*
                         _ => {}
                     },
-                    #support::SaveOp::SaveArguments((#(#values,)*), __co_frame) => {
+                    __co::SaveOp::SaveArguments((#(#values,)*), __co_frame) => {
                         #(__co_frame.#methods(&#codecs, #names, #values)?;)*
                     }
-                    #support::SaveOp::LoadArguments(__co_args, __co_frame) => {
+                    __co::SaveOp::LoadArguments(__co_args, __co_frame) => {
                         #(#read_arguments)*
                         *__co_args = ::core::option::Option::Some((#(#values,)*));
                     }
-                    #support::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.of);)* }
+                    __co::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.of);)* }
                 }
                 ::core::result::Result::Ok(())
             })
@@ -109,11 +108,10 @@ impl Emitter<'_> {
     ///
     /// The runtime numbers those that share a name, so the generated code must hand it all of them in this order.
     fn saved(&self, point: ResumePoint) -> Vec<(LocalId, TokenStream)> {
-        let support = self.support;
         let name = |local: LocalId| match SavedName::of(self.table[local].origin) {
-            SavedName::Argument => quote!(#support::saved_local::ARGUMENT),
-            SavedName::For => quote!(#support::saved_local::FOR),
-            SavedName::Temporary => quote!(#support::saved_local::TEMPORARY),
+            SavedName::Argument => quote!(__co::saved_local::ARGUMENT),
+            SavedName::For => quote!(__co::saved_local::FOR),
+            SavedName::Temporary => quote!(__co::saved_local::TEMPORARY),
             SavedName::Own => self.table[local].name().into_token_stream(),
         };
         let stored = self.kept(point).iter().filter(|local| self.is_stored(**local));
@@ -231,7 +229,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn saved_facts(&self) -> SavedFacts {
-        let support = self.support;
+        let support = self.options.support();
         let renamed = self.table.patches.yields.iter().map(|(label, was)| match was {
             syn::Lit::Str(_) => quote!((#label, #support::Was::Label(#was))),
             _ => quote!((#label, #support::Was::Number(#was))),

@@ -68,13 +68,19 @@ impl Emitter<'_> {
         self.halted(index, &quote!(#(#fields,)* __co_child))
     }
 
-    /// The pattern that matches `Yield{index}` and reveals nothing of its type.
-    pub(super) fn is_at(&self, index: usize) -> TokenStream {
-        let number = Literal::usize_unsuffixed(index);
-        if self.groups() > 1 {
-            quote!(__CoState::Group(#number, _))
+    /// The arms of a `match` that take the `jump` of the yield that the state is at, and reveal nothing of its type.
+    pub(super) fn jumps_to_yields(&self, jump: impl Fn(usize) -> TokenStream) -> TokenStream {
+        let is_grouped = self.groups() > 1;
+        let arms = (0..self.plan.yields.len()).map(|index| {
+            let (number, jump) = (Literal::usize_unsuffixed(index), jump(index));
+            let pattern =
+                if is_grouped { quote!(#number) } else { self.variant(ResumePoint::Yield(index), &quote!(..)) };
+            quote!(#pattern => #jump,)
+        });
+        if is_grouped {
+            quote!(__CoState::Group(__co_yield, _) => match __co_yield { #(#arms)* _ => __co::resumed_after_end() },)
         } else {
-            self.variant(ResumePoint::Yield(index), &quote!(..))
+            arms.collect()
         }
     }
 
@@ -145,12 +151,11 @@ impl Emitter<'_> {
             let fields = self.fields(point).into_iter().map(parameter);
             let ResumePoint::Yield(index) = point else { return quote!(Start(#(#fields),*),) };
             let (name, halted, child) = (format_ident!("Yield{index}"), format_ident!("Halted{index}"), child(index));
-            let support = self.support;
             if has_child(&index) {
                 let lent = self.halted_fields(index).map(parameter);
                 quote!(#name(#(#fields,)* #child), #halted(#(#lent,)* #child),)
             } else {
-                quote!(#name(#(#fields,)* #support::PlainWait),)
+                quote!(#name(#(#fields,)* __co::PlainWait),)
             }
         });
         // The `repr` keeps the fields in order, and gives a tag that is quicker to match on than a child's niche.
@@ -197,14 +202,13 @@ impl Emitter<'_> {
 
     /// The closure that drops the child, unless it is to stay, and then the kept locals from last to first.
     pub(super) fn release_closure(&self) -> TokenStream {
-        let support = self.support;
         let arms = self.points().map(|point| {
             let (pattern, kept) = (self.pattern(point), self.kept(point));
             // A pattern's bindings drop from last to first by themselves, and the child is the last.
             let has_slot = kept.iter().any(|local| matches!(self.plan.storage(*local), Storage::Slot { .. }));
             let all = has_slot.then(|| self.release(kept.iter()));
             let ResumePoint::Yield(index) = point else { return quote!(#pattern => { #all }) };
-            let drop_child = has_slot.then(|| quote!(#support::release(__co_child);));
+            let drop_child = has_slot.then(|| quote!(__co::release(__co_child);));
             let Some(halted) = self.halted_pattern(index) else { return quote!(#pattern => { #drop_child #all }) };
             let lent = &self.plan.yields[index].lent_from;
             if lent.is_empty() {
@@ -214,7 +218,7 @@ impl Emitter<'_> {
             let lent = self.release(lent.iter());
             quote! {
                 #pattern => if __co_child_stays { *__co_state = #halted; #others } else { #drop_child #all },
-                #halted if !__co_child_stays => { #support::release(__co_child); #lent }
+                #halted if !__co_child_stays => { __co::release(__co_child); #lent }
             }
         });
         quote! {
@@ -238,8 +242,8 @@ impl Emitter<'_> {
                 Some(quote!(#slot = ::core::option::Option::None;))
             }
             _ => {
-                let (support, field) = (self.support, self.derived_name(local, "kept"));
-                self.plan.has_field(local).then(|| quote!(#support::release(#field);))
+                let field = self.derived_name(local, "kept");
+                self.plan.has_field(local).then(|| quote!(__co::release(#field);))
             }
         };
         locals.rev().filter_map(release).collect()

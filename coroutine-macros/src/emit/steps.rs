@@ -11,6 +11,7 @@ use crate::body::{LocalId, MacroKind};
 use crate::lower::ir::{Arm, Let, Scope, Step, Yield};
 use crate::plan::Storage;
 use crate::util::syntax;
+use crate::util::tokens::support_at;
 
 impl Emitter<'_> {
     /// All of the user's code.
@@ -18,7 +19,7 @@ impl Emitter<'_> {
         let scope = &self.lowered.scope;
         let (mut split, declarations) = (self.steps(scope), self.declarations(scope, &scope.items));
         split.tail.push(Piece::EndScope(declarations));
-        let (support, code) = (self.support, split.assemble(self.dispatch(), self.support));
+        let code = split.assemble(self.dispatch());
         let ends_by_returning = match scope.steps.last() {
             Some(Step::Unit(id, stmt)) => self.plan.reachable_units.contains(id) && is_break(stmt),
             last => matches!(last, Some(Step::Generated(stmt)) if is_break(stmt)),
@@ -26,7 +27,7 @@ impl Emitter<'_> {
         if ends_by_returning {
             code
         } else {
-            let (code, end) = (may_diverge(&code, support), self.value_may_diverge(&quote!(#support::unreachable())));
+            let (code, end) = (may_diverge(&code), self.value_may_diverge(&quote!(__co::unreachable())));
             quote!(#code #end)
         }
     }
@@ -102,12 +103,11 @@ impl Emitter<'_> {
     }
 
     fn emit_step(&self, step: &Step, out: &mut Split) {
-        let support = self.support;
         match step {
             Step::Plain(stmt) => out.push(self.plain(stmt)),
             Step::Generated(stmt) => out.push(self.unlinted(self.stmt(stmt, true))),
             Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.stmt(stmt, false)),
-            Step::Unit(..) | Step::Unreachable => out.push(quote!(#support::unreachable();)),
+            Step::Unit(..) | Step::Unreachable => out.push(quote!(__co::unreachable();)),
             Step::Param(local) => out.push(self.type_checks(*local)),
             Step::Let(binding) => self.binding(binding, out),
             Step::Yield(point) => self.suspend_and_resume(point, out),
@@ -143,7 +143,7 @@ impl Emitter<'_> {
         let (pat, Split { head, tail }) = (self.filled(pat), self.scope(body));
         let guard = guard.as_ref().map(|guard| self.expr(guard)).map(|guard| quote!(if #guard));
         if *is_match_guard {
-            let head = may_diverge(&head, self.support);
+            let head = may_diverge(&head);
             (quote!(#(#attrs)* #pat if { #head false } => {}), tail)
         } else {
             (quote!(#(#attrs)* #pat #guard => { #head }), tail)
@@ -155,7 +155,7 @@ impl Emitter<'_> {
         // A branch that has a tail leaves the statement by a jump.
         let may_end = may_end || tails.iter().any(Vec::is_empty);
         let is_followed_by_a_jump = may_end && tails.iter().any(|tail| !tail.is_empty());
-        out.push(if is_followed_by_a_jump { may_diverge(&statement, self.support) } else { statement });
+        out.push(if is_followed_by_a_jump { may_diverge(&statement) } else { statement });
         self.join(tails, may_end, out);
     }
 
@@ -189,9 +189,8 @@ impl Emitter<'_> {
             return out.push(self.type_checks(*local));
         }
         let Split { head, tail } = otherwise.as_ref().map(|scope| self.scope(scope)).unwrap_or_default();
-        let support = self.support;
-        let head = otherwise.as_ref().map(|_| may_diverge(&head, support));
-        let diverge = head.map(|head| quote!(else { #head #support::unreachable() }));
+        let head = otherwise.as_ref().map(|_| may_diverge(&head));
+        let diverge = head.map(|head| quote!(else { #head __co::unreachable() }));
         let ty = ty.as_ref().map(|ty| quote!(: #ty));
         let moves = match init {
             Some(_) => self.move_into_hoisted(&bound),
@@ -223,8 +222,8 @@ impl Emitter<'_> {
             return code;
         }
         let names: Vec<_> = locals.iter().map(|local| self.name(*local)).collect();
-        let check = self.support_at("assert_not_shadowed", call.mac.bang_token.span);
-        let address = self.support_at("address", call.mac.bang_token.span);
+        let check = support_at("assert_not_shadowed", call.mac.bang_token.span);
+        let address = support_at("address", call.mac.bang_token.span);
         let places = quote!([#(#address(&#names)),*]);
         let after = self.unlinted(quote!(#check(__co_before, #places);));
         quote! {

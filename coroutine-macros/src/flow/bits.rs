@@ -37,8 +37,10 @@ impl LocalSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = LocalId> {
-        self.0.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(|(index, &word)| {
-            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| LocalId(index * 64 + bit))
+        self.0.iter().enumerate().flat_map(|(index, &word)| {
+            let without_lowest = |rest: &u64| Some(rest & rest.wrapping_sub(1));
+            let rests = std::iter::successors(Some(word), without_lowest).take_while(|rest| *rest != 0);
+            rests.map(move |rest| LocalId(index * 64 + rest.trailing_zeros() as usize))
         })
     }
 }

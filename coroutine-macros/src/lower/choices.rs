@@ -10,7 +10,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::places::Place;
 use super::{Lowerer, Remake, Size};
 use crate::body::{LocalId, Purpose};
-use crate::util::tokens::path_at;
+use crate::util::tokens::support_at;
 
 /// Stands for the variable of a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,19 +50,18 @@ impl Choice {
 
 /// Writes code that depends on a choice, with errors shown at `span`.
 #[derive(Clone, Copy)]
-pub struct Logic<'a> {
-    pub support: &'a TokenStream,
+pub struct Logic {
     pub span: Span,
 }
 
-impl Logic<'_> {
+impl Logic {
     pub fn call(self, function: &str, args: &[&dyn ToTokens]) -> TokenStream {
-        let function = path_at(self.support, function, self.span);
+        let function = support_at(function, self.span);
         quote_spanned!(self.span=> #function(#(#args),*))
     }
 
     pub fn constant(self, answer: bool) -> TokenStream {
-        path_at(self.support, if answer { "Yes" } else { "No" }, self.span)
+        support_at(if answer { "Yes" } else { "No" }, self.span)
     }
 
     pub fn not(self, answer: &dyn ToTokens) -> TokenStream {
@@ -108,10 +107,6 @@ impl Logic<'_> {
 }
 
 impl Lowerer {
-    pub(super) fn logic(&self, span: Span) -> Logic<'_> {
-        Logic { support: &self.support, span }
-    }
-
     pub(super) fn new_choice(&mut self) -> ChoiceId {
         self.facts.choices.push(Choice::default());
         ChoiceId(self.facts.choices.len() - 1)
@@ -146,7 +141,7 @@ impl Lowerer {
     /// Whether one of the first `steps` places on the route to `place` is a reference that outlives the coroutine's
     /// locals, so that a borrow through it can be kept as it is.
     pub(super) fn outlives_locals(&self, choice: ChoiceId, place: &Place, steps: usize, span: Span) -> TokenStream {
-        let logic = self.logic(span);
+        let logic = Logic { span };
         let Some(root) = place.root else { return logic.constant(true) };
         let remake = self.facts[root].remake.as_ref();
         let answers = place.route.iter().take(steps).enumerate().filter_map(|(depth, step)| {

@@ -11,7 +11,7 @@ use super::lending::{self, Operand, PartLender};
 use super::{Lowerer, first_span};
 use crate::body::{LocalId, MentionId, Origin, Purpose, Role, Yields};
 use crate::input::signature::Lent;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 use crate::util::{build, syntax};
 
 impl Lowerer {
@@ -158,7 +158,7 @@ impl Lowerer {
     /// Wraps `call`, which was given `count` closures, in the `method` that takes those out of its result.
     fn take_closures_out(&self, call: &mut Expr, count: usize, method: &TokenStream, before: Option<Stmt>) {
         let span = generated_at(first_span(call));
-        let (made, types) = (self.support("Made", span), vec![self.support("ClosureType::NEW", span); count]);
+        let (made, types) = (support_at("Made", span), vec![support_at("ClosureType::NEW", span); count]);
         *call = parse_quote_spanned! {span=>
             ({ #before match (#(#types,)*) { __co_closures => #made(#call, __co_closures).#method() } })
         };

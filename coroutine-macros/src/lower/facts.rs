@@ -31,6 +31,8 @@ pub struct LocalFacts {
     pub size: Size,
     /// It is hidden, but warns as a named local does if it has a destructor and is dropped early.
     pub warns_of_early_drop: bool,
+    /// It is an item of a range, and so has no destructor.
+    pub is_number: bool,
     pub is_read_in_match_guard: bool,
     /// Set if it is a borrow that could be made again after a resume. The plan decides whether it is.
     pub remake: Option<Remake>,

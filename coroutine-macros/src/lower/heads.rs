@@ -9,7 +9,7 @@ use syn::{Expr, ExprMethodCall};
 
 use super::head_syntax::{Adaptor, View, as_adaptor, as_view, is_over_numbers};
 use super::places::{Place, for_each_index};
-use super::{ChoiceId, Lowerer, first_span};
+use super::{ChoiceId, Logic, Lowerer, first_span};
 use crate::body::{LocalId, Purpose};
 use crate::util::tokens::generated_at;
 use crate::util::{place, syntax};
@@ -188,7 +188,7 @@ impl Lowerer {
             _ if is_mut => quote_spanned!(span=> #into_iter(&mut *#viewed)),
             _ => quote_spanned!(span=> #into_iter(#viewed)),
         };
-        let (borrow, logic) = (quote_spanned!(span=> &#viewed), self.logic(span));
+        let (borrow, logic) = (quote_spanned!(span=> &#viewed), Logic { span });
         let (sample, step) = match view {
             View::Items { .. } | View::Bytes => (quote!((#borrow, #made)), quote_spanned!(span=> #choice.items(#made))),
             View::Characters | View::Pieces => {

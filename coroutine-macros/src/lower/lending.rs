@@ -11,7 +11,7 @@ use super::ir::Lender;
 use super::{Lowerer, Temporary, first_span, suspects, syntax_facts};
 use crate::body::{LocalId, MacroKind, Origin, Purpose, Yields};
 use crate::input::signature::Lent;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 use crate::util::{build, syntax};
 
 const ORDINALS: [&str; 8] = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"];
@@ -103,7 +103,7 @@ impl Lowerer {
         if lenders.iter().all(Option::is_none) {
             return Ok(None);
         }
-        let (ask, site, mut arms) = (self.support("Ask", span), self.support("site", span), Vec::new());
+        let (ask, site, mut arms) = (support_at("Ask", span), support_at("site", span), Vec::new());
         for (index, (part, lender)) in parts.into_iter().zip(lenders).enumerate() {
             let part_span = generated_at(first_span(part));
             let (key, position) = if is_list { (0, index) } else { (index, 0) };
@@ -116,8 +116,8 @@ impl Lowerer {
                 (parse_quote_spanned!(part_span=> #site::<#key, _>), syn::parse_quote!(#position));
             *part = build::call_of(function, [position, syntax::take(part)], part_span);
         }
-        let (sites, blanks) = (self.support("Sites", span), vec![quote!(_); if is_list { 1 } else { arms.len() }]);
-        let stray = self.support("stray_branch", span);
+        let (sites, blanks) = (support_at("Sites", span), vec![quote!(_); if is_list { 1 } else { arms.len() }]);
+        let stray = support_at("stray_branch", span);
         Ok(Some(quote_spanned! {span=>
             __co_turn.branches(#sites::<#(#blanks),*>::NEW, |__co_ask| match __co_ask {
                 #(#arms)*
@@ -128,7 +128,7 @@ impl Lowerer {
 
     /// A call of an item in `__private`, which later stages can look into.
     pub(super) fn support_call(&self, item: &str, args: impl IntoIterator<Item = Expr>, span: Span) -> Expr {
-        let path = self.support(item, span);
+        let path = support_at(item, span);
         build::call_of(parse_quote_spanned!(span=> #path), args, span)
     }
 

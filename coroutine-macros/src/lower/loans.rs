@@ -16,7 +16,7 @@ use super::{Lowerer, Remake, first_span};
 use crate::body::{LocalId, MacroKind, Origin, Purpose};
 use crate::input::loans::Loan;
 use crate::input::signature::Param;
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 use crate::util::{build, syntax};
 
 /// What a loan does with one of the expressions that it is made of.
@@ -52,7 +52,7 @@ impl Lowerer {
         self.table[argument].ident = self.table[local].ident.clone();
 
         let (mutability, source) = (ty.mutability, self.table.use_of(argument));
-        let get = self.support(if mutability.is_some() { "LoanMut::get_mut" } else { "Loan::get" }, span);
+        let get = support_at(if mutability.is_some() { "LoanMut::get_mut" } else { "Loan::get" }, span);
         let (referent, later) = (syntax::bare_type(&ty.elem), vec![syn::Index::from(1); from_last]);
         let expr: Expr = parse_quote_spanned! {span=>
             &#mutability *::core::convert::identity::<#ty>(match &#mutability __co_loans #(.#later)*.0 {
@@ -126,7 +126,7 @@ impl Lowerer {
         let span = generated_at(mac.mac.path.span());
         let (mut loan, mut setup) = (syntax::take(&mut call.args[0]), Setup { stmts: Vec::new(), operand });
         self.make_repeatable(&mut loan, Use::Whole, &mut setup)?;
-        let marker = self.support("Lent", span);
+        let marker = support_at("Lent", span);
         setup.stmts.push(Stmt::Expr(parse_quote_spanned!(span=> #marker), None));
         *arg = build::block(setup.stmts, span);
         Ok(Some(loan))

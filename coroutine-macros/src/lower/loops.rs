@@ -15,7 +15,7 @@ use super::patterns::some;
 use super::walks::Stepping;
 use super::{ChoiceId, Dest, Lowerer, first_span};
 use crate::body::{LocalId, Purpose};
-use crate::util::tokens::generated_at;
+use crate::util::tokens::{generated_at, support_at};
 use crate::util::{build, syntax};
 
 impl Lowerer {
@@ -106,7 +106,7 @@ impl Lowerer {
         let body = self.block(body, Dest::Discard)?;
         self.steps.push(Step::Labelled(next, body));
         for (choice, held) in held {
-            let last_use = build::call(self.support("use_borrow", span), [self.table.use_of(held)], span);
+            let last_use = build::call(support_at("use_borrow", span), [self.table.use_of(held)], span);
             self.push_when(choice, Stmt::Expr(last_use, Some(syn::Token![;](span))), span);
         }
         Ok(())
@@ -129,6 +129,9 @@ impl Lowerer {
             self.borrowed_place(&head).filter(|place| self.is_world_field(place)).cloned();
         self.facts[iterator].borrows_world = self.borrows_world(&head);
         let owns_items = !is_borrow && !is_over_numbers(&head);
+        if is_over_numbers(&head) {
+            self.table.bound_by(pat).into_iter().for_each(|item| self.facts[item].is_number = true);
+        }
         if owns_items {
             body.stmts.splice(..0, self.keep_wildcards(pat, None, &[]));
         }
@@ -149,7 +152,7 @@ impl Lowerer {
     /// Wraps the iterator under the adaptors of `head` in a probe, which replaces it with a cursor that can be saved.
     pub(super) fn make_base_saveable(&self, head: &mut Expr, span: Span) {
         let base = under_mut(head, only_counts);
-        let (probe, value) = (self.support("probe_base", span), syntax::take(base));
+        let (probe, value) = (support_at("probe_base", span), syntax::take(base));
         *base = parse_quote_spanned! {span=>
             (match #value { __co_base => (&#probe(&__co_base)).__co_cursor().start(__co_base) })
         };

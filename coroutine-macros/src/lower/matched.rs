@@ -13,7 +13,7 @@ use syn::{Expr, Pat, Stmt, Type};
 use super::facts::Part;
 use super::ir::Step;
 use super::patterns::{self, Bound};
-use super::{ChoiceId, Lowerer, Remake, first_span};
+use super::{ChoiceId, Logic, Lowerer, Remake, first_span};
 use crate::body::{LocalId, Purpose};
 use crate::util::syntax;
 use crate::util::tokens::generated_at;
@@ -80,7 +80,7 @@ impl Lowerer {
         let choice = self.new_choice();
         self.add_sources(choice, &place);
         let steps = if is_whole && !may_own { place.steps_before_it() } else { place.route.len() };
-        let (logic, expr) = (self.logic(span), &place.expr);
+        let (logic, expr) = (Logic { span }, &place.expr);
         let is_reference = may_own.then(|| logic.probe(&quote_spanned!(span=> &#expr), "__co_reference"));
         let is_short = logic.not(&self.outlives_locals(choice, &place, steps, span));
         let answer = logic.all(is_reference.map(|found| quote!(#found.1)).into_iter().chain([is_short]));
@@ -145,7 +145,7 @@ impl Lowerer {
     /// Adds `stmt`, to be run only if the answer of `choice` is yes.
     pub(super) fn push_when(&mut self, choice: ChoiceId, stmt: Stmt, span: Span) {
         let nothing = TokenStream::new();
-        let branch = self.logic(span).branch(&choice, &nothing, &nothing);
+        let branch = Logic { span }.branch(&choice, &nothing, &nothing);
         let mut branch: syn::ExprIf = syn::parse_quote!(#branch);
         branch.then_branch.stmts.push(stmt);
         self.steps.push(Step::Generated(Stmt::Expr(Expr::If(branch), Some(syn::Token![;](span)))));

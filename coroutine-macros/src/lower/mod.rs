@@ -38,7 +38,7 @@ mod temporaries;
 mod walks;
 mod wildcards;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::Span;
 use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Expr, Item, Lifetime, Stmt};
@@ -46,7 +46,7 @@ use syn::{Expr, Item, Lifetime, Stmt};
 use crate::body::{Body, LocalId, Purpose, Table, Yields};
 use crate::input::options::Options;
 use crate::input::signature::{Param, Signature};
-use crate::util::tokens::{generated_at, lint_levels};
+use crate::util::tokens::{generated_at, lint_levels, support_at};
 use crate::util::{build, syntax};
 pub use choices::{Choice, ChoiceId, Logic};
 pub use facts::{Collection, Facts, Part, Remake, Remakes, Size};
@@ -78,7 +78,6 @@ pub fn lower(body: &Body, options: &Options, signature: &Signature) -> syn::Resu
         facts: Facts::default(),
         temporaries: Temporaries::default(),
         suspects: Suspects::find(body),
-        support: options.support(),
         args: Vec::new(),
         steps: Vec::new(),
         targets: Vec::new(),
@@ -135,8 +134,6 @@ struct Lowerer {
     facts: Facts,
     temporaries: Temporaries,
     suspects: Suspects,
-    /// The path of the runtime's `__private` module.
-    support: TokenStream,
     args: Vec<LocalId>,
     /// The steps of the innermost open scope.
     steps: Vec<Step>,
@@ -168,11 +165,6 @@ impl Lowerer {
     fn label(&mut self, purpose: &str) -> Lifetime {
         self.serial += 1;
         Lifetime::new(&format!("'__co_{purpose}{}", self.serial), Span::call_site())
-    }
-
-    /// The path of an item in `__private`, shown at `location` in errors.
-    fn support(&self, item: &str, location: Span) -> TokenStream {
-        crate::util::tokens::path_at(&self.support, item, location)
     }
 
     fn block(&mut self, block: syn::Block, dest: Dest) -> syn::Result<Scope> {
@@ -380,7 +372,7 @@ impl Lowerer {
             }
             Dest::Return => jumps::jump(return_label(), Some(value), span),
             Dest::Diverge => {
-                let never = self.support("Never", span);
+                let never = support_at("Never", span);
                 let mut check: Stmt = syn::parse_quote_spanned!(span=> let __co_never: #never = (););
                 if let Stmt::Local(syn::Local { init: Some(init), .. }) = &mut check {
                     init.expr = value;

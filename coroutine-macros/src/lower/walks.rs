@@ -15,9 +15,10 @@ use super::facts::{Collection, Part, Walk};
 use super::head_syntax::{only_counts, under, under_mut};
 use super::heads::{Head, Shape};
 use super::ir::Step;
-use super::{ChoiceId, Lowerer, patterns};
+use super::{ChoiceId, Logic, Lowerer, patterns};
 use crate::body::{LocalId, MacroKind};
 use crate::save_format::loop_items::{self, is_first_adaptor};
+use crate::util::tokens::support_at;
 use crate::util::{build, place, syntax};
 
 /// How a loop gets its items.
@@ -137,7 +138,7 @@ impl Lowerer {
         self.record_parts(Part { choice, source, pat: pat.clone(), from, cursor, place: None, may_own }, remade);
 
         // Hidden from `flow`, since it is used only if the answer is yes.
-        let step = Expr::Verbatim(self.logic(span).only_if(&choice, &chain.step));
+        let step = Expr::Verbatim(Logic { span }.only_if(&choice, &chain.step));
         let args = [parse_quote_spanned!(span=> &mut #name), step];
         let mut next = build::call(quote_spanned!(span=> #choice.next), args, span);
         if owns_items {
@@ -165,7 +166,7 @@ impl Lowerer {
     /// Under `save`, gives the choice that tells whether one of them is of a hash container.
     fn decide(&mut self, head: &Head, is_first_format: bool, may_keep_borrow: bool) -> Option<ChoiceId> {
         let hashing = self.saves.then(|| self.new_choice());
-        let (logic, choice, span) = (self.logic(head.span), head.choice, head.span);
+        let (logic, choice, span) = (Logic { span: head.span }, head.choice, head.span);
         let views: Vec<_> = (0..head.bases.len()).map(|index| format_ident!("__co_view{index}")).collect();
         let probes = head.bases.iter().map(|base| logic.probe(&base.sample, "__co_view"));
         let can_be_kept = head.bases.iter().zip(&views).map(|(base, view)| {
@@ -187,7 +188,7 @@ impl Lowerer {
     fn start(&mut self, choice: ChoiceId, walk: &TokenStream, mut head: Expr, is_first: bool, span: Span) -> Expr {
         if self.saves && is_first {
             let base = under_mut(&mut head, is_first_adaptor);
-            *base = build::call(self.support("owned", span), [syntax::take(base)], span);
+            *base = build::call(support_at("owned", span), [syntax::take(base)], span);
         } else if self.saves {
             self.make_base_saveable(&mut head, span);
         }
@@ -197,7 +198,7 @@ impl Lowerer {
         }
         let by_position = quote_spanned!(span=> ::core::result::Result::Ok(#walk));
         let kept = quote_spanned!(span=> ::core::result::Result::Err(::core::iter::IntoIterator::into_iter(#head)));
-        let logic = self.logic(span);
+        let logic = Logic { span };
         let either = logic.branch(&choice, &by_position, &kept);
         let either = syn::parse2(either.clone()).unwrap_or(Expr::Verbatim(either));
         build::call(quote_spanned!(span=> #choice.start), [either], span)

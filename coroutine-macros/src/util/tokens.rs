@@ -64,15 +64,13 @@ pub fn lint_levels(attrs: &[Attribute]) -> Vec<Attribute> {
     levels
 }
 
-/// `base::item`, as generated code that errors show at `location`.
-pub fn path_at(base: &TokenStream, item: &str, location: Span) -> TokenStream {
+/// The path of `item` in the runtime's `__private`, as generated code that errors show at `location`.
+///
+/// A machine's code imports that module as `__co`, since one token is much quicker to write than a path.
+pub fn support_at(item: &str, location: Span) -> TokenStream {
     let span = generated_at(location);
-    let base = base.clone().into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(location));
-        token
-    });
     let item = item.split("::").map(|segment| Ident::new(segment, span));
-    quote::quote_spanned!(span=> #(#base)* #(::#item)*)
+    quote::quote_spanned!(span=> __co #(::#item)*)
 }
 
 /// Whether two streams have the same tokens, apart from spans, spacing and invisible groups.

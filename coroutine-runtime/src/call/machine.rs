@@ -5,18 +5,23 @@ use core::task::Poll;
 use crate::protocol::{Context, Info, Inspector, Needs, WaitOp};
 
 /// The world of the machine `M`.
-pub type View<'w, M> = <<M as Machine>::Needs as Needs>::View<'w>;
+pub type View<'w, M> = <<M as Signature>::Needs as Needs>::View<'w>;
 
 /// The loans of the machine `M`.
-pub type Loans<'l, M> = <<M as Machine>::Needs as Needs>::Loans<'l>;
+pub type Loans<'l, M> = <<M as Signature>::Needs as Needs>::Loans<'l>;
 
-/// The state and code of one coroutine function. Its methods are those of `Resume` and `Suspended`.
-pub trait Machine {
+/// The types of a [`Machine`].
+///
+/// rustc checks the bounds of an impl once for each of its types that a signature names. These impls have hardly any.
+pub trait Signature {
     /// The world it asks for.
     type Needs: Needs;
     /// The function's declared return type.
     type Output;
+}
 
+/// The state and code of one coroutine function. Its methods are those of `Resume` and `Suspended`.
+pub trait Machine: Signature {
     /// Runs to the next suspension. `info` is its function's.
     fn resume(
         &mut self,

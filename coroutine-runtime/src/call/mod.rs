@@ -17,7 +17,7 @@ pub use boxed::Boxed;
 #[cfg(feature = "alloc")]
 pub(crate) use boxed::BoxedRun;
 pub use clone_option::{Cloneable, NotCloneable};
-pub use machine::{Loans, Machine, View};
+pub use machine::{Loans, Machine, Signature, View};
 pub use running::{Running, Step};
 #[cfg(feature = "alloc")]
 pub use stack::{Local, StackFrame};
@@ -42,7 +42,7 @@ pub struct Call<S: Starter, R = NotCloneable> {
 }
 
 /// The return type of the coroutine function in a [`Call<S>`] or a [`Running<S>`].
-pub type OutputOf<S> = <<S as Starter>::Machine as Machine>::Output;
+pub type OutputOf<S> = <<S as Starter>::Machine as Signature>::Output;
 
 impl<S: Starter, R> Call<S, R> {
     #[inline]

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::task::Poll;
 
-use super::{Machine, NotCloneable, OutputOf, Starter};
+use super::{Machine, NotCloneable, OutputOf, Signature, Starter};
 use crate::protocol::{
     Context, FoundIn, Inspector, Resume, ShowsLocals, Suspended, WaitOp, halt_on_unwind, stop_by_hand,
 };
@@ -45,7 +45,7 @@ impl<S: Starter, R> Running<S, R> {
     #[inline]
     pub fn resume<W>(&mut self, world: &mut W, time: &Time) -> Step<OutputOf<S>>
     where
-        <S::Machine as Machine>::Needs: FoundIn<W>,
+        <S::Machine as Signature>::Needs: FoundIn<W>,
     {
         let mut cx = Context::by_hand(time);
         let poll = halt_on_unwind(self, |running| {
@@ -62,7 +62,7 @@ impl<S: Starter, R> Running<S, R> {
     /// Ends the coroutine and runs its `finally` cleanups, which dropping it does not.
     pub fn stop<W>(&mut self, world: &mut W, time: &Time)
     where
-        <S::Machine as Machine>::Needs: FoundIn<W>,
+        <S::Machine as Signature>::Needs: FoundIn<W>,
     {
         stop_by_hand(self, world, &mut Context::by_hand(time));
     }
@@ -99,7 +99,7 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for Runnin
 
     #[inline]
     fn resume(&mut self, world: &mut W, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        <S::Machine as Machine>::Needs::with_view(
+        <S::Machine as Signature>::Needs::with_view(
             world,
             #[inline(always)]
             |view| self.machine.resume(S::INFO, view, Default::default(), cx),
@@ -107,6 +107,6 @@ impl<W, S: Starter<Machine: Machine<Needs: FoundIn<W>>>, R> Resume<W> for Runnin
     }
 
     fn clean_up(&mut self, world: &mut W, cx: &mut Context<'_>) {
-        <S::Machine as Machine>::Needs::with_view(world, |view| self.machine.clean_up(view, Default::default(), cx));
+        <S::Machine as Signature>::Needs::with_view(world, |view| self.machine.clean_up(view, Default::default(), cx));
     }
 }

@@ -1,7 +1,5 @@
 //! Small tools with which generated code keeps and restores locals.
 
-use core::mem;
-
 /// Borrows the slot of a local, and empties it when the local's scope ends, unless a yield keeps it.
 ///
 /// The fields are public so that `is_kept` can be set while the value is still borrowed.
@@ -45,12 +43,6 @@ pub fn get_mut<T>(slot: &mut Option<T>) -> &mut T {
 #[inline]
 pub fn take<T>(slot: &mut Option<T>) -> T {
     slot.take().unwrap_or_else(|| unreachable())
-}
-
-/// Stores `suspended` without dropping the old state, whose fields have already been moved out.
-#[inline]
-pub fn put<S>(state: &mut S, suspended: S) {
-    mem::forget(mem::replace(state, suspended));
 }
 
 /// Uses a borrow, so that the borrow checker holds it up to here as it would in plain Rust.

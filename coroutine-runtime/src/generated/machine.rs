@@ -12,7 +12,7 @@ use core::task::Poll;
 use super::options::Report;
 use super::returns::{BodyFlow, BodyTypes, ReturnCarrier};
 use super::spinning;
-use crate::call::{Call, Describe, FnStarter, Loans, Machine, View, Wrapped};
+use crate::call::{Call, Describe, FnStarter, Loans, Machine, Signature, View, Wrapped};
 use crate::protocol::{Context, Info, Inspector, Needs, Next, Resume, ShowsLocals, WaitOp};
 
 /// What a coroutine function returns, given the `fn` item that builds its machine.
@@ -207,6 +207,13 @@ impl<S, L, Release: Fn(&mut S, &mut L, bool), C> Drop for GeneratedMachine<S, L,
     }
 }
 
+impl<S, L, Release: Fn(&mut S, &mut L, bool), N: Needs, R, X, Step, V, I, C, D, P> Signature
+    for GeneratedMachine<S, L, Release, Code<BodyTypes<N, R, X>, Step, V, I, C, D, P>>
+{
+    type Needs = N;
+    type Output = R;
+}
+
 impl<S, L, Release, N: Needs, R, X: ReturnCarrier<R>, Step, Lender: Lend<S, L, N>, V, I, C, D, P> Machine
     for GeneratedMachine<S, L, Release, Code<BodyTypes<N, R, X>, Body<Step, Lender>, V, I, C, D, P>>
 where
@@ -215,9 +222,6 @@ where
     Release: Fn(&mut S, &mut L, bool),
     I: Fn(&S, &L, &mut Report<'_>),
 {
-    type Needs = N;
-    type Output = R;
-
     #[inline]
     fn resume(
         &mut self,

@@ -8,6 +8,7 @@
 //! | any other `T` | `Hidden<T>` |
 
 use core::marker::PhantomData;
+use core::mem;
 use core::ops::ControlFlow;
 use core::task::Poll;
 
@@ -181,10 +182,18 @@ impl<N: Needs, R, X: ReturnCarrier<R>> BodyTypes<N, R, X> {
         }
     }
 
-    /// What the closure returns at a yield.
+    /// Stores the state of a yield, and gives what the closure returns there.
     #[inline]
-    pub fn suspend(self, next: Next) -> X::Carrier {
+    pub fn suspend_in<S>(self, state: &mut S, suspended: S, next: Next) -> X::Carrier {
+        // The fields of the old state have been moved out.
+        mem::forget(mem::replace(state, suspended));
         X::wrap(BodyFlow::Continue(next))
+    }
+
+    /// What the closure returns while a child has not ended.
+    #[inline]
+    pub fn suspend(self) -> X::Carrier {
+        X::wrap(BodyFlow::Continue(Next::Suspend))
     }
 
     /// What the closure returns at the end.

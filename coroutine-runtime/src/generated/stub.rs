@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::task::Poll;
 
 use super::locals::unreachable;
-use crate::call::{Loans, Machine, View};
+use crate::call::{Loans, Machine, Signature, View};
 use crate::protocol::{Context, Info, Inspector, Needs, ShowsLocals, WaitOp, Yieldable};
 
 /// Implements the traits of every option, so that callers get no further errors.
@@ -28,10 +28,12 @@ impl<N, R> Clone for Stub<N, R> {
 
 impl<N, R> ShowsLocals for Stub<N, R> {}
 
-impl<N: Needs, R> Machine for Stub<N, R> {
+impl<N: Needs, R> Signature for Stub<N, R> {
     type Needs = N;
     type Output = R;
+}
 
+impl<N: Needs, R> Machine for Stub<N, R> {
     fn resume(&mut self, _: &'static Info, _: &mut View<'_, Self>, _: Loans<'_, Self>, _: &mut Context<'_>) -> Poll<R> {
         unreachable()
     }

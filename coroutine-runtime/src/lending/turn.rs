@@ -3,7 +3,7 @@
 use core::mem;
 use core::task::Poll;
 
-use crate::call::{Loans, Machine, Running, Starter};
+use crate::call::{Loans, Machine, Running, Signature, Starter};
 use crate::combinators::map_world::{Lens, MapWorld};
 use crate::protocol::{Anywhere, Context, FoundIn, Info, NoWorld, Resume, WithLoans};
 
@@ -84,7 +84,7 @@ impl<'t, 'cx, V, P: Resume<V>> Turn<'t, 'cx, V, P> {
     where
         P: TakesLoans<Machine: Machine<Needs: FoundIn<W>, Output = P::Output>>,
     {
-        <P::Machine as Machine>::Needs::with_view(
+        <P::Machine as Signature>::Needs::with_view(
             world,
             #[inline(always)]
             |view| {
