@@ -2,9 +2,9 @@
 //!
 //! A bag is a chain of blocks from one free list, so memory follows the members as they move from bag to bag.
 
-use alloc::vec::Vec;
 use core::mem;
 
+use super::index_vec::IndexVec;
 use super::{NONE, clone_in_place};
 
 /// How many members a block holds.
@@ -16,8 +16,8 @@ const EMPTY: u32 = NONE / STRIDE * STRIDE + BLOCK;
 
 pub struct Bags {
     /// By bag, the position after its newest member. Kept here, so that a push reads nothing from a cold block.
-    ends: Vec<u32>,
-    blocks: Vec<Block>,
+    ends: IndexVec<u32>,
+    blocks: IndexVec<Block>,
     first_free: u32,
 }
 
@@ -48,7 +48,7 @@ impl Members {
 
 impl Bags {
     pub fn new() -> Self {
-        Self { ends: Vec::new(), blocks: Vec::new(), first_free: NONE }
+        Self { ends: IndexVec::default(), blocks: IndexVec::default(), first_free: NONE }
     }
 
     /// Makes sure that bags `0..count` exist. Reading a bag that does not finds it empty.
@@ -61,14 +61,16 @@ impl Bags {
 
     #[cold]
     fn open_more(&mut self, count: u32) {
-        self.ends.reserve_exact(count as usize - self.ends.len());
-        self.ends.resize(count as usize, EMPTY);
+        let ends = &mut *self.ends;
+        ends.reserve_exact(count as usize - ends.len());
+        ends.resize(count as usize, EMPTY);
     }
 
     /// Makes room for `total` members, however they are spread over the open bags.
     pub fn reserve(&mut self, total: usize) {
         let blocks = total / BLOCK as usize + total.min(self.ends.len()) + 1;
-        self.blocks.reserve(blocks.saturating_sub(self.blocks.len()));
+        let more = blocks.saturating_sub(self.blocks.len());
+        self.blocks.reserve(more);
     }
 
     #[inline]
@@ -79,9 +81,9 @@ impl Bags {
     /// Adds a member to an open bag, and returns its position.
     #[inline(always)]
     pub fn push(&mut self, bag: u32, member: u32) -> u32 {
-        let end = self.ends[bag as usize];
+        let end = self.ends[bag];
         let position = if end % STRIDE >= BLOCK { self.add_block(bag) } else { end };
-        self.ends[bag as usize] = position + 1;
+        self.ends[bag] = position + 1;
         *self.member_mut(position) = member;
         position
     }
@@ -92,25 +94,25 @@ impl Bags {
             self.first_free = self.blocks.len() as u32;
             self.blocks.push(Block { members: [0; BLOCK as usize], link: NONE, bag });
         }
-        let block = &mut self.blocks[self.first_free as usize];
+        let block = &mut self.blocks[self.first_free];
         block.bag = bag;
-        mem::replace(&mut self.first_free, mem::replace(&mut block.link, self.ends[bag as usize])) * STRIDE
+        mem::replace(&mut self.first_free, mem::replace(&mut block.link, self.ends[bag])) * STRIDE
     }
 
     /// Frees the block that holds `position`, and returns the end of the one before it.
     #[inline]
     fn free_block(&mut self, position: u32) -> u32 {
         let block = position / STRIDE;
-        mem::replace(&mut self.blocks[block as usize].link, mem::replace(&mut self.first_free, block))
+        mem::replace(&mut self.blocks[block].link, mem::replace(&mut self.first_free, block))
     }
 
     pub fn bag_at(&self, position: u32) -> u32 {
-        self.blocks[(position / STRIDE) as usize].bag
+        self.blocks[position / STRIDE].bag
     }
 
     /// Removes the member at `position`. Returns the member that has moved there, if one has.
     pub fn swap_remove(&mut self, position: u32) -> Option<u32> {
-        let bag = self.bag_at(position) as usize;
+        let bag = self.bag_at(position);
         let last = self.ends[bag] - 1;
         let moved = *self.member_mut(last);
         *self.member_mut(position) = moved;
@@ -144,14 +146,14 @@ impl Bags {
 
     #[inline(always)]
     fn member_mut(&mut self, position: u32) -> &mut u32 {
-        &mut self.blocks[(position / STRIDE) as usize].members[(position % STRIDE) as usize]
+        &mut self.blocks[position / STRIDE].members[(position % STRIDE) as usize]
     }
 
     /// Hands `each` the bag, the position and the number of every member.
     pub fn for_each(&self, mut each: impl FnMut(u32, u32, u32)) {
         // There are far fewer blocks than bags, so each chain is found from its newest block.
-        for (newest, &Block { bag, .. }) in (0..).zip(&self.blocks) {
-            let mut end = Some(self.ends[bag as usize]).filter(|end| end / STRIDE == newest).unwrap_or(EMPTY);
+        for (newest, &Block { bag, .. }) in (0..).zip(self.blocks.iter()) {
+            let mut end = Some(self.ends[bag]).filter(|end| end / STRIDE == newest).unwrap_or(EMPTY);
             while let Some(block) = self.blocks.get((end / STRIDE) as usize) {
                 assert_eq!(block.bag, bag, "a block names its bag");
                 let first = end / STRIDE * STRIDE;

@@ -14,24 +14,24 @@ impl Table {
     /// `None` if `id` names nothing, or a coroutine that has not been claimed.
     pub fn birth(&self, id: Recipient) -> Option<Epoch> {
         match id {
-            Recipient::Group(group) => Some(self.groups.records[self.find_group(group)? as usize].birth),
+            Recipient::Group(group) => Some(self.groups.records[self.find_group(group)?].birth),
             Recipient::Coroutine(id) => self.birth_in(self.find(id)?),
         }
     }
 
     pub(super) fn birth_in(&self, slot: u32) -> Option<Epoch> {
         let (generation, birth) = (*self.births.get(slot as usize)?)?;
-        (generation == self.entries[slot as usize].generation()).then_some(birth)
+        (generation == self.entries[slot].generation()).then_some(birth)
     }
 
     /// Does nothing if `id` names nothing.
     pub fn set_birth(&mut self, id: Recipient, birth: Epoch) {
         match id {
             Recipient::Group(group) => {
-                self.find_group(group).inspect(|&group| self.groups.records[group as usize].birth = birth)
+                self.find_group(group).inspect(|&group| self.groups.records[group].birth = birth)
             }
             Recipient::Coroutine(id) => self.find(id).inspect(|&slot| {
-                *slot_in(&mut self.births, slot, None) = Some((self.entries[slot as usize].generation(), birth));
+                *slot_in(&mut self.births, slot, None) = Some((self.entries[slot].generation(), birth));
             }),
         };
     }
@@ -39,7 +39,7 @@ impl Table {
     /// The birth of each coroutine that has one, and of each group that is older than `now`.
     #[cfg(feature = "serde")]
     pub fn births(&self, now: Epoch) -> Vec<(Recipient, Epoch)> {
-        let groups = self.all_groups().map(|group| (self.group_id(group), self.groups.records[group as usize].birth));
+        let groups = self.all_groups().map(|group| (self.group_id(group), self.groups.records[group].birth));
         let groups = groups.filter(|&(_, birth)| birth != now).map(|(group, birth)| (group.into(), birth));
         self.used_slots().filter_map(|slot| Some((self.id(slot).into(), self.birth_in(slot)?))).chain(groups).collect()
     }

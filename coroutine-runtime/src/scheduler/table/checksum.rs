@@ -13,7 +13,7 @@ impl Table {
     pub fn checksum(&self, pools: usize, position: impl Fn(u16, Option<u32>) -> Checksum) -> Checksum {
         // Sums do not depend on which slot holds what, and the processor can work on several terms at once.
         let (mut by_pool, mut others) = (vec![0_u64; pools], 0_u64);
-        for (slot, entry) in (0..).zip(&self.entries) {
+        for (slot, entry) in (0..).zip(self.entries.iter()) {
             let pool = entry.start().pool();
             match entry.life() {
                 Life::Free => {}
@@ -58,7 +58,7 @@ impl Table {
     }
 
     fn checksum_of_group(&self, group: u32) -> u64 {
-        let record = &self.groups.records[group as usize];
+        let record = &self.groups.records[group];
         let words = [
             self.group_id(group).0.0,
             self.parent_of(group).map_or(u64::MAX, |parent| parent.0.0),

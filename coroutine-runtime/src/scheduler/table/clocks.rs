@@ -12,7 +12,7 @@ use crate::time::{GroupClock, Shift, Time};
 impl Table {
     #[inline(always)]
     pub fn has_own_clock(&self, slot: u32) -> bool {
-        self.entries[slot as usize].has_own_clock()
+        self.entries[slot].has_own_clock()
     }
 
     pub(super) fn clock_of(&self, slot: u32) -> Option<GroupClock> {
@@ -54,13 +54,13 @@ impl Table {
     /// Puts a run that has just begun or joined a group on that group's clock.
     #[inline]
     pub(super) fn follow_group_clock(&mut self, slot: u32) {
-        if self.clock_of(slot).is_some() && self.entries[slot as usize].life() == Life::Live {
+        if self.clock_of(slot).is_some() && self.entries[slot].life() == Life::Live {
             self.give_own_clock(slot);
         }
     }
 
     fn give_own_clock(&mut self, slot: u32) {
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         if !entry.has_own_clock() {
             entry.give_own_clock();
             self.has_stale_turns |= entry.place() == Place::UpdateQueue;
@@ -76,17 +76,17 @@ impl Table {
     pub(super) fn refresh_turns(&mut self) {
         self.has_stale_turns = false;
         for turn in self.queue.turns.iter_mut().filter(|turn| !turn.is_tombstone()) {
-            turn.set_address(self.entries[turn.slot() as usize].address());
+            turn.set_address(self.entries[turn.slot()].address());
         }
     }
 
     pub fn group_scale(&self, group: u32) -> f32 {
-        self.groups.records[group as usize].scale
+        self.groups.records[group].scale
     }
 
     /// Sets the scale of a group, and so the rate of its clock and of those inside it.
     pub fn set_group_scale(&mut self, root: u32, scale: f32) {
-        self.groups.records[root as usize].scale = scale;
+        self.groups.records[root].scale = scale;
         let now = self.clock.time;
         self.for_each_within(root, |table, group| {
             let (rate, mut clock) = (table.rate_of(group), table.groups.clock(group).unwrap_or(GroupClock::new(&now)));

@@ -11,13 +11,13 @@ impl Table {
     /// For a run that is neither paused nor executing.
     pub fn begin_forward(&mut self, slot: u32) -> Run {
         self.take_out(slot);
-        self.entries[slot as usize].set(Flags::EXECUTING, true);
+        self.entries[slot].set(Flags::EXECUTING, true);
         self.run_of(slot).expect("it has a run")
     }
 
     /// Whether it has been stopped or paused since.
     pub fn is_held_up(&self, slot: u32) -> bool {
-        self.entries[slot as usize].has(Flags::HELD_UP)
+        self.entries[slot].has(Flags::HELD_UP)
     }
 
     /// Whether the wait on an id with this ticket can end in the next update pass.
@@ -66,7 +66,7 @@ impl Table {
     pub fn end_forward(&mut self, slot: u32, now: &Time) -> Shift {
         let frozen = Shift::freeze(now);
         self.shift_wakeup(slot, &frozen);
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         entry.set(Flags::EXECUTING, false);
         if entry.has(Flags::PAUSED) { frozen } else { frozen.then(&self.thaw(slot)) }
     }

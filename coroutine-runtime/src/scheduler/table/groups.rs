@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::iter::successors;
 
+use super::index_vec::IndexVec;
 use super::keys::Keys;
 use super::lists::Lists;
 use super::{NONE, Table, clone_in_place, slot_in};
@@ -13,7 +14,7 @@ use crate::time::GroupClock;
 
 #[derive(Default)]
 pub(super) struct Groups {
-    pub records: Vec<GroupRecord>,
+    pub records: IndexVec<GroupRecord>,
     /// Reused from the back.
     pub free: Vec<u32>,
     pub keys: Keys,
@@ -106,7 +107,7 @@ impl Groups {
             let group = self.records.len() as u32;
             assert!(group < LIMIT, "a scheduler holds at most {LIMIT} groups: remove old ones");
             self.records.push(GroupRecord::vacant(self.keys.first_generation(group)));
-            if self.records[group as usize].generation < LIMIT {
+            if self.records[group].generation < LIMIT {
                 return group;
             }
         }
@@ -124,12 +125,12 @@ impl Groups {
     }
 
     pub fn should_freeze(&self, group: u32) -> bool {
-        let record = &self.records[group as usize];
+        let record = &self.records[group];
         record.paused || record.holds > 0 || self.nesting.of(group).is_some_and(|outer| self.is_frozen(outer))
     }
 
     pub fn is_frozen(&self, group: u32) -> bool {
-        self.records[group as usize].is_frozen
+        self.records[group].is_frozen
     }
 
     #[inline]
@@ -157,11 +158,11 @@ impl Table {
     pub fn add_group(&mut self, parent: Option<u32>, birth: Epoch) -> Group {
         let groups = &mut self.groups;
         let group = groups.free.pop().unwrap_or_else(|| groups.add_record());
-        let record = &mut groups.records[group as usize];
+        let record = &mut groups.records[group];
         (record.exists, record.birth) = (true, birth);
         if let Some(parent) = parent {
             groups.nesting.enrol(parent, group);
-            groups.records[group as usize].is_frozen = groups.is_frozen(parent);
+            groups.records[group].is_frozen = groups.is_frozen(parent);
             groups.set_clock(group, groups.clock(parent));
         }
         self.set_owner(group, parent.and_then(|parent| self.owner(parent)));
@@ -176,7 +177,7 @@ impl Table {
             table.remove_clock(group);
             #[cfg(feature = "fsm")]
             table.replace_result(group, None);
-            let record = &mut table.groups.records[group as usize];
+            let record = &mut table.groups.records[group];
             *record = GroupRecord::vacant(record.generation + 1);
         });
     }
@@ -192,13 +193,13 @@ impl Table {
                 nesting.withdraw(group);
                 // A member that is executing outlives the group until its next yield.
                 members.lists.drain(group, |members, slot| members[slot] = NONE);
-                free.extend((records[group as usize].generation < LIMIT).then_some(group));
+                free.extend((records[group].generation < LIMIT).then_some(group));
             }
         }
     }
 
     pub(super) fn group_id(&self, group: u32) -> Group {
-        Group(self.groups.keys.id(Key::new(self.tag, self.groups.records[group as usize].generation, group)))
+        Group(self.groups.keys.id(Key::new(self.tag, self.groups.records[group].generation, group)))
     }
 
     /// The index that `group` names, unless it is stale or another scheduler's.
@@ -211,7 +212,7 @@ impl Table {
     #[inline]
     pub fn group_of(&self, slot: u32) -> Option<Group> {
         let group = self.groups.members.of(slot)?;
-        self.groups.records[group as usize].exists.then(|| self.group_id(group))
+        self.groups.records[group].exists.then(|| self.group_id(group))
     }
 
     pub fn parent_of(&self, group: u32) -> Option<Group> {
@@ -220,7 +221,7 @@ impl Table {
 
     /// The groups that exist, by index.
     pub(super) fn all_groups(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.groups.records).filter(|(_, record)| record.exists).map(|(group, _)| group)
+        (0..).zip(self.groups.records.iter()).filter(|(_, record)| record.exists).map(|(group, _)| group)
     }
 
     /// The members of a group, and of those inside it.
@@ -235,22 +236,22 @@ impl Table {
         let Groups { records, members, nesting, .. } = &self.groups;
         self.find_group(group).is_some_and(|group| {
             let is_empty = members.first(group).is_none() && nesting.first(group).is_none();
-            is_empty && !records[group as usize].paused && self.result(group).is_none()
+            is_empty && !records[group].paused && self.result(group).is_none()
         })
     }
 
     /// Sets the pause of a group, and tells whether it changed. [`refreeze`](Self::refreeze) has to follow.
     pub fn set_group_pause(&mut self, group: u32, on: bool) -> bool {
-        core::mem::replace(&mut self.groups.records[group as usize].paused, on) != on
+        core::mem::replace(&mut self.groups.records[group].paused, on) != on
     }
 
     pub fn holds(&self, group: u32) -> u32 {
-        self.groups.records[group as usize].holds
+        self.groups.records[group].holds
     }
 
     /// The same, for a change to its count of holds.
     pub fn add_holds(&mut self, group: u32, change: i32) -> bool {
-        let holds = &mut self.groups.records[group as usize].holds;
+        let holds = &mut self.groups.records[group].holds;
         holds.checked_add_signed(change).map(|sum| *holds = sum).is_some()
     }
 
@@ -260,7 +261,7 @@ impl Table {
         let changes = self.groups.should_freeze(root) != self.groups.is_frozen(root);
         if changes {
             self.for_each_within(root, |Table { groups, .. }, group| {
-                groups.records[group as usize].is_frozen = groups.should_freeze(group);
+                groups.records[group].is_frozen = groups.should_freeze(group);
             });
         }
         changes

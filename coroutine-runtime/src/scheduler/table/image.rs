@@ -101,7 +101,7 @@ impl Table {
     }
 
     fn export_group(&self, group: u32) -> GroupImage {
-        let GroupRecord { paused, holds, scale, birth, .. } = self.groups.records[group as usize];
+        let GroupRecord { paused, holds, scale, birth, .. } = self.groups.records[group];
         GroupImage {
             id: self.group_id(group),
             parent: self.parent_of(group),
@@ -119,7 +119,7 @@ impl Table {
     fn import_group(&mut self, image: &GroupImage) {
         let (&GroupImage { paused, holds, scale, birth, .. }, home) = (image, self.groups.keys.home(image.id.0));
         let group = home.slot();
-        self.groups.records[group as usize] =
+        self.groups.records[group] =
             GroupRecord { exists: true, paused, holds, scale, birth, ..GroupRecord::vacant(home.generation()) };
         let parent = image.parent.and_then(|parent| self.find_group(parent));
         parent.inspect(|&parent| self.groups.nesting.enrol(parent, group));
@@ -138,7 +138,7 @@ impl Table {
     }
 
     pub(crate) fn export_coroutine(&self, slot: u32) -> (CoroutineImage, Location) {
-        let (entry, run) = (&self.entries[slot as usize], self.run_of(slot));
+        let (entry, run) = (&self.entries[slot], self.run_of(slot));
         let image = CoroutineImage {
             id: self.id(slot),
             start: entry.start().serial(),
@@ -173,15 +173,15 @@ impl Importer {
         (table.keys, table.groups.keys) = (Keys::new(&header.ids), Keys::new(&header.group_ids));
         table.entries.resize(count + header.ids.next.len(), Entry::vacant(0));
         for key in header.ids.next.iter().rev() {
-            table.entries[key.slot() as usize] = Entry::vacant(key.generation());
-            table.entries[key.slot() as usize].recycle(key.slot(), &mut table.first_free);
+            table.entries[key.slot()] = Entry::vacant(key.generation());
+            table.entries[key.slot()].recycle(key.slot(), &mut table.first_free);
         }
 
         table.groups.records.resize(header.groups.len() + header.group_ids.next.len(), GroupRecord::vacant(0));
         header.groups.iter().for_each(|group| table.import_group(group));
         let groups = &mut table.groups;
         for key in header.group_ids.next.iter().rev() {
-            groups.records[key.slot() as usize].generation = key.generation();
+            groups.records[key.slot()].generation = key.generation();
             groups.free.extend((key.generation() < LIMIT).then_some(key.slot()));
         }
         Self(table)
@@ -203,7 +203,7 @@ impl Importer {
             entry.end_run(outcome);
         }
         entry.set(Flags::OWN_PAUSE, image.paused);
-        table.entries[slot as usize] = entry;
+        table.entries[slot] = entry;
         image.birth.inspect(|&birth| table.set_birth(image.id.into(), birth));
         image.stamp.inspect(|&stamp| table.set_resumption(slot, Resumption { owner: None, stamp: Some(stamp) }));
         if let Some(group) = image.group.and_then(|group| table.find_group(group)) {
@@ -223,7 +223,7 @@ impl Importer {
         }
         if location.cell.is_some() {
             table.order.rank(location.pool);
-            if !table.entries[slot as usize].has(Flags::PAUSED) {
+            if !table.entries[slot].has(Flags::PAUSED) {
                 table.file(slot);
             }
         }

@@ -36,12 +36,12 @@ impl Table {
         let serials: Vec<_> = runs.map(|run| self.start_of(run.slot).serial()).chain([self.next_serial]).collect();
         assert!(serials.is_sorted_by(|a, b| a < b), "2: the serial numbers are {serials:?}");
 
-        for (slot, entry) in (0..).zip(&self.entries) {
+        for (slot, entry) in (0..).zip(self.entries.iter()) {
             self.check_flags(slot, entry);
             self.check_place(slot, entry);
         }
         assert_eq!(self.stopping as usize, count(&|entry| entry.has(Flags::STOP)), "3: the stops");
-        let mixed = || self.used_slots().filter(|&slot| self.entries[slot as usize].is_mixed());
+        let mixed = || self.used_slots().filter(|&slot| self.entries[slot].is_mixed());
         assert_eq!(self.mixed.len(), mixed().count(), "3: the mixed records");
         assert_eq!(self.mixed.check(), mixed().map(|slot| self.mixed.filed(slot)).sum(), "6: the mixed alarms");
         assert_eq!(self.check_bags(), count(&|entry| matches!(entry.place(), Place::Bag(_))), "6: the bags");
@@ -71,7 +71,7 @@ impl Table {
     }
 
     fn check_groups(&self) {
-        for (group, record) in (0..).zip(&self.groups.records).filter(|(_, record)| record.exists) {
+        for (group, record) in (0..).zip(self.groups.records.iter()).filter(|(_, record)| record.exists) {
             assert_eq!(record.is_frozen, self.groups.should_freeze(group), "9: group {group}");
             assert_eq!(
                 self.groups.clock(group).map_or(1.0, |clock| clock.rate),
@@ -107,7 +107,7 @@ impl Table {
     /// Returns how many entries the bags hold.
     fn check_bags(&self) -> usize {
         self.sleepers.check(|slot, position| {
-            let entry = &self.entries[slot as usize];
+            let entry = &self.entries[slot];
             assert_eq!(entry.place(), Place::Bag(position), "6: slot {slot}");
             match entry.waiting() {
                 // A wheel keeps a frame that has become the next one.
@@ -125,7 +125,7 @@ impl Table {
         let live = || turns.iter().filter(|turn| !turn.is_tombstone());
         assert_eq!(live().count() + self.queue.tombstones, turns.len(), "7: the tombstones");
         for turn in live() {
-            let (slot, entry) = (turn.slot(), &self.entries[turn.slot() as usize]);
+            let (slot, entry) = (turn.slot(), &self.entries[turn.slot()]);
             let expected = (Place::UpdateQueue, turn.start(), turn.address().cell());
             assert!(self.has_stale_turns || turn.address() == entry.address(), "7: the clock of slot {slot}");
             assert_eq!((entry.place(), entry.start(), entry.cell()), expected, "7: slot {slot}");
@@ -145,7 +145,7 @@ impl Table {
         let owners = (0..subscriptions.lists.len()).map(|ticket| subscriptions.lists[ticket].owner);
         let mut count = 0;
         for owner in owners.filter(|&owner| owner != NONE) {
-            assert!(self.entries[owner as usize].has(Flags::LISTENING), "3: slot {owner} has a subscription");
+            assert!(self.entries[owner].has(Flags::LISTENING), "3: slot {owner} has a subscription");
             count += 1;
         }
         let chained = self.used_slots().map(|slot| subscriptions.tickets(slot).count());

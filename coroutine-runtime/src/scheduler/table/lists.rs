@@ -1,8 +1,8 @@
 //! Doubly linked lists threaded through one `Vec`, so that moving a node between lists never allocates.
 
-use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
+use super::index_vec::IndexVec;
 use super::{NONE, clone_in_place, grow};
 
 /// Set in a link that leads off the end of a list. The other bits say which list.
@@ -10,8 +10,8 @@ const END: u32 = 1 << 31;
 
 /// Nodes, each in at most one list. Both are named by index.
 pub struct Lists<T> {
-    nodes: Vec<Node<T>>,
-    ends: Vec<Ends>,
+    nodes: IndexVec<Node<T>>,
+    ends: IndexVec<Ends>,
 }
 
 clone_in_place!(Lists<T> { nodes, ends });
@@ -38,7 +38,7 @@ fn follow(link: u32) -> Option<u32> {
 
 impl<T> Default for Lists<T> {
     fn default() -> Self {
-        Self { nodes: Vec::new(), ends: Vec::new() }
+        Self { nodes: IndexVec::default(), ends: IndexVec::default() }
     }
 }
 
@@ -86,7 +86,7 @@ impl<T: Copy> Lists<T> {
 
     #[inline]
     pub fn next(&self, node: u32) -> Option<u32> {
-        follow(self.nodes[node as usize].next)
+        follow(self.nodes[node].next)
     }
 
     pub fn iter(&self, list: u32) -> impl Iterator<Item = u32> {
@@ -95,13 +95,13 @@ impl<T: Copy> Lists<T> {
 
     #[inline]
     pub fn is_linked(&self, node: u32) -> bool {
-        self.nodes[node as usize].prev != NONE
+        self.nodes[node].prev != NONE
     }
 
     #[inline]
     pub fn push(&mut self, list: u32, node: u32) {
-        let prev = core::mem::replace(&mut self.ends[list as usize].last, node);
-        let links = &mut self.nodes[node as usize];
+        let prev = core::mem::replace(&mut self.ends[list].last, node);
+        let links = &mut self.nodes[node];
         debug_assert_eq!(links.prev, NONE, "a node is in one list at most");
         (links.prev, links.next) = (prev, END | list);
         self.set_next(prev, node);
@@ -109,13 +109,13 @@ impl<T: Copy> Lists<T> {
 
     /// Takes `node` out of its list, if it is in one.
     pub fn unlink(&mut self, node: u32) {
-        let node = &mut self.nodes[node as usize];
+        let node = &mut self.nodes[node];
         let (prev, next) = (core::mem::replace(&mut node.prev, NONE), node.next);
         if prev != NONE {
             self.set_next(prev, next);
             match self.nodes.get_mut(next as usize) {
                 Some(next) => next.prev = prev,
-                None => self.ends[(next & !END) as usize].last = prev,
+                None => self.ends[next & !END].last = prev,
             }
         }
     }
@@ -124,7 +124,7 @@ impl<T: Copy> Lists<T> {
     #[inline]
     pub fn drain(&mut self, list: u32, mut each: impl FnMut(&mut Self, u32)) {
         let Some(mut link) = self.first(list) else { return };
-        self.ends[list as usize] = Ends { first: END | list, last: END | list };
+        self.ends[list] = Ends { first: END | list, last: END | list };
         while let Some(node) = self.nodes.get_mut(link as usize) {
             node.prev = NONE;
             let next = node.next;
@@ -137,7 +137,7 @@ impl<T: Copy> Lists<T> {
     fn set_next(&mut self, link: u32, next: u32) {
         match self.nodes.get_mut(link as usize) {
             Some(node) => node.next = next,
-            None => self.ends[(link & !END) as usize].first = next,
+            None => self.ends[link & !END].first = next,
         }
     }
 }
@@ -147,13 +147,13 @@ impl<T> Index<u32> for Lists<T> {
 
     #[inline]
     fn index(&self, node: u32) -> &T {
-        &self.nodes[node as usize].value
+        &self.nodes[node].value
     }
 }
 
 impl<T> IndexMut<u32> for Lists<T> {
     #[inline]
     fn index_mut(&mut self, node: u32) -> &mut T {
-        &mut self.nodes[node as usize].value
+        &mut self.nodes[node].value
     }
 }

@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use super::index_vec::IndexVec;
 use super::sleepers::{Sleepers, Timer};
 use super::{NONE, clone_in_place, slot_in};
 use crate::time::{Alarm, AlarmSet, GroupClock, Pass, Time, Wakeup};
@@ -12,11 +13,11 @@ use crate::time::{Alarm, AlarmSet, GroupClock, Pass, Time, Wakeup};
 const TIMERS_PER_RECORD: u32 = 5;
 
 pub struct Mixed {
-    records: Vec<Record>,
+    records: IndexVec<Record>,
     free: Vec<u32>,
     /// By slot, its record.
-    record_of: Vec<u32>,
-    timers: Vec<Timer>,
+    record_of: IndexVec<u32>,
+    timers: IndexVec<Timer>,
     sleepers: Sleepers,
 }
 
@@ -55,21 +56,21 @@ impl Mixed {
             self.free.reserve(self.records.len());
             self.records.len() as u32 - 1
         });
-        self.records[record as usize] = Record { slot, wakeup };
+        self.records[record] = Record { slot, wakeup };
         *slot_in(&mut self.record_of, slot, NONE) = record;
     }
 
     pub fn remove(&mut self, slot: u32) {
         for timer in self.timers_of(slot) {
-            if let Some(position) = self.timers[timer as usize].position.take() {
+            if let Some(position) = self.timers[timer].position.take() {
                 self.sleepers.remove(&mut self.timers, position);
             }
         }
-        self.free.push(self.record_of[slot as usize]);
+        self.free.push(self.record_of[slot]);
     }
 
     pub fn wakeup(&self, slot: u32) -> Wakeup {
-        self.records[self.record_of[slot as usize] as usize].wakeup
+        self.records[self.record_of[slot]].wakeup
     }
 
     pub fn alarms(&self, slot: u32) -> AlarmSet {
@@ -79,7 +80,7 @@ impl Mixed {
     /// Files the alarms of `slot`, whose scaled deadline is on `clock` if it has one.
     pub fn file(&mut self, slot: u32, clock: Option<GroupClock>, now: &Time) {
         for (number, alarm) in self.timers_of(slot).zip(self.alarms(slot).iter()) {
-            let timer = &mut self.timers[number as usize];
+            let timer = &mut self.timers[number];
             timer.deadline = match (alarm, clock) {
                 (Alarm::Scaled(at), Some(clock)) => clock.to_shared(at),
                 (Alarm::Frame(at) | Alarm::Scaled(at) | Alarm::Real(at), _) => at,
@@ -98,28 +99,27 @@ impl Mixed {
     pub fn ring(&mut self, pass: Pass, now: &Time, due: &mut dyn FnMut(u32)) {
         self.sleepers.ring(&mut self.timers, pass, now, |number, timer| {
             timer.position = None;
-            due(self.records[(number / TIMERS_PER_RECORD) as usize].slot);
+            due(self.records[number / TIMERS_PER_RECORD].slot);
         });
     }
 
     fn timers_of(&self, slot: u32) -> core::ops::Range<u32> {
-        let first = self.record_of[slot as usize] * TIMERS_PER_RECORD;
+        let first = self.record_of[slot] * TIMERS_PER_RECORD;
         first..first + TIMERS_PER_RECORD
     }
 
     /// How many of the alarms of `slot` are filed.
     pub fn filed(&self, slot: u32) -> usize {
-        assert_eq!(self.records[self.record_of[slot as usize] as usize].slot, slot, "a record names its slot");
-        self.timers_of(slot).filter(|&timer| self.timers[timer as usize].position.is_some()).count()
+        assert_eq!(self.records[self.record_of[slot]].slot, slot, "a record names its slot");
+        self.timers_of(slot).filter(|&timer| self.timers[timer].position.is_some()).count()
     }
 
     /// As [`Sleepers::check`].
     pub fn check(&self) -> usize {
         self.sleepers.check(|number, position| {
-            assert_eq!(self.timers[number as usize].position, Some(position), "a timer knows its position");
-            let mut alarms = self.records[(number / TIMERS_PER_RECORD) as usize].wakeup.to_set().iter();
-            self.timers[number as usize]
-                .alarm(alarms.nth((number % TIMERS_PER_RECORD) as usize).unwrap_or(Alarm::Never))
+            assert_eq!(self.timers[number].position, Some(position), "a timer knows its position");
+            let mut alarms = self.records[number / TIMERS_PER_RECORD].wakeup.to_set().iter();
+            self.timers[number].alarm(alarms.nth((number % TIMERS_PER_RECORD) as usize).unwrap_or(Alarm::Never))
         })
     }
 }

@@ -22,6 +22,7 @@ mod entry;
 mod forward;
 mod groups;
 pub(crate) mod image;
+mod index_vec;
 mod invariants;
 pub(crate) mod keys;
 mod lists;
@@ -53,6 +54,7 @@ use self::births::SlotBirth;
 use self::cleanups::PendingCleanup;
 use self::entry::{Entry, Life};
 use self::groups::Groups;
+use self::index_vec::IndexVec;
 use self::keys::Keys;
 use self::mail::Mail;
 use self::mixed::Mixed;
@@ -77,7 +79,7 @@ pub struct Table {
     updated_frame: i64,
 
     /// By slot.
-    entries: Vec<Entry>,
+    entries: IndexVec<Entry>,
     first_free: u32,
     keys: Keys,
     /// How many entries are not free.
@@ -85,7 +87,7 @@ pub struct Table {
     /// Counts from 1, since an entry that has never been started has serial number 0.
     next_serial: u64,
     /// By slot, as far as the last that has been registered.
-    registrations: Vec<Registration>,
+    registrations: IndexVec<Registration>,
     groups: Groups,
     cleanups: Vec<PendingCleanup>,
     /// By slot, as far as the last that has been fast-forwarded. See `clocks.rs`.
@@ -151,12 +153,12 @@ impl Table {
             order: RunOrder::new(order),
             clock,
             updated_frame: clock.time.frame,
-            entries: Vec::new(),
+            entries: IndexVec::default(),
             first_free: NONE,
             keys: Keys::default(),
             len: 0,
             next_serial: 1,
-            registrations: Vec::new(),
+            registrations: IndexVec::default(),
             groups: Groups::default(),
             cleanups: Vec::new(),
             leads: Vec::new(),

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::clone_in_place;
+use super::index_vec::IndexVec;
 use crate::scheduler::Order;
 
 const SERIAL_BITS: u32 = 48;
@@ -49,7 +50,7 @@ impl Start {
 pub struct RunOrder {
     order: Order,
     /// By pool, its place among the types in the order that each was first started. Empty under start order.
-    ranks: Vec<u16>,
+    ranks: IndexVec<u16>,
     ranked: u16,
 }
 
@@ -57,7 +58,7 @@ clone_in_place!(RunOrder { order, ranks, ranked });
 
 impl RunOrder {
     pub fn new(order: Order) -> Self {
-        Self { order, ranks: Vec::new(), ranked: 0 }
+        Self { order, ranks: IndexVec::default(), ranked: 0 }
     }
 
     pub fn order(&self) -> Order {
@@ -69,7 +70,7 @@ impl RunOrder {
     pub fn key(&self, start: Start) -> u64 {
         match self.order {
             Order::ByStart => start.serial(),
-            Order::ByType => u64::from(self.ranks[usize::from(start.pool())]) << SERIAL_BITS | start.serial(),
+            Order::ByType => u64::from(self.ranks[start.pool().into()]) << SERIAL_BITS | start.serial(),
         }
     }
 
@@ -84,7 +85,7 @@ impl RunOrder {
     #[cold]
     fn rank_last(&mut self, pool: u16) {
         self.reserve(pool);
-        self.ranks[usize::from(pool)] = self.ranked;
+        self.ranks[pool.into()] = self.ranked;
         self.ranked += 1;
     }
 
@@ -98,7 +99,7 @@ impl RunOrder {
     /// The pools that have a rank, by rank.
     pub fn ranked_pools(&self) -> Vec<u16> {
         let mut pools = alloc::vec![0; self.ranked.into()];
-        for (pool, &rank) in (0..).zip(&self.ranks).filter(|&(_, &rank)| rank != UNRANKED) {
+        for (pool, &rank) in (0..).zip(self.ranks.iter()).filter(|&(_, &rank)| rank != UNRANKED) {
             pools[usize::from(rank)] = pool;
         }
         pools

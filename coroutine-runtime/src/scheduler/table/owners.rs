@@ -39,7 +39,7 @@ impl Table {
 
     /// Each place that names an owner, in a fixed order.
     pub fn owners_mut(&mut self) -> impl Iterator<Item = &mut Option<u64>> {
-        let groups = self.groups.owners.iter_mut().zip(&self.groups.records).filter(|(_, record)| record.exists);
+        let groups = self.groups.owners.iter_mut().zip(self.groups.records.iter()).filter(|(_, record)| record.exists);
         let ended = self.cleanups.iter_mut().flatten().map(|(ended, _)| &mut ended.resumption.owner);
         groups.map(|(owner, _)| owner).chain(ended)
     }

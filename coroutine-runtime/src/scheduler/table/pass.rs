@@ -94,14 +94,14 @@ impl Table {
 
     /// Adds an entry to the update pass that is about to begin, whatever its own alarm says.
     pub(super) fn wake(&mut self, slot: u32) {
-        let (slots, entry) = (self.entries.len(), &self.entries[slot as usize]);
+        let (slots, entry) = (self.entries.len(), &self.entries[slot]);
         if entry.has(Flags::PAUSED) || entry.place() == Place::UpdateQueue {
             return;
         }
         if let Place::Bag(position) = entry.place() {
             self.sleepers.remove(&mut self.entries, position);
         }
-        mark_due(&mut self.due, slot, &mut self.entries[slot as usize], Pass::Update, slots);
+        mark_due(&mut self.due, slot, &mut self.entries[slot], Pass::Update, slots);
     }
 
     /// Begins a pass, and hands over its turns until [`end_pass`](Self::end_pass).
@@ -113,7 +113,7 @@ impl Table {
         sleepers.ring(entries, pass, now, |slot, entry| mark_due(due, slot, entry, pass, slots));
         if mixed.may_ring(pass, now) {
             mixed.ring(pass, now, &mut |slot| {
-                let entry = &mut entries[slot as usize];
+                let entry = &mut entries[slot];
                 if entry.place() == Place::Nowhere {
                     mark_due(due, slot, entry, pass, slots);
                 }
@@ -157,7 +157,7 @@ impl Table {
         }
         // One who rejoins is never inserted. The queue runs up to its place, and then it has its turn.
         while let Some(&Reverse((key, slot))) = self.progress.rejoining.peek() {
-            let entry = &self.entries[slot as usize];
+            let entry = &self.entries[slot];
             if entry.place() != Place::Rejoining || self.order.key(entry.start()) != key {
                 // It has been stopped, paused or restarted since it rejoined.
                 self.progress.rejoining.pop();
@@ -184,7 +184,7 @@ impl Table {
     }
 
     fn execute_outside_queue(&mut self, slot: u32) -> Run {
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         entry.set_place(Place::Nowhere);
         entry.set(Flags::EXECUTING, true);
         self.progress.reached = self.order.key(entry.start());
@@ -232,7 +232,7 @@ impl Table {
         self.next_turns(&mut turns, 0);
         self.end_pass(turns);
         for slot in 0..self.entries.len() as u32 {
-            let entry = &mut self.entries[slot as usize];
+            let entry = &mut self.entries[slot];
             if matches!(entry.place(), Place::PassQueue | Place::Rejoining) {
                 entry.set_place(Place::Nowhere);
                 self.take_out(slot);
@@ -243,7 +243,7 @@ impl Table {
 
     /// Takes an entry out of the queue that it is in.
     pub(super) fn dequeue(&mut self, slot: u32) {
-        let entry = &self.entries[slot as usize];
+        let entry = &self.entries[slot];
         let key = self.order.key(entry.start());
         if entry.place() == Place::UpdateQueue && self.progress.pass != Pass::Update {
             self.queue.remove(key, &self.order);
@@ -255,8 +255,8 @@ impl Table {
 
     /// Whether the running pass has yet to reach the place of a run that began before it.
     pub(super) fn lies_ahead(&self, slot: u32) -> bool {
-        let key_of = |slot: u32| self.order.key(self.entries[slot as usize].start());
-        self.entries[slot as usize].start().serial() < self.progress.first_new_serial
+        let key_of = |slot: u32| self.order.key(self.entries[slot].start());
+        self.entries[slot].start().serial() < self.progress.first_new_serial
             && self.turn.slot().map_or(self.progress.reached, key_of) < key_of(slot)
     }
 
@@ -271,7 +271,7 @@ impl Table {
     pub(super) fn rejoin_pass(&mut self, slot: u32) -> bool {
         let in_time = self.progress.pass != Pass::Unknown && self.lies_ahead(slot);
         if in_time {
-            let entry = &mut self.entries[slot as usize];
+            let entry = &mut self.entries[slot];
             entry.set_place(Place::Rejoining);
             self.progress.rejoining.push(Reverse((self.order.key(entry.start()), slot)));
             self.progress.interrupted = true;

@@ -93,7 +93,7 @@ impl Table {
 
     #[inline]
     pub fn id(&self, slot: u32) -> CoroutineId {
-        CoroutineId(self.keys.id(Key::new(self.tag, self.entries[slot as usize].generation(), slot)))
+        CoroutineId(self.keys.id(Key::new(self.tag, self.entries[slot].generation(), slot)))
     }
 
     /// The slot that `id` names, unless it is stale or another scheduler's.
@@ -105,7 +105,7 @@ impl Table {
 
     /// The slots that are not free, by index.
     pub fn used_slots(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.entries).filter(|(_, entry)| entry.life() != Life::Free).map(|(slot, _)| slot)
+        (0..).zip(self.entries.iter()).filter(|(_, entry)| entry.life() != Life::Free).map(|(slot, _)| slot)
     }
 
     /// Those slots in start order, after any that were never started.
@@ -117,7 +117,7 @@ impl Table {
 
     #[inline]
     pub fn start_of(&self, slot: u32) -> Start {
-        self.entries[slot as usize].start()
+        self.entries[slot].start()
     }
 
     /// The serial number of the latest start of a coroutine, unless it has been freed.
@@ -132,7 +132,7 @@ impl Table {
 
     #[inline]
     pub fn status(&self, slot: u32) -> Option<Status> {
-        self.entries[slot as usize].status()
+        self.entries[slot].status()
     }
 
     /// Whether it is running or paused.
@@ -143,13 +143,13 @@ impl Table {
 
     #[inline]
     pub fn run_of(&self, slot: u32) -> Option<Run> {
-        let entry = &self.entries[slot as usize];
+        let entry = &self.entries[slot];
         (entry.life() == Life::Live).then(|| Run::of(slot, entry))
     }
 
     /// Where its call lies in its pool, if it is registered.
     pub fn call_of(&self, slot: u32) -> Option<u32> {
-        self.entries[slot as usize].has(Flags::REGISTERED).then(|| self.registrations[slot as usize].call)
+        self.entries[slot].has(Flags::REGISTERED).then(|| self.registrations[slot].call)
     }
 
     /// The slot whose body is innermost on the call stack, if any is.
@@ -169,7 +169,7 @@ impl Table {
     /// Whether the body of the coroutine in `slot` is anywhere on the call stack.
     #[inline]
     pub fn is_executing(&self, slot: u32) -> bool {
-        self.turn.slot() == Some(slot) || self.entries[slot as usize].has(Flags::EXECUTING)
+        self.turn.slot() == Some(slot) || self.entries[slot].has(Flags::EXECUTING)
     }
 
     /// Returns the one before, to be set again afterwards.
@@ -185,7 +185,7 @@ impl Table {
 
     #[inline]
     pub fn noted(&self, slot: u32) -> Noted {
-        let entry = &self.entries[slot as usize];
+        let entry = &self.entries[slot];
         Noted { stop: entry.has(Flags::STOP), restart: entry.has(Flags::RESTART), pause: entry.has(Flags::OWN_PAUSE) }
     }
 
@@ -201,7 +201,7 @@ impl Table {
             self.add_slot();
         }
         let slot = self.first_free;
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         let Place::FreeList(next) = entry.place() else { unreachable!("the free list holds only free slots") };
         entry.occupy(Start::never(pool));
         prepare(entry);
@@ -212,7 +212,7 @@ impl Table {
     }
 
     pub(super) fn enrol(&mut self, slot: u32, group: u32) {
-        self.entries[slot as usize].set(Flags::GROUP_PAUSE, self.groups.is_frozen(group));
+        self.entries[slot].set(Flags::GROUP_PAUSE, self.groups.is_frozen(group));
         self.groups.members.enrol(group, slot);
         self.follow_group_clock(slot);
     }
@@ -225,20 +225,20 @@ impl Table {
             assert!(slot < LIMIT, "a scheduler holds at most {LIMIT} coroutines");
             grow(&mut self.entries, 1);
             self.entries.push(Entry::vacant(self.keys.first_generation(slot)));
-            self.entries[slot as usize].recycle(slot, &mut self.first_free);
+            self.entries[slot].recycle(slot, &mut self.first_free);
         }
     }
 
     /// Marks a coroutine as registered, with its call at `call` in its pool.
     pub fn register(&mut self, slot: u32, call: u32) {
-        self.entries[slot as usize].set(Flags::REGISTERED, true);
+        self.entries[slot].set(Flags::REGISTERED, true);
         let registration = Registration { call, pending_cleanup: NONE };
         *slot_in(&mut self.registrations, slot, registration) = registration;
     }
 
     /// Frees a registered coroutine or, if it has a run, has it freed when that ends.
     pub fn unregister(&mut self, slot: u32) {
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         entry.set(Flags::REGISTERED, false);
         if entry.life() != Life::Live {
             self.free(slot, Outcome::Stopped);
@@ -249,9 +249,9 @@ impl Table {
     pub fn begin_run(&mut self, slot: u32, cell: u32) -> Run {
         let pool = self.start_of(slot).pool();
         let start = self.next_start(pool);
-        self.entries[slot as usize].begin_run(start, cell, Flags::EXECUTING);
+        self.entries[slot].begin_run(start, cell, Flags::EXECUTING);
         self.follow_group_clock(slot);
-        Run::of(slot, &self.entries[slot as usize])
+        Run::of(slot, &self.entries[slot])
     }
 
     #[inline(always)]
@@ -273,7 +273,7 @@ impl Table {
     /// The same, for a run that takes its first step in the next update pass.
     pub fn spawn(&mut self, pool: u16, group: Option<u32>, cell: u32) -> CoroutineId {
         let (Run { slot, .. }, id) = self.admit_run(pool, group, cell);
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         entry.set(Flags::EXECUTING, false);
         if !entry.has(Flags::PAUSED) {
             self.file(slot);
@@ -286,7 +286,7 @@ impl Table {
         if !self.is_executing(slot) {
             return Some(self.end_run(slot, Outcome::Stopped));
         }
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         self.stopping += u32::from(!entry.has(Flags::STOP));
         entry.set(Flags::STOP, true);
         entry.set(Flags::RESTART.union(Flags::OWN_PAUSE), false);
@@ -295,7 +295,7 @@ impl Table {
 
     /// Notes that a registered run which was stopped while executing starts again once it has ended.
     pub fn note_restart(&mut self, slot: u32) {
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         entry.set(Flags::RESTART, entry.has(Flags::STOP) && entry.has(Flags::REGISTERED));
     }
 
@@ -303,11 +303,11 @@ impl Table {
     pub fn end_run(&mut self, slot: u32, outcome: Outcome) -> EndedRun {
         self.unfile(slot);
         self.forget_mixed(slot);
-        if self.entries[slot as usize].has(Flags::LISTENING) {
+        if self.entries[slot].has(Flags::LISTENING) {
             self.sweep_subscriptions(slot, false);
         }
         let offset = if self.has_own_clock(slot) { self.offset_of(slot) } else { Shift::default() };
-        let (id, resumption, entry) = (self.id(slot), self.resumption(slot), &mut self.entries[slot as usize]);
+        let (id, resumption, entry) = (self.id(slot), self.resumption(slot), &mut self.entries[slot]);
         let ended = EndedRun { id, start: entry.start(), cell: entry.cell(), offset, resumption };
         self.stopping -= u32::from(entry.has(Flags::STOP));
         if entry.has(Flags::REGISTERED) {
@@ -321,7 +321,7 @@ impl Table {
 
     /// Frees a slot that is in no list, and tells those who waited for it.
     fn free(&mut self, slot: u32, outcome: Outcome) {
-        self.entries[slot as usize].vacate(slot, &mut self.first_free);
+        self.entries[slot].vacate(slot, &mut self.first_free);
         self.len -= 1;
         self.signals.answer_joins(slot, outcome);
         self.groups.members.withdraw(slot);
@@ -330,7 +330,7 @@ impl Table {
     /// The free list, in the order that it is used.
     pub(super) fn free_slots(&self) -> impl Iterator<Item = u32> {
         let link = |slot| (slot != NONE).then_some(slot);
-        core::iter::successors(link(self.first_free), move |&slot| match self.entries[slot as usize].place() {
+        core::iter::successors(link(self.first_free), move |&slot| match self.entries[slot].place() {
             Place::FreeList(next) => link(next),
             place => unreachable!("slot {slot} is on the free list, but its place is {place:?}"),
         })

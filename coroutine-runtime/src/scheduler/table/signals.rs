@@ -155,7 +155,7 @@ impl Table {
         if Some(target) == owner {
             return Err("it waited on its own id, and so would have waited for ever");
         }
-        if let Life::Ended(outcome) = self.entries[target as usize].life() {
+        if let Life::Ended(outcome) = self.entries[target].life() {
             return Ok(Poll::Ready(outcome));
         }
         *ticket = owner.map(|owner| self.join(owner, target + 1, Join { answer: Answer::Unknown, path }));
@@ -163,7 +163,7 @@ impl Table {
     }
 
     pub(super) fn join(&mut self, owner: u32, list: u32, join: Join) -> u32 {
-        self.entries[owner as usize].set(Flags::LISTENING, true);
+        self.entries[owner].set(Flags::LISTENING, true);
         self.signals.joins.add(owner, list, join)
     }
 
@@ -189,12 +189,12 @@ impl Table {
     /// Whether the running pass has events, and `owner` is not paused.
     #[inline]
     pub fn may_hear_events(&self, owner: u32) -> bool {
-        self.progress.has_events && !self.entries[owner as usize].has(Flags::PAUSED)
+        self.progress.has_events && !self.entries[owner].has(Flags::PAUSED)
     }
 
     /// Keeps `owner` subscribed to a kind of event, once, however many of its branches wait for it. Returns its bit.
     pub fn listen(&mut self, owner: u32, event: EventKind) -> u64 {
-        self.entries[owner as usize].set(Flags::LISTENING, true);
+        self.entries[owner].set(Flags::LISTENING, true);
         let signals = &mut self.signals;
         let ticket =
             signals.listeners.tickets(owner).find(|&ticket| signals.listeners.lists[ticket].payload.0 == event);
@@ -221,13 +221,13 @@ impl Table {
     }
 
     fn executing_has(&self, flags: Flags) -> bool {
-        self.executing().is_some_and(|owner| self.entries[owner as usize].has(flags))
+        self.executing().is_some_and(|owner| self.entries[owner].has(flags))
     }
 
     /// Lends the bookmarks, with the slot of the executing coroutine.
     pub fn update_bookmarks(&mut self, update: impl FnOnce(&mut Bookmarks, u32)) {
         if let Some(owner) = self.executing() {
-            self.entries[owner as usize].set(Flags::LISTENING, true);
+            self.entries[owner].set(Flags::LISTENING, true);
             update(&mut self.signals.bookmarks, owner);
         }
     }
@@ -235,7 +235,7 @@ impl Table {
     /// As [`Host::skip_branches`](crate::protocol::Host::skip_branches).
     pub fn skip_branches(&mut self, paths: Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64> {
         let owner = self.executing().filter(|&owner| !self.signals.joins.is_due_a_sweep(owner))?;
-        self.entries[owner as usize].set(Flags::SKIPPED_BRANCHES.union(Flags::LISTENING), true);
+        self.entries[owner].set(Flags::SKIPPED_BRANCHES.union(Flags::LISTENING), true);
         let answers = &self.signals.answered_paths;
         let index_of = |path| answers.partition_point(|&answer| answer < (owner.into(), path));
         answers[index_of(paths.start)..index_of(paths.end)].iter().for_each(|&(_, path)| answered(path));
@@ -281,7 +281,7 @@ impl Table {
     /// Frees the subscriptions of a run that has yielded or ended. If it `may_wait` for them, only those that it has
     /// given up.
     pub(super) fn sweep_subscriptions(&mut self, slot: u32, may_wait: bool) {
-        let (entry, signals) = (&mut self.entries[slot as usize], &mut self.signals);
+        let (entry, signals) = (&mut self.entries[slot], &mut self.signals);
         if !(may_wait && entry.has(Flags::SKIPPED_BRANCHES)) {
             let hears_signals = signals.joins.sweep(slot, may_wait) | signals.listeners.sweep(slot, may_wait);
             entry.set(Flags::LISTENING, hears_signals | self.mail.receivers.sweep(slot, may_wait));

@@ -27,7 +27,7 @@ impl Table {
     /// What a run waits for. If it is paused, each deadline holds what it has left.
     #[inline]
     pub fn wakeup(&self, slot: u32) -> Wakeup {
-        match self.entries[slot as usize].waiting() {
+        match self.entries[slot].waiting() {
             Waiting::For(alarm) => Wakeup::One(alarm),
             Waiting::NextUpdate => Wakeup::One(Alarm::Frame(self.frame_of_next_turn(slot))),
             Waiting::Mixed => self.mixed.wakeup(slot),
@@ -41,7 +41,7 @@ impl Table {
 
     #[inline]
     pub(super) fn last_interval(&self, slot: u32) -> Option<Nanos> {
-        let entry = &self.entries[slot as usize];
+        let entry = &self.entries[slot];
         match entry.is_mixed().then(|| self.mixed.wakeup(slot)) {
             Some(Wakeup::One(alarm)) => alarm.interval_deadline(),
             _ => entry.interval_deadline(),
@@ -52,7 +52,7 @@ impl Table {
     #[inline]
     pub(super) fn set_wakeup(&mut self, slot: u32, wakeup: Wakeup) {
         self.forget_mixed(slot);
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         let is_on_own_clock = |alarm| entry.has_own_clock() && matches!(alarm, Alarm::Scaled(_) | Alarm::Interval(_));
         let waiting = match wakeup {
             Wakeup::One(alarm) if !is_on_own_clock(alarm) => Waiting::For(alarm),
@@ -66,7 +66,7 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn forget_mixed(&mut self, slot: u32) {
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         if entry.is_mixed() {
             entry.set_waiting(Waiting::For(Alarm::Never));
             self.mixed.remove(slot);
@@ -75,9 +75,9 @@ impl Table {
 
     /// Files an entry that is in no list under its wait.
     pub(super) fn file(&mut self, slot: u32) {
-        match self.entries[slot as usize].waiting() {
+        match self.entries[slot].waiting() {
             Waiting::For(alarm) if !self.rings_next_update(alarm) => {
-                self.sleepers.insert(slot, &mut self.entries[slot as usize], alarm, &self.clock.time);
+                self.sleepers.insert(slot, &mut self.entries[slot], alarm, &self.clock.time);
             }
             Waiting::For(_) | Waiting::NextUpdate => self.enqueue(slot, true),
             Waiting::Mixed => self.mixed.file(slot, self.clock_of(slot), &self.clock.time),
@@ -95,7 +95,7 @@ impl Table {
     /// Files an entry for the next update pass to begin.
     #[inline(always)]
     fn enqueue(&mut self, slot: u32, needs_check: bool) {
-        let (slots, entry) = (self.entries.len(), &mut self.entries[slot as usize]);
+        let (slots, entry) = (self.entries.len(), &mut self.entries[slot]);
         let turn = Turn::new(entry.start(), entry.address(), TurnOwner::new(slot, needs_check));
         if self.progress.pass != Pass::Update && self.queue.try_append(turn, &self.order, slots) {
             entry.set_place(Place::UpdateQueue);
@@ -107,13 +107,13 @@ impl Table {
     /// Takes an entry out of the list that it is in.
     #[inline]
     pub(super) fn unfile(&mut self, slot: u32) {
-        match self.entries[slot as usize].place() {
+        match self.entries[slot].place() {
             Place::Nowhere | Place::FreeList(_) => return,
             Place::Bag(position) => self.sleepers.remove(&mut self.entries, position),
             Place::UpdateQueue | Place::PassQueue => self.dequeue(slot),
             Place::Rejoining => {}
         }
-        self.entries[slot as usize].set_place(Place::Nowhere);
+        self.entries[slot].set_place(Place::Nowhere);
     }
 
     /// Takes a run out of every list, timers included, and keeps its wait.
@@ -123,7 +123,7 @@ impl Table {
 
     /// Whether a slot has a run that is filed, and has no turn coming in any queue.
     pub(super) fn is_asleep(&self, slot: u32) -> bool {
-        let entry = &self.entries[slot as usize];
+        let entry = &self.entries[slot];
         let is_filed = entry.life() == Life::Live && !entry.has(Flags::PAUSED.union(Flags::EXECUTING));
         is_filed && matches!(entry.place(), Place::Nowhere | Place::Bag(_))
     }
@@ -131,7 +131,7 @@ impl Table {
     /// The short way to [`suspend`](Self::suspend) a run until the next frame. Refuses if more is to be done than that.
     #[inline]
     pub fn try_queue_for_next_frame(&mut self, slot: u32) -> bool {
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         if needs_full_suspend(entry) || self.updated_frame != self.clock.time.frame {
             return false;
         }
@@ -144,7 +144,7 @@ impl Table {
     /// The same for `Wait::Secs`.
     #[inline(always)]
     pub fn try_sleep(&mut self, slot: u32, secs: f32) -> bool {
-        let (entry, now) = (&mut self.entries[slot as usize], &self.clock.time);
+        let (entry, now) = (&mut self.entries[slot], &self.clock.time);
         let Ok(alarm @ Alarm::Scaled(_)) = Alarm::scaled(secs, now) else { return false };
         if needs_full_suspend(entry) || entry.has_own_clock() {
             return false;
@@ -157,13 +157,13 @@ impl Table {
 
     /// Files a run that has been executing outside the queues under what it has just yielded.
     pub fn suspend(&mut self, slot: u32, request: &Request, last_interval: Option<Nanos>) -> Suspension {
-        if self.entries[slot as usize].has(Flags::STOP) {
+        if self.entries[slot].has(Flags::STOP) {
             return Suspension::Stopped;
         }
         if let Err(reason) = self.begin_wait(slot, request, last_interval) {
             return Suspension::Failed(reason);
         }
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         entry.set(Flags::EXECUTING, false);
         if entry.has(Flags::PAUSED) {
             return Suspension::Frozen(self.freeze(slot));
@@ -177,11 +177,11 @@ impl Table {
     #[inline(never)]
     pub(super) fn try_yield_turn(&mut self, turn: &mut Turn, request: &Request, last_interval: Option<Nanos>) -> bool {
         let slot = turn.slot();
-        let is_held_up = self.entries[slot as usize].has(Flags::HELD_UP) || self.progress.interrupted;
+        let is_held_up = self.entries[slot].has(Flags::HELD_UP) || self.progress.interrupted;
         if is_held_up || self.begin_wait(slot, request, last_interval).is_err() {
             return false;
         }
-        let (entry, next_frame) = (&mut self.entries[slot as usize], self.updated_frame.saturating_add(1));
+        let (entry, next_frame) = (&mut self.entries[slot], self.updated_frame.saturating_add(1));
         if self.progress.pass == Pass::Update && entry.waiting() == Waiting::For(Alarm::Frame(next_frame)) {
             entry.set_waiting(Waiting::NextUpdate);
             turn.set_needs_check(matches!(request, Request::Any(_)));
@@ -207,7 +207,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn try_finish_turn(&mut self, turn: &mut Turn) -> bool {
         let slot = turn.slot();
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         let is_alone = !(self.signals.has_joins(slot) || self.groups.members.of(slot).is_some());
         let is_alone = is_alone && self.mail.len(slot) == 0;
         if entry.has(Flags::ALL) || entry.is_mixed() || self.progress.interrupted || !is_alone {
@@ -222,7 +222,7 @@ impl Table {
 
     #[inline(never)]
     fn try_finish_any_turn(&mut self, turn: &mut Turn) -> bool {
-        let entry = &mut self.entries[turn.slot() as usize];
+        let entry = &mut self.entries[turn.slot()];
         // Dropping unread mail runs the user's code.
         if entry.has(Flags::STOP) || self.progress.interrupted || self.mail.len(turn.slot()) > 0 {
             return false;
@@ -246,7 +246,7 @@ impl Table {
     /// The rest of that, once `request` has been resolved.
     #[inline(always)]
     pub(super) fn set_next_wait(&mut self, slot: u32, request: &Request, wakeup: Wakeup) {
-        if self.entries[slot as usize].has(Flags::LISTENING) {
+        if self.entries[slot].has(Flags::LISTENING) {
             // A plain wait trusts any wake-up, so a lost branch's subscription must not outlive this resume.
             self.sweep_subscriptions(slot, matches!(request, Request::Any(_)));
         }
@@ -264,13 +264,13 @@ impl Table {
     }
 
     pub fn is_paused(&self, slot: u32, pause: Pause) -> bool {
-        self.entries[slot as usize].has(pause.flag())
+        self.entries[slot].has(pause.flag())
     }
 
     /// Sets or clears one kind of pause. If that freezes or thaws the run, its state needs the returned shift too.
     pub fn set_pause(&mut self, slot: u32, pause: Pause, on: bool) -> Option<Shift> {
         let executing = self.is_executing(slot);
-        let entry = &mut self.entries[slot as usize];
+        let entry = &mut self.entries[slot];
         let was_paused = entry.has(Flags::PAUSED);
         entry.set(pause.flag(), on);
         if entry.life() != Life::Live || executing || entry.has(Flags::PAUSED) == was_paused {
@@ -289,7 +289,7 @@ impl Table {
         let now = self.now_of(slot);
         let shift = Shift::thaw(&now);
         let due = self.shift_wakeup(slot, &shift).is_due(&now);
-        let may_have_news = now.pass == Pass::Update && self.entries[slot as usize].has(Flags::LISTENING);
+        let may_have_news = now.pass == Pass::Update && self.entries[slot].has(Flags::LISTENING);
         self.signals.repeat_answers(slot);
         self.mail.repeat_arrivals(slot);
         if !((due || may_have_news) && self.rejoin_pass(slot)) {
