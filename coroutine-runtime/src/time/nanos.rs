@@ -82,7 +82,15 @@ impl Delta {
     #[track_caller]
     pub(super) fn new(dt: impl Seconds) -> Self {
         let secs = dt.secs();
-        assert!(secs.is_finite(), "a frame's `dt` must be a finite number of seconds, but it is {secs}");
+        if !secs.is_finite() {
+            // Formatting a float would add 20 KB to a program.
+            let secs = match secs {
+                f64::INFINITY => "inf",
+                f64::NEG_INFINITY => "-inf",
+                _ => "NaN",
+            };
+            panic!("a frame's `dt` must be a finite number of seconds, but it is {secs}");
+        }
         Self { nanos: dt.nanos(), secs: secs.max(0.0) }
     }
 }
