@@ -8,6 +8,7 @@ use alloc::collections::BTreeMap;
 use core::cell::{Cell, RefCell};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
+use super::on_demand::OnDemand;
 use super::{Group, Recipient, Scheduler};
 use crate::protocol::WorldKind;
 
@@ -75,7 +76,7 @@ pub(super) struct Holders {
     pub(super) identity: Epoch,
     pub(super) replacements: Cell<u64>,
     /// For each group that was given a guard after a restore or a load, the epoch of the latest.
-    pub(super) guards: RefCell<BTreeMap<Claim<Group>, Epoch>>,
+    pub(super) guards: OnDemand<RefCell<BTreeMap<Claim<Group>, Epoch>>>,
     #[cfg(feature = "serde")]
     pub(super) saves: RefCell<super::own_saves::OwnSaves>,
 }
@@ -87,7 +88,7 @@ impl Holders {
             epoch: Cell::new(identity),
             identity,
             replacements: Cell::new(0),
-            guards: RefCell::default(),
+            guards: OnDemand::default(),
             #[cfg(feature = "serde")]
             saves: RefCell::default(),
         }

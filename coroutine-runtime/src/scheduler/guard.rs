@@ -48,7 +48,8 @@ impl<W, K: WorldKind<W>> GroupGuard<W, K> {
     /// Whether dropping it would do nothing, since its [`Claim`] is stale or a newer guard has taken over.
     pub fn is_stale(&self) -> bool {
         self.scheduler.upgrade().is_none_or(|scheduler| {
-            let latest = scheduler.core.holders.guards.borrow().get(&self.claim).copied();
+            let latest =
+                scheduler.core.holders.guards.if_made().and_then(|guards| guards.borrow().get(&self.claim).copied());
             scheduler.resolve(self.claim).is_none() || latest.is_some_and(|latest| latest != self.made_in)
         })
     }
@@ -61,11 +62,11 @@ impl<W, K: WorldKind<W>> GroupGuard<W, K> {
 
     fn disarm(&mut self) -> Option<Scheduler<W, K>> {
         let scheduler = core::mem::take(&mut self.scheduler).upgrade()?;
-        let mut guards = scheduler.core.holders.guards.borrow_mut();
-        if guards.get(&self.claim) == Some(&self.made_in) {
-            guards.remove(&self.claim);
+        if let Some(guards) = scheduler.core.holders.guards.if_made()
+            && guards.borrow().get(&self.claim) == Some(&self.made_in)
+        {
+            guards.borrow_mut().remove(&self.claim);
         }
-        drop(guards);
         Some(scheduler)
     }
 }

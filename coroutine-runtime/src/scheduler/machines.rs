@@ -8,6 +8,7 @@ use core::cell::{Cell, RefCell};
 use core::ops::RangeInclusive;
 
 use super::claim::Epoch;
+use super::on_demand::OnDemand;
 use super::{Claim, Group, Scheduler, Shared};
 use crate::protocol::{Context, WorldKind, without_paths};
 
@@ -39,7 +40,7 @@ impl Transition {
 #[derive(Default)]
 pub(crate) struct Tenants {
     /// A lease has one more entry for each load that [presumed](Tenant::is_presumed) it.
-    by_group: RefCell<BTreeMap<Claim<Group>, Tenant>>,
+    by_group: OnDemand<RefCell<BTreeMap<Claim<Group>, Tenant>>>,
     next_number: Cell<u64>,
     /// How many are [presumed](Tenant::is_presumed).
     presumed: Cell<usize>,

@@ -42,6 +42,7 @@ pub(crate) mod mail;
 pub(crate) mod mailboxes;
 #[cfg(feature = "std")]
 mod manager;
+mod on_demand;
 #[cfg(feature = "serde")]
 mod own_saves;
 mod owners;
