@@ -190,6 +190,7 @@ impl Queue {
     }
 
     /// Sorts `others`, which are not in this queue. It uses the room after the queue's own turns.
+    #[inline(never)]
     pub fn sort(&mut self, others: &mut [Turn], order: &RunOrder, slots: usize) {
         let key = |turn: &Turn| order.key(turn.start);
         // A bag gives up its newest member first, and most were added in order.

@@ -12,11 +12,12 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::entry::{Entry, Flags, Life, Place};
-use super::order::Start;
-use super::{NONE, Table, grow, slot_in, sort_pairs};
+use super::order::{RunOrder, Start};
+use super::queue::{Address, Queue, Turn, TurnOwner};
+use super::{NONE, Table, grow, slot_in};
 use crate::scheduler::hook::Resumption;
 use crate::scheduler::id::{Key, LIMIT};
-use crate::scheduler::{CoroutineId, Outcome, Status};
+use crate::scheduler::{CoroutineId, Order, Outcome, Status};
 use crate::time::Shift;
 
 /// A run, and where its state lies.
@@ -110,9 +111,17 @@ impl Table {
 
     /// Those slots in start order, after any that were never started.
     pub fn in_start_order(&self) -> Vec<u32> {
-        let mut slots: Vec<_> = self.used_slots().map(|slot| (self.start_of(slot).serial(), slot.into())).collect();
-        sort_pairs(&mut slots);
-        slots.into_iter().map(|(_, slot)| slot as u32).collect()
+        let (mut slots, mut turns) = (Vec::new(), Vec::new());
+        for slot in self.used_slots() {
+            match self.start_of(slot) {
+                start if start.serial() == 0 => slots.push(slot),
+                start => turns.push(Turn::new(start, Address::NOWHERE, TurnOwner::new(slot, false))),
+            }
+        }
+        // Dropping a scheduler comes here, so std's sort would be in every program. That of a pass already is.
+        Queue::default().sort(&mut turns, &RunOrder::new(Order::ByStart), 0);
+        slots.extend(turns.iter().map(Turn::slot));
+        slots
     }
 
     #[inline]
@@ -340,7 +349,6 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scheduler::Order;
     use crate::time::Clock;
 
     #[test]
