@@ -4,6 +4,7 @@ use core::any::{Any, type_name};
 use core::ops::Range;
 
 use super::Scheduler;
+use super::table::Waking;
 use crate::generated::Schedules;
 use crate::protocol::{Context, Host, WaitOp, WorldKind};
 use crate::time::{Nanos, Shift, Time};
@@ -19,22 +20,11 @@ impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
     }
 
     fn leave_branch(&self, depth: u32) {
-        if self.is_listening() {
-            self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.leave_branch(owner, depth));
-        }
+        self.waking_if_listening().inspect(|waking| waking.leave_branch(&self.core.shared.table, depth));
     }
 
     fn join_branches(&self, depth: u32, visit_losers: &mut dyn FnMut(WaitOp<'_>)) {
-        if self.is_listening() {
-            visit_losers(WaitOp::ListEvents(&|event, since| {
-                self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.set(owner, depth, event, since));
-            }));
-            self.table_mut().update_bookmarks(|bookmarks, owner| bookmarks.join_branches(owner, depth));
-            // No sweep follows a resume that has skipped branches, and a lost wait must wake nobody.
-            if self.table().has_skipped_branches() {
-                visit_losers(WaitOp::ListJoins(&|ticket| self.table_mut().cancel_join(*ticket)));
-            }
-        }
+        self.waking_if_listening().inspect(|waking| waking.join_branches(&self.core.shared.table, depth, visit_losers));
     }
 
     fn skip_branches(&self, paths: Range<u64>, answered: &mut dyn FnMut(u64)) -> Option<u64> {
@@ -59,8 +49,8 @@ impl<W, K: WorldKind<W>> Host for Scheduler<W, K> {
 
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     #[inline]
-    fn is_listening(&self) -> bool {
-        !self.core.shared.table.is_turn_plain() && self.table().is_listening()
+    fn waking_if_listening(&self) -> Option<&'static dyn Waking> {
+        if self.core.shared.table.is_turn_plain() { None } else { self.table().waking_if_listening() }
     }
 }
 

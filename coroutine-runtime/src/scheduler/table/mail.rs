@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::any::TypeId;
 
-use super::entry::Flags;
 use super::subscriptions::Subscriptions;
 use super::{Table, clone_in_place, slot_in};
 use crate::time::Pass;
@@ -113,7 +112,7 @@ impl Table {
     /// Keeps `owner` waiting for a value of the type `kind`, once, however many of its branches do. Returns the bit
     /// of such a wait.
     pub fn await_mail(&mut self, owner: u32, kind: TypeId, has_arrived: bool) -> u64 {
-        self.entries[owner].set(Flags::LISTENING, true);
+        self.mark_listening(owner);
         let mail = &mut self.mail;
         let ticket = mail.ticket_for(owner, kind).unwrap_or_else(|| mail.receivers.add(owner, ARRIVED, (kind, false)));
         mail.receivers.renew(owner, ticket);

@@ -40,6 +40,7 @@ mod signals;
 mod sleepers;
 mod subscriptions;
 mod waits;
+mod waking;
 mod wheel;
 
 use alloc::vec::Vec;
@@ -49,6 +50,7 @@ pub use queue::{Address, Turn};
 pub use runs::{EndedRun, Innermost, Run};
 pub use shared::SharedTable;
 pub use waits::{Pause, Suspension};
+pub use waking::Waking;
 
 use self::births::SlotBirth;
 use self::cleanups::PendingCleanup;
@@ -101,6 +103,8 @@ pub struct Table {
     mixed: Mixed,
     signals: Signals,
     mail: Mail,
+    /// `None` until there has been a wait on an id, an event or mail.
+    waking: Option<&'static dyn Waking>,
     /// That of the update pass.
     queue: Queue,
     /// Some run in that queue has been given a clock of its own, which its turn does not say.
@@ -136,6 +140,7 @@ clone_in_place!(Table {
     mixed,
     signals,
     mail,
+    waking,
     queue,
     has_stale_turns,
     due,
@@ -168,6 +173,7 @@ impl Table {
             mixed: Mixed::new(),
             signals: Signals::default(),
             mail: Mail::default(),
+            waking: None,
             queue: Queue::default(),
             has_stale_turns: false,
             due: Vec::new(),

@@ -120,8 +120,8 @@ impl Table {
             });
         }
         if pass == Pass::Update && self.has_signals() {
-            self.wake_subscribers(events);
-            self.wake_receivers();
+            self.signals.has_events = false;
+            self.waking.inspect(|waking| waking.wake(self, events));
         }
 
         self.innermost = Innermost::TURN;

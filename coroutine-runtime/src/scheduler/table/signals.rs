@@ -163,7 +163,7 @@ impl Table {
     }
 
     pub(super) fn join(&mut self, owner: u32, list: u32, join: Join) -> u32 {
-        self.entries[owner].set(Flags::LISTENING, true);
+        self.mark_listening(owner);
         self.signals.joins.add(owner, list, join)
     }
 
@@ -194,7 +194,7 @@ impl Table {
 
     /// Keeps `owner` subscribed to a kind of event, once, however many of its branches wait for it. Returns its bit.
     pub fn listen(&mut self, owner: u32, event: EventKind) -> u64 {
-        self.entries[owner].set(Flags::LISTENING, true);
+        self.mark_listening(owner);
         let signals = &mut self.signals;
         let ticket =
             signals.listeners.tickets(owner).find(|&ticket| signals.listeners.lists[ticket].payload.0 == event);
@@ -215,19 +215,14 @@ impl Table {
         self.signals.find_listeners(event).is_ok_and(|list| lists.iter(list).any(|at| lists[at].payload.0 == event))
     }
 
-    /// Whether the executing coroutine has subscriptions or bookmarks.
-    pub fn is_listening(&self) -> bool {
-        self.executing_has(Flags::LISTENING)
-    }
-
-    fn executing_has(&self, flags: Flags) -> bool {
+    pub(super) fn executing_has(&self, flags: Flags) -> bool {
         self.executing().is_some_and(|owner| self.entries[owner].has(flags))
     }
 
     /// Lends the bookmarks, with the slot of the executing coroutine.
     pub fn update_bookmarks(&mut self, update: impl FnOnce(&mut Bookmarks, u32)) {
         if let Some(owner) = self.executing() {
-            self.entries[owner].set(Flags::LISTENING, true);
+            self.mark_listening(owner);
             update(&mut self.signals.bookmarks, owner);
         }
     }
@@ -254,7 +249,6 @@ impl Table {
 
     /// Adds the waiters for `events`, and those whose joins are answered, to the update pass that is about to begin.
     pub(super) fn wake_subscribers(&mut self, events: &[EventKind]) {
-        self.signals.has_events = false;
         for &event in events {
             let list = self.signals.find_listeners(event).ok();
             self.signals.published_bits |= list.map_or(0, bit_of);
@@ -276,17 +270,5 @@ impl Table {
             self.wake(owner);
         }
         sort_pairs(&mut self.signals.answered_paths);
-    }
-
-    /// Frees the subscriptions of a run that has yielded or ended. If it `may_wait` for them, only those that it has
-    /// given up.
-    pub(super) fn sweep_subscriptions(&mut self, slot: u32, may_wait: bool) {
-        let (entry, signals) = (&mut self.entries[slot], &mut self.signals);
-        if !(may_wait && entry.has(Flags::SKIPPED_BRANCHES)) {
-            let hears_signals = signals.joins.sweep(slot, may_wait) | signals.listeners.sweep(slot, may_wait);
-            entry.set(Flags::LISTENING, hears_signals | self.mail.receivers.sweep(slot, may_wait));
-        }
-        entry.set(Flags::SKIPPED_BRANCHES, false);
-        signals.bookmarks.forget(slot);
     }
 }

@@ -290,8 +290,7 @@ impl Table {
         let shift = Shift::thaw(&now);
         let due = self.shift_wakeup(slot, &shift).is_due(&now);
         let may_have_news = now.pass == Pass::Update && self.entries[slot].has(Flags::LISTENING);
-        self.signals.repeat_answers(slot);
-        self.mail.repeat_arrivals(slot);
+        self.waking.inspect(|waking| waking.repeat(self, slot));
         if !((due || may_have_news) && self.rejoin_pass(slot)) {
             self.file(slot);
         }
