@@ -114,7 +114,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                     return CoroutineId::NONE;
                 };
                 let (run, id) = table.admit_run(pool, group, cell);
-                self.launch(table, run, world, first_step);
+                self.launch(table, run, world, Some(first_step));
                 id
             },
         )

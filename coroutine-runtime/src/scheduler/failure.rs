@@ -2,11 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::cell::{Cell, RefCell};
-use core::fmt;
+use core::fmt::{self, Write};
 
 use super::CoroutineId;
 use crate::protocol::TraceFrame;
@@ -199,10 +199,11 @@ impl Failures {
         if self.handling.replace(true) {
             return;
         }
-        for _ in 0..MAX_HANDLER_ROUNDS {
-            self.backlog.take().into_iter().for_each(|failure| self.handle(failure));
+        for round in 0..=MAX_HANDLER_ROUNDS {
+            for failure in self.backlog.take() {
+                if round < MAX_HANDLER_ROUNDS { self.handle(failure) } else { self.keep(failure) }
+            }
         }
-        self.backlog.take().into_iter().for_each(|failure| self.keep(failure));
         self.handling.set(false);
     }
 
@@ -238,18 +239,21 @@ impl Failures {
 
 #[cold]
 fn raise_all(failures: Vec<Failure>) {
-    let text = failures.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    let mut text = String::new();
+    for failure in &failures {
+        _ = write!(text, "{}{failure}", if text.is_empty() { "" } else { "\n" });
+    }
     #[cfg(feature = "std")]
     {
         if std::thread::panicking() {
             // This is a destructor during an unwind, where a second panic would abort the process.
             return std::eprintln!("{text}");
         }
-        if let Ok([only]) = <[Failure; 1]>::try_from(failures)
-            && let Payload::Panic(payload) = only.cause.0.payload
-            && text_of(&*payload).is_none()
+        if let [only] = &mut { failures }[..]
+            && let Payload::Panic(payload) = &mut only.cause.0.payload
+            && text_of(&**payload).is_none()
         {
-            std::panic::resume_unwind(payload);
+            std::panic::resume_unwind(core::mem::replace(payload, Box::new(())));
         }
     }
     panic!("{text}");

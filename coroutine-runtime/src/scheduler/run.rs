@@ -57,43 +57,32 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         self.core.failures.catch_panic("drop", || self.pools().get(pool).cells().release(cell));
     }
 
-    /// Has `first_step` take a run that has just begun to its first yield.
+    /// Takes a run that has just begun to its first yield. `first_step` is a direct way to resume it, if there is one.
     #[inline(always)]
     pub(super) fn launch(
         &self,
         table: RefMut<'_, Table>,
         run: Run,
         world: &mut K::World<'_>,
-        first_step: &Step<'_, W, K>,
+        first_step: Option<&Step<'_, W, K>>,
     ) {
         if self.is_runaway() {
             return self.refuse_runaway(table, run.slot);
         }
         let _nesting = Nesting::new(&self.core.starts);
-        self.resume_outside_queue(table, run, world, first_step);
+        match first_step {
+            Some(step) if !run.has_own_clock && self.hook().is_none() => self.resume_by(table, run, world, step),
+            _ => self.resume_outside_queue(table, run.slot, world),
+        }
         self.run_pending_cleanups(world);
     }
 
-    /// Has `step` resume a run that is in no queue and has been marked as executing.
-    #[inline(always)]
-    pub(super) fn resume_outside_queue(
-        &self,
-        table: RefMut<'_, Table>,
-        run: Run,
-        world: &mut K::World<'_>,
-        step: &Step<'_, W, K>,
-    ) {
-        if run.has_own_clock || self.hook().is_some() {
-            self.resume_indirectly(table, run.slot, world);
-        } else {
-            self.resume_by(table, run, world, step);
-        }
-    }
-
-    /// For a run with its own clocks or a hook. Apart from the common case, whose driver can then stay in registers.
+    /// Resumes a run that is in no queue and has been marked as executing, whatever its clocks and the hook.
+    ///
+    /// It is apart from the common start, whose driver can then stay in registers.
     #[cold]
     #[inline(never)]
-    fn resume_indirectly(&self, table: RefMut<'_, Table>, slot: u32, world: &mut K::World<'_>) {
+    pub(super) fn resume_outside_queue(&self, table: RefMut<'_, Table>, slot: u32, world: &mut K::World<'_>) {
         let run = table.run_of(slot).expect("it has a run");
         let pools = self.pools();
         let (pool, address) = (pools.get(run.pool), run.cell | if run.has_own_clock { Address::OWN_CLOCK } else { 0 });
@@ -170,7 +159,7 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
         if table.find(id).is_some() && table.run_of(slot).is_none() {
             table.set_pause(slot, Pause::Own, paused);
             let run = table.begin_run(slot, cell);
-            self.launch(table, run, world, &|world, driver| self.pools().get(pool).resume(cell, world, driver));
+            self.launch(table, run, world, None);
         } else {
             drop(table);
             self.discard(pool, cell);

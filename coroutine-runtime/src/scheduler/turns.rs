@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::pool::{AnyPool, Driver, Exit, Pools};
-use super::table::{NextTurns, Run, SharedTable, Turn};
+use super::table::{NextTurns, SharedTable, Turn};
 use super::{Core, Scheduler};
 use crate::generated::rarely;
 use crate::protocol::WorldKind;
@@ -56,19 +56,12 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
                     (run, next) = table.leave_turn(turns);
                     self.handle_exit(run.slot, driver.into_report(exit), world);
                 }
-                NextTurns::Rejoined(run) => self.take_rejoined_turn(run, world),
+                NextTurns::Rejoined(run) => self.resume_outside_queue(self.table_mut(), run.slot, world),
                 NextTurns::Done => break,
             }
             self.run_pending_cleanups(world);
         }
         pass.complete = true;
-    }
-
-    #[cold]
-    fn take_rejoined_turn(&self, run: Run, world: &mut K::World<'_>) {
-        let pools = self.pools();
-        let pool = pools.get(run.pool);
-        self.resume_outside_queue(self.table_mut(), run, world, &|world, driver| pool.resume(run.cell, world, driver));
     }
 
     /// The fast loop. An `Err` is the exit of a turn that it could not end.

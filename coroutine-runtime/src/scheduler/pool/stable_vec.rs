@@ -33,6 +33,7 @@ pub(crate) struct StableVec<T> {
 }
 
 /// The chunk of the item that has `nth` before it.
+#[inline(never)]
 fn chunk_of(nth: u32) -> usize {
     assert!(nth < ITEMS_BEFORE[CHUNKS - 1], "too many items of one type");
     ITEMS_BEFORE.partition_point(|&before| before <= nth) - 1
