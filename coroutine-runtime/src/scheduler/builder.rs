@@ -118,16 +118,19 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
 
     /// Makes the scheduler.
     pub fn build(self) -> Scheduler<W, K> {
-        let shared = Shared {
+        // All that allocates comes first. An unwind then has no half-built core to drop, and needs no code for that.
+        #[cfg(feature = "fsm")]
+        let tenants = Rc::default();
+        let shared = || Shared {
             table: SharedTable::new(Table::new(self.tag, self.order, Clock::new())),
             channels: Channels::default(),
             mailboxes: Mailboxes::default(),
             forward_horizon: Cell::new(None),
             #[cfg(feature = "fsm")]
-            tenants: Default::default(),
+            tenants,
         };
-        let core = Core {
-            shared,
+        let core = Rc::new_cyclic(|_| Core {
+            shared: shared(),
             pools: RefCell::new(Pools::new()),
             failures: Failures::default(),
             hook: OnceCell::new(),
@@ -140,8 +143,8 @@ impl<W, K: WorldKind<W>> SchedulerBuilder<W, K> {
             runaway: Cell::new(false),
             cleanups: CleanupProgress::default(),
             scratch_lists: RefCell::default(),
-        };
-        let scheduler = Scheduler { core: Rc::new(core) };
+        });
+        let scheduler = Scheduler { core };
         scheduler.set_max_instant_yields(self.max_instant_yields);
         scheduler
     }

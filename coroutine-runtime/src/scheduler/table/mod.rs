@@ -243,14 +243,20 @@ impl Table {
 #[inline]
 fn grow<T>(table: &mut Vec<T>, more: usize) {
     if table.capacity() - table.len() < more {
-        table.reserve_exact(more.max(table.len() / 16).max(16));
+        reserve_exact(table, more.max(table.len() / 16).max(16));
     }
+}
+
+#[cold]
+#[inline(never)]
+fn reserve_exact<T>(table: &mut Vec<T>, more: usize) {
+    table.reserve_exact(more);
 }
 
 /// Makes room for `total` in all. As in [`grow`], many small steps take constant time each.
 fn reserve_total<T>(table: &mut Vec<T>, total: usize) {
     if table.capacity() < total {
-        table.reserve_exact(total.max(table.capacity() + table.capacity() / 16) - table.len());
+        reserve_exact(table, total.max(table.capacity() + table.capacity() / 16) - table.len());
     }
 }
 

@@ -151,10 +151,7 @@ impl Table {
     /// Applies what calls have changed in the running pass, which has come to `turns[next]`.
     #[inline]
     pub fn next_turns(&mut self, turns: &mut [Turn], next: usize) -> NextTurns {
-        self.progress.interrupted = false;
-        while let Some(key) = self.progress.removed.pop() {
-            self.bury(&mut turns[index_of(turns, key, &self.order)]);
-        }
+        self.bury_removed(turns);
         // One who rejoins is never inserted. The queue runs up to its place, and then it has its turn.
         while let Some(&Reverse((key, slot))) = self.progress.rejoining.peek() {
             let entry = &self.entries[slot];
@@ -171,6 +168,14 @@ impl Table {
             return NextTurns::Rejoined(self.execute_outside_queue(slot));
         }
         if next < turns.len() { NextTurns::Until(turns.len()) } else { NextTurns::Done }
+    }
+
+    #[inline]
+    fn bury_removed(&mut self, turns: &mut [Turn]) {
+        self.progress.interrupted = false;
+        while let Some(key) = self.progress.removed.pop() {
+            self.bury(&mut turns[index_of(turns, key, &self.order)]);
+        }
     }
 
     /// Takes the turn that is under way out of the queue, so that its entry may be moved or freed.
@@ -218,6 +223,7 @@ impl Table {
         }
     }
 
+    #[cold]
     pub(super) fn reserve_turns(&mut self) {
         let total = mem::take(&mut self.progress.reserved);
         reserve_total(&mut self.queue.turns, total + self.queue.tombstones);
@@ -229,7 +235,7 @@ impl Table {
     #[cold]
     pub(super) fn abandon_pass(&mut self, mut turns: Vec<Turn>) {
         self.progress.rejoining.clear();
-        self.next_turns(&mut turns, 0);
+        self.bury_removed(&mut turns);
         self.end_pass(turns);
         for slot in 0..self.entries.len() as u32 {
             let entry = &mut self.entries[slot];

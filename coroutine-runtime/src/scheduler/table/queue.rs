@@ -130,6 +130,7 @@ pub(super) struct Queue {
 clone_in_place!(Queue { turns, tombstones });
 
 /// The index of the turn with `key`, or of the first after it.
+#[inline(never)]
 pub(super) fn index_of(turns: &[Turn], key: u64, order: &RunOrder) -> usize {
     turns.partition_point(|turn| order.key(turn.start) < key)
 }
