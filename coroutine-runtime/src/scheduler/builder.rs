@@ -1,4 +1,4 @@
-//! The settings that a scheduler is made with.
+//! Making a scheduler, and the settings that it is made with.
 
 use alloc::rc::Rc;
 use core::cell::{Cell, OnceCell, RefCell};
@@ -33,7 +33,14 @@ pub struct SchedulerBuilder<W, K: WorldKind<W> = Owned> {
     world: PhantomData<fn(&mut W, K)>,
 }
 
+// `new` and `default` fix `K`, as `HashMap::new` fixes its hasher. Otherwise `W` could not be inferred from a `tick`.
+/// # Making a scheduler
 impl<W> Scheduler<W> {
+    /// A scheduler with the default settings.
+    pub fn new() -> Self {
+        Self::builder().build()
+    }
+
     /// Begins a scheduler with settings other than the default.
     pub fn builder() -> SchedulerBuilder<W> {
         SchedulerBuilder::new()
@@ -44,9 +51,20 @@ impl<W, F> Scheduler<W, Borrowing<F>>
 where
     Borrowing<F>: WorldKind<W>,
 {
+    /// Like [`new`](Scheduler::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
+    pub fn borrowing() -> Self {
+        Self::borrowing_builder().build()
+    }
+
     /// Like [`builder`](Scheduler::builder), for a world that borrows. See [`borrowing!`](crate::borrowing).
     pub fn borrowing_builder() -> SchedulerBuilder<W, Borrowing<F>> {
         SchedulerBuilder::new()
+    }
+}
+
+impl<W> Default for Scheduler<W> {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

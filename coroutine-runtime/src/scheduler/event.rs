@@ -29,6 +29,7 @@ pub struct NextEvent<E> {
     pub(crate) event: PhantomData<fn() -> E>,
 }
 
+/// # Events
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Sends `event` to every coroutine that is now waiting in [`next_event::<E>()`](next_event).
     ///

@@ -5,6 +5,7 @@ use super::{Error, OnExit, Scheduler};
 use crate::protocol::WorldKind;
 use crate::time::{Pass, Seconds, Time};
 
+/// # Frames and time
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Runs one frame: the clocks advance, then come any fixed passes, the update pass and the end-of-frame pass.
     ///

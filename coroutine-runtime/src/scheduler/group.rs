@@ -5,6 +5,7 @@ use super::{CoroutineId, Error, Group, Scheduler, Script};
 use crate::protocol::WorldKind;
 use crate::time::{Clock, Time};
 
+/// # Groups
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Makes an empty group, which lasts until [`remove_group`](Self::remove_group).
     ///

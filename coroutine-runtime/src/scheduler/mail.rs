@@ -37,6 +37,7 @@ impl From<Group> for Recipient {
     }
 }
 
+/// # Mail
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Puts `value` in the mailbox of a coroutine, or a clone of it in that of each member of a group.
     ///

@@ -2,8 +2,8 @@
 //!
 //! ```text
 //! CoroutineMgr, Handle     forward to a Scheduler
-//! control, group, frame    its calls: start and stop, groups, passes
-//! mail, fast_forward       more of its calls
+//! start, control, frame    its calls: start and stop, passes
+//! group, event, mail       more of its calls, as is fast_forward
 //! topic, owners, hook      what an engine's plugin needs
 //! claim, guard, machines   who holds an id, and whether it is still theirs
 //! snapshot, image, shrink  copy it, turn it into plain data for a save, or rebuild it smaller
@@ -13,32 +13,44 @@
 //!   └─ table               ids, order, waits and waiters, as plain data
 //! ```
 
+// rustdoc lists the methods of `Scheduler` in the order of their modules. The blank lines keep rustfmt from sorting
+// those that a newcomer needs first.
 mod builder;
+
+mod start;
+
+mod frame;
+
+mod control;
+
+mod group;
+mod guard;
+
+pub(crate) mod event;
+pub(crate) mod mail;
+pub(crate) mod snapshot;
+
+mod fast_forward;
+mod handle;
+mod inspect;
+mod shrink;
+
 mod by_type;
 pub(crate) mod channels;
 pub(crate) mod checksum;
 pub(crate) mod claim;
 mod cleanups;
-mod control;
 mod error;
-pub(crate) mod event;
 mod failed_run;
 mod failure;
-mod fast_forward;
-mod frame;
-mod group;
-mod guard;
-mod handle;
 pub(crate) mod hook;
 mod host;
 pub(crate) mod id;
 #[cfg(feature = "serde")]
 pub(crate) mod image;
-mod inspect;
 pub(crate) mod join;
 #[cfg(feature = "fsm")]
 mod machines;
-pub(crate) mod mail;
 pub(crate) mod mailboxes;
 #[cfg(feature = "std")]
 mod manager;
@@ -49,8 +61,6 @@ mod owners;
 pub(crate) mod pool;
 mod run;
 pub(crate) mod script;
-mod shrink;
-pub(crate) mod snapshot;
 mod table;
 pub(crate) mod topic;
 mod turns;
@@ -92,7 +102,7 @@ use self::hook::Hook;
 use self::mailboxes::Mailboxes;
 use self::pool::Pools;
 use self::table::{SharedTable, Table};
-use crate::protocol::{Borrowing, Context, Owned, WorldKind};
+use crate::protocol::{Context, Owned, WorldKind};
 
 /// Runs coroutines, and lends them the world `W`.
 ///
@@ -160,24 +170,6 @@ struct Shared {
 impl Shared {
     fn of<'a>(cx: &Context<'a>) -> Option<&'a Self> {
         cx.host?.shared().downcast_ref()
-    }
-}
-
-// `new` and `default` fix `K`, as `HashMap::new` fixes its hasher. Otherwise `W` could not be inferred from a `tick`.
-impl<W> Scheduler<W> {
-    /// A scheduler with the default settings.
-    pub fn new() -> Self {
-        Self::builder().build()
-    }
-}
-
-impl<W, F> Scheduler<W, Borrowing<F>>
-where
-    Borrowing<F>: WorldKind<W>,
-{
-    /// Like [`new`](Scheduler::new), for a world that borrows. See [`borrowing!`](crate::borrowing).
-    pub fn borrowing() -> Self {
-        Self::borrowing_builder().build()
     }
 }
 
@@ -257,12 +249,6 @@ impl<F: FnMut()> Drop for OnExit<F> {
     #[inline]
     fn drop(&mut self) {
         self.0();
-    }
-}
-
-impl<W> Default for Scheduler<W> {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

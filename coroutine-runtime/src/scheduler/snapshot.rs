@@ -53,6 +53,7 @@ struct Contents<W, K: WorldKind<W>> {
     mailboxes: Vec<Option<Box<dyn QueuesCopy>>>,
 }
 
+/// # Rollback
 impl<W, K: WorldKind<W>> Scheduler<W, K> {
     /// Copies every coroutine and all that the scheduler knows of them.
     ///
