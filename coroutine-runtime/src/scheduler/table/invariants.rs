@@ -146,6 +146,7 @@ impl Table {
         let mut count = 0;
         for owner in owners.filter(|&owner| owner != NONE) {
             assert!(self.entries[owner].has(Flags::LISTENING), "3: slot {owner} has a subscription");
+            assert!(self.waking.is_some(), "5: nothing would wake slot {owner}");
             count += 1;
         }
         let chained = self.used_slots().map(|slot| subscriptions.tickets(slot).count());

@@ -118,7 +118,9 @@ impl Table {
                 start => turns.push(Turn::new(start, Address::NOWHERE, TurnOwner::new(slot, false))),
             }
         }
-        // Dropping a scheduler comes here, so std's sort would be in every program. That of a pass already is.
+        // Dropping a scheduler comes here, so std's sort would be in every program. That of a pass already is, and it
+        // is quickest on turns in reverse order.
+        turns.reverse();
         Queue::default().sort(&mut turns, &RunOrder::new(Order::ByStart), 0);
         slots.extend(turns.iter().map(Turn::slot));
         slots
