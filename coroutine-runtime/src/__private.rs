@@ -13,6 +13,8 @@ pub use crate::generated::cursor::{heads::text_source, views::fresh};
 pub use crate::generated::dead_code::dead_code;
 pub use crate::generated::early_release::{Witness, without_field};
 pub use crate::generated::in_trait::{Declared, Options};
+#[expect(deprecated, reason = "that is how it warns")]
+pub use crate::generated::instrumented;
 pub use crate::generated::locals::{
     SlotGuard, address, assert_not_shadowed, borrow_is_gone, get, get_mut, release, resumed_after_end, take, tied,
     unreachable, use_borrow,
@@ -21,12 +23,12 @@ pub use crate::generated::machine::{call, machine_builder};
 pub use crate::generated::options::{Report, clone_child, clone_kept_if, clone_local, clone_optional};
 pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
-pub use crate::generated::{NEXT_FRAME, Schedules, rarely};
+pub use crate::generated::{Schedules, next_frame, rarely};
 pub use crate::lending::closures::{ClosureType, Made};
 pub use crate::lending::parameters::{Accessed, Lent, Loan, LoanArgument, LoanMut};
 pub use crate::lending::sites::{Ask, Sites, nested, site, stray_branch};
 pub use crate::protocol::WithLoans;
-pub use crate::protocol::{Anywhere, Family, In, Info, Needs, Next, NoWorld, PlainWait, ShowsLocals, YieldInfo};
+pub use crate::protocol::{Anywhere, Family, In, Info, Needs, NoWorld, PlainWait, ShowsLocals, YieldInfo};
 pub use crate::protocol::{Borrowing, Owned};
 #[cfg(feature = "serde")]
 pub use crate::save::{

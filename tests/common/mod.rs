@@ -1,8 +1,9 @@
-//! A counting allocator. A test target installs it by declaring this module.
+//! A counting allocator, which a test target installs by declaring this module, and a check of panics.
 #![allow(dead_code, reason = "each test target uses a part of this")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 thread_local! {
     // Per thread, so that tests running side by side do not count each other's allocations.
@@ -48,4 +49,12 @@ pub fn largest_allocation(work: impl FnOnce()) -> usize {
 /// The bytes that this thread has allocated and not freed.
 pub fn live_bytes() -> isize {
     LIVE_BYTES.get()
+}
+
+#[track_caller]
+pub fn panic_message(work: impl FnOnce()) -> String {
+    let payload = catch_unwind(AssertUnwindSafe(work)).expect_err("it should panic");
+    payload
+        .downcast_ref::<&str>()
+        .map_or_else(|| payload.downcast_ref::<String>().unwrap().clone(), |&text| text.into())
 }

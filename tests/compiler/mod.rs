@@ -38,9 +38,14 @@ impl Compiled {
 
 /// Compiles `source` as a crate that depends on the runtime and serde. Panics if the compiler crashes.
 pub fn compile(source: &Path, output: &Path, flags: &[&str]) -> Compiled {
+    compile_in("2024", source, output, flags)
+}
+
+/// The same, in another edition.
+pub fn compile_in(edition: &str, source: &Path, output: &Path, flags: &[&str]) -> Compiled {
     static LIBRARIES: LazyLock<BTreeSet<String>> = LazyLock::new(library_flags);
     let mut command = rustc();
-    command.args(["--edition=2024", "--error-format=json"]).args(flags).args(&*LIBRARIES);
+    command.args(["--edition", edition, "--error-format=json"]).args(flags).args(&*LIBRARIES);
     let output = command.arg(source).arg("-o").arg(output).output().expect("rustc starts");
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(matches!(output.status.code(), Some(0 | 1)), "rustc crashed on {}:\n{said}", source.display());

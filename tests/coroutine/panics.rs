@@ -25,8 +25,8 @@ fn parent(frames: u32) {
 fn a_panic_unwinds_through_every_level_in_order() {
     for frames in [0, 2] {
         let mut running = parent(frames).start();
-        let run = AssertUnwindSafe(|| while let Step::Yield(_) = running.resume(&mut (), &Time::new()) {});
-        assert!(catch_unwind(run).is_err());
+        let run = || while let Step::Yield(_) = running.resume(&mut (), &Time::new()) {};
+        assert_eq!(crate::common::panic_message(run), "child failed");
         assert_eq!(drops(), ["inner!", "last!", "slot!", "first!"]);
         drop(running);
         assert!(drops().is_empty());

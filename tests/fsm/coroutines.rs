@@ -363,7 +363,7 @@ fn a_cleanup_that_fails_with_no_handler_panics_once_the_change_is_complete() {
     let slow = |_: &mut co::fsm::Context<World>| repeat("work").finally(repeat("cleanup"));
     let mut rig = Rig::new(|builder| builder.coroutine(Scripted, slow));
     rig.change_to::<Scripted>();
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| rig.change_to::<B>())).is_err());
+    assert!(crate::common::panic_message(|| _ = rig.change_to::<B>()).contains("cleanup yielded"));
     assert_eq!(rig.frame(), "cleanup, B.enter, B.update");
 }
 

@@ -228,7 +228,7 @@ fn a_clone_that_panics_in_a_restore_leaves_no_mail_behind() {
     sched.send(id, "stale").unwrap();
     sched.send(id, Copies(1)).unwrap();
     let snapshot = sched.snapshot().unwrap();
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sched.restore(&snapshot))).unwrap_err();
+    assert!(crate::panic_message(|| _ = sched.restore(&snapshot)).contains("no copies left"));
     let id = sched.execute_once(read(None), &mut log);
     assert_eq!((sched.status(id), log), (Some(co::Status::Running), vec![]));
 }

@@ -32,9 +32,9 @@ mod types;
 mod waits;
 
 use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
+use common::panic_message;
 use coroutine_runtime::{self as co, Failure, Scheduler, Time, Wait};
 
 const DT: f32 = 1.0 / 60.0;
@@ -63,14 +63,6 @@ fn collect_failures<W>(sched: &Scheduler<W>) -> Rc<RefCell<Vec<Failure>>> {
     let sink = failures.clone();
     sched.on_failure(move |failure| sink.borrow_mut().push(failure));
     failures
-}
-
-#[track_caller]
-fn panic_message(work: impl FnOnce()) -> String {
-    let payload = catch_unwind(AssertUnwindSafe(work)).expect_err("it should panic");
-    payload
-        .downcast_ref::<&str>()
-        .map_or_else(|| payload.downcast_ref::<String>().unwrap().clone(), |&text| text.into())
 }
 
 /// Runs a closure when dropped.

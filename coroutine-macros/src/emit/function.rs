@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Pat};
+use syn::{Attribute, Pat, Safety};
 
 use super::editor::editor_view;
 use super::save_marker::{SavedFacts, save_marker};
@@ -34,8 +34,8 @@ pub(super) fn emit(
     yields: &TokenStream,
     saved: &SavedFacts,
 ) -> TokenStream {
-    let Function { vis, safety, signature, options, is_method, .. } = function;
-    let (support, name) = (options.support(), &signature.name);
+    let Function { vis, signature, options, is_method, .. } = function;
+    let (support, safety, name) = (options.support(), &signature.safety, &signature.name);
     let mut generics = signature.generics.clone();
     generics.make_where_clause().predicates.extend(trait_method::size_bound(function));
     let (generics, _, bounds) = generics.split_for_impl();
@@ -60,19 +60,23 @@ pub(super) fn emit(
         _ => attr.clone(),
     });
     let inherited = is_method.then(|| quote!(#(#lints)* #[doc(hidden)]));
-    let sibling_header = |name: &Ident, output: TokenStream| {
+    let sibling_header = |name: &Ident, safety: &Safety, output: &TokenStream| {
         quote! {
             #inherited
             #[allow(unexpected_cfgs, clippy::too_many_lines, clippy::type_complexity)]
-            fn #name #generics(__co_args: ::core::option::Option<#args>) -> #output #bounds
+            #safety fn #name #generics(__co_args: ::core::option::Option<#args>) -> #output #bounds
         }
     };
     let options_check = in_trait.map(|_| {
         let (output, value) = trait_method::options_check(function);
-        let header = sibling_header(&sibling_name("__co_"), output);
+        let header = sibling_header(&sibling_name("__co_"), &Safety::Default, &output);
         quote!(#header { #value })
     });
-    let builder_header = sibling_header(&builder, quote!(impl #support::Wrapped<Machine = #machine_type>));
+    let wrapped = quote!(impl #support::Wrapped<Machine = #machine_type>);
+    let builder_header = sibling_header(&builder, &Safety::Default, &wrapped);
+    // The body of an `unsafe fn` has to lie in one, and the builder has to be safe in order to implement `Fn`.
+    let unsafe_builder = format_ident!("{builder}_unsafe", span = builder.span());
+    let unsafe_header = matches!(safety, Safety::Unsafe(_)).then(|| sibling_header(&unsafe_builder, safety, &wrapped));
     let starter = if options.save { quote!(SavedStarter) } else { quote!(Starter) };
     // rustc calls a function unused only if it begins and ends with tokens of the user's.
     let keyword = syn::Token![fn](signature.keyword);
@@ -85,34 +89,54 @@ pub(super) fn emit(
     };
     if function.is_required {
         let end = syn::Token![;](name.span());
-        return quote!(#options_check #builder_header; #header #end);
+        let unsafe_header = unsafe_header.into_iter();
+        return quote!(#options_check #(#unsafe_header;)* #builder_header; #header #end);
     }
 
     let (editor_view, stub) = (editor_view(function), stub_machine(function));
     // Inside a macro call, the branch that `cfg` switches off is not even parsed.
-    let definition = quote! {
-        #[inline]
-        #builder_header {
-            #[cfg(rust_analyzer)]
-            let __co_built = #support::parse_later!({ #editor_view #stub });
-            #[cfg(not(rust_analyzer))]
-            let __co_built = #support::parse_later!({ #machine });
-            move || __co_built
-        }
+    let code = quote! {
+        #[cfg(rust_analyzer)]
+        let __co_built = #support::parse_later!({ #editor_view #stub });
+        #[cfg(not(rust_analyzer))]
+        let __co_built = #support::parse_later!({ #machine });
+        move || __co_built
+    };
+    let turbofish = turbofish(&signature.generics);
+    let definition = match unsafe_header {
+        None => quote!(#[inline] #builder_header { #code }),
+        Some(unsafe_header) => quote! {
+            #[inline] #unsafe_header { #code }
+            #[inline] #builder_header { #safety { #path #unsafe_builder #turbofish(__co_args) } }
+        },
     };
     let (nested, sibling) = if *is_method { (None, Some(definition)) } else { (Some(definition), None) };
-    let turbofish = signature.generics.params.iter().filter_map(|param| match param {
+    let (info, builder) = (info(function, yields), quote!(#path #builder #turbofish));
+    let (saved, marker) =
+        if options.save { save_marker(function, &builder, saved) } else { (TokenStream::new(), quote!(__CoInfo)) };
+    let warnings = function.attrs.iter().filter_map(|attr| warn_of_wrapper(attr, &support));
+    let call =
+        quote!(#(#warnings)* #nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*)));
+    let block = braced_at(call, function.braces);
+    // The editor's view comes before all that an error in the body would change, so that it stays in one place.
+    quote!(#options_check #sibling #header #block)
+}
+
+/// A warning for `#[instrument]`, which wraps a function that only gathers its arguments.
+fn warn_of_wrapper(attr: &Attribute, support: &TokenStream) -> Option<TokenStream> {
+    let name = &attr.path().segments.last().filter(|last| last.ident == "instrument")?.ident;
+    let warning = Ident::new("instrumented", name.span());
+    Some(quote!(#support::#warning();))
+}
+
+/// `::<T, N>`. It leaves lifetimes out, since they may be late-bound.
+fn turbofish(generics: &syn::Generics) -> TokenStream {
+    let names = generics.params.iter().filter_map(|param| match param {
         syn::GenericParam::Type(param) => Some(&param.ident),
         syn::GenericParam::Const(param) => Some(&param.ident),
         syn::GenericParam::Lifetime(_) => None,
     });
-    let (info, builder) = (info(function, yields), quote!(#path #builder::<#(#turbofish),*>));
-    let (saved, marker) =
-        if options.save { save_marker(function, &builder, saved) } else { (TokenStream::new(), quote!(__CoInfo)) };
-    let call = quote!(#nested #info #saved #support::call::<#marker, _, _, _, _>(#builder, (#(#names,)*)));
-    let block = braced_at(call, function.braces);
-    // The editor's view comes before all that an error in the body would change, so that it stays in one place.
-    quote!(#options_check #sibling #header #block)
+    quote!(::<#(#names),*>)
 }
 
 /// The `impl` is spanned at the macro, so that it captures every lifetime in any edition.

@@ -27,8 +27,7 @@ impl Emitter<'_> {
             quote! {
                 .lending_by(
                     #[inline]
-                    #[allow(warnings, clippy::all, clippy::pedantic)]
-                    #[allow(dead_code, unused_assignments, unused_imports, unused_macros, unused_mut, unused_unsafe, unused_variables)]
+                    #[allow(warnings, unused_assignments, unused_mut, unused_variables, clippy::all, clippy::pedantic)]
                     move |__co_state: &mut _, locals_kept_in_place, __co_world, __co_loans, __co_cx, __co_is_cleanup| {
                         match (__co_state, __co_is_cleanup) { #(#arms)* _ => false }
                     }
@@ -52,8 +51,9 @@ impl Emitter<'_> {
         let RepeatedItems { scopes, macros } = &lender.items;
         let declarations = sources.iter().filter_map(|field| self.declare_by_choice(*field));
         let unsafety = lender.is_in_unsafe_block.then(|| syn::Token![unsafe](span));
-        let code = quote!(#unsafety { #(#declarations)* #(#reach)* #(#macros)* #code });
-        let code = scopes.iter().rev().fold(code, |code, items| quote!({ #(#items)* #code }));
+        let code = quote!(#unsafety { #(#declarations)* #(#reach)* #(#[allow(unused_macros)] #macros)* #code });
+        let may_be_unused = quote!(#[allow(dead_code, unused_imports, unused_macros)]);
+        let code = scopes.iter().rev().fold(code, |code, items| quote!({ #(#may_be_unused #items)* #code }));
         let clocks = self.lend_all_but_the_world();
         let code = self.filled(&code);
         self.lender_at.set(None);

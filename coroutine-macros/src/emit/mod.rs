@@ -35,7 +35,7 @@ mod trait_method;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::body::{LocalId, Table};
@@ -45,7 +45,7 @@ use crate::input::signature::Signature;
 use crate::lower::{Facts, Lowered, return_label};
 use crate::plan::Plan;
 use crate::util::syntax;
-use crate::util::tokens::braced_at;
+use crate::util::tokens::{braced_at, generated_at};
 pub use function::stub;
 use save_marker::SavedFacts;
 
@@ -173,6 +173,11 @@ impl Emitter<'_> {
         // Line coverage counts only code that lies within the braces of its closure.
         let block = braced_at(code, self.braces);
         quote!(#[inline] move |#state, locals_kept_in_place, #world, __co_loans, __co_cx, __co_types| #block)
+    }
+
+    /// The block of a closure that may never run. At the attribute, line coverage would show that line as missed.
+    fn at_name(&self, code: TokenStream) -> Group {
+        braced_at(code, generated_at(self.signature.name.span()))
     }
 
     /// Generated statements that name the user's locals, of which clippy objects to any that begins with `_`.

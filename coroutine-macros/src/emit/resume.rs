@@ -42,7 +42,9 @@ impl Emitter<'_> {
 
     pub(super) fn suspend_and_resume(&self, point: &Yield, out: &mut Split) {
         let span = generated_at(self.lowered.yields[point.index].span);
-        let operand = point.operand.as_ref().map_or(quote!(__co::NEXT_FRAME), |operand| self.expr(operand));
+        // At the user's own span, so that line coverage counts a bare `yield_!()`.
+        let next_frame = quote_spanned!(self.lowered.yields[point.index].span=> __co::next_frame());
+        let operand = point.operand.as_ref().map_or(next_frame, |operand| self.expr(operand));
         let save = self.unlinted(self.store_state(point.index, span));
         let begin = Ident::new(if point.lender.is_some() { "begin_lending" } else { "begin" }, span);
         let check = point.lender.as_ref().and_then(|lender| self.check_loans(lender));

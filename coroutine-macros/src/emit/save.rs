@@ -77,31 +77,30 @@ impl Emitter<'_> {
         let values: Vec<_> = arguments.iter().map(|(local, _)| self.derived_name(*local, "kept")).collect();
         let methods: Vec<_> = arguments.iter().map(|(local, _)| self.plain_method(*local)).collect();
         let read_arguments = arguments.iter().map(|(local, name)| self.read(*local, name, self.plain_method(*local)));
-        quote! {
-            .saved_by(__co_arg_types, #[allow(clippy::match_single_binding)] |__co_op| {
-                #(#local_codecs)*
-                #(#child_codecs)*
-                match __co_op {
-                    __co::SaveOp::Save(__co_state, locals_kept_in_place, __co_frame) => match __co_state {
-                        #(#saves)*
-                        _ => __co_frame.ended()?,
-                    },
-                    __co::SaveOp::Load(__co_index, __co_state, locals_kept_in_place, __co_frame) => match __co_index {
-                        #(#loads)*
-                        _ => {}
-                    },
-                    __co::SaveOp::SaveArguments((#(#values,)*), __co_frame) => {
-                        #(__co_frame.#methods(&#codecs, #names, #values)?;)*
-                    }
-                    __co::SaveOp::LoadArguments(__co_args, __co_frame) => {
-                        #(#read_arguments)*
-                        *__co_args = ::core::option::Option::Some((#(#values,)*));
-                    }
-                    __co::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.of);)* }
+        let block = self.at_name(quote! {
+            #(#local_codecs)*
+            #(#child_codecs)*
+            match __co_op {
+                __co::SaveOp::Save(__co_state, locals_kept_in_place, __co_frame) => match __co_state {
+                    #(#saves)*
+                    _ => __co_frame.ended()?,
+                },
+                __co::SaveOp::Load(__co_index, __co_state, locals_kept_in_place, __co_frame) => match __co_index {
+                    #(#loads)*
+                    _ => {}
+                },
+                __co::SaveOp::SaveArguments((#(#values,)*), __co_frame) => {
+                    #(__co_frame.#methods(&#codecs, #names, #values)?;)*
                 }
-                ::core::result::Result::Ok(())
-            })
-        }
+                __co::SaveOp::LoadArguments(__co_args, __co_frame) => {
+                    #(#read_arguments)*
+                    *__co_args = ::core::option::Option::Some((#(#values,)*));
+                }
+                __co::SaveOp::Waits(__co_keys) => { #(__co_keys.push(#children.of);)* }
+            }
+            ::core::result::Result::Ok(())
+        });
+        quote!(.saved_by(__co_arg_types, #[allow(clippy::match_single_binding)] |__co_op| #block))
     }
 
     /// The values that are stored at `point`, in order of declaration, each with its name in a save.

@@ -221,17 +221,16 @@ impl Emitter<'_> {
                 #halted if !__co_child_stays => { __co::release(__co_child); #lent }
             }
         });
-        quote! {
-            |__co_state: &mut _, locals_kept_in_place, __co_child_stays| {
-                if let __CoState::Done = __co_state {
-                    return;
-                }
-                match ::core::mem::replace(__co_state, __CoState::Done) {
-                    #(#arms)*
-                    __co_halted => *__co_state = __co_halted,
-                }
+        let block = self.at_name(quote! {
+            if let __CoState::Done = __co_state {
+                return;
             }
-        }
+            match ::core::mem::replace(__co_state, __CoState::Done) {
+                #(#arms)*
+                __co_halted => *__co_state = __co_halted,
+            }
+        });
+        quote!(|__co_state: &mut _, locals_kept_in_place, __co_child_stays| #block)
     }
 
     /// Drops `locals`, from last to first.

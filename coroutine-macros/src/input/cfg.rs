@@ -87,6 +87,11 @@ impl Evaluator {
 
 impl VisitMut for Evaluator {
     fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        self.filter(&mut signature.generics.params, |this, param| match param {
+            syn::GenericParam::Type(param) => this.keeps(&mut param.attrs),
+            syn::GenericParam::Const(param) => this.keeps(&mut param.attrs),
+            syn::GenericParam::Lifetime(param) => this.keeps(&mut param.attrs),
+        });
         self.filter(&mut signature.inputs, |this, input| match input {
             syn::FnArg::Receiver(receiver) => this.keeps(&mut receiver.attrs),
             syn::FnArg::Typed(typed) => this.keeps(&mut typed.attrs),

@@ -17,7 +17,6 @@ pub struct Function {
     /// The `#![..]` attributes at the top of the body, rewritten as outer ones. Empty until the body has parsed.
     pub inner_attrs: Vec<Attribute>,
     pub vis: Visibility,
-    pub safety: syn::Safety,
     pub signature: Signature,
     pub options: Options,
     /// Whether it is in an `impl` or a `trait`, where a sibling builds its machine: a nested `fn` cannot name `Self`.
@@ -43,7 +42,6 @@ impl Function {
             attrs: header.attrs,
             inner_attrs: Vec::new(),
             vis: header.vis,
-            safety: header.sig.safety,
             signature,
             options,
             is_method,

@@ -45,10 +45,9 @@ pub fn read(args: &TokenStream, item: TokenStream) -> Input {
     let Some(body) = body else {
         let copies = cfg::split(&header, false, &options.runtime, args);
         let function = Function::required(header, signature, options);
-        let checked = options_read.and_then(|()| save_check::check(&function));
-        return match (checked, copies) {
+        return match (options_read, copies) {
             (Ok(()), Some(copies)) => Input::Finished(copies),
-            (checked, _) => match checked.and(signature_read) {
+            (read, _) => match read.and_then(|()| save_check::check(&function)).and(signature_read) {
                 Ok(()) => Input::Required(function),
                 Err(error) => Input::Invalid(function, error),
             },
@@ -56,20 +55,18 @@ pub fn read(args: &TokenStream, item: TokenStream) -> Input {
     };
     let within_limits = limits::check(&body.stream());
     let mut function = Function::new(header, &body, within_limits.is_ok(), signature, options);
-    if let Err(error) = save_check::check(&function) {
-        // A stub that kept the option would draw further errors from rustc.
-        function.options.save = false;
-        return Input::Invalid(function, error);
-    }
+    let can_be_saved = save_check::check(&function);
+    // A stub that kept the option would draw further errors from rustc.
+    function.options.save &= can_be_saved.is_ok();
     let source: ItemFn = match options_read.and(within_limits).and_then(|()| syn::parse2(item)) {
         Ok(source) => source,
-        Err(error) => return Input::Invalid(function, error),
+        Err(error) => return Input::Invalid(function, can_be_saved.err().unwrap_or(error)),
     };
     // This comes before an error in the signature, which may lie in a parameter that a `#[cfg]` removes.
     if let Some(copies) = cfg::split(&source, true, &function.options.runtime, args) {
         return Input::Finished(copies);
     }
-    if let Err(error) = signature_read {
+    if let Err(error) = can_be_saved.and(signature_read) {
         return Input::Invalid(function, error);
     }
     function.inner_attrs = source.attrs.into_iter().filter_map(function::inner_as_outer).collect();

@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Type, parse_quote};
+use syn::{Attribute, Error, FnArg, Generics, Ident, Lifetime, Pat, ReceiverKind, Safety, Type, parse_quote};
 
 use super::loans::{self, Loan};
 use super::options::Options;
@@ -37,6 +37,7 @@ pub struct Param {
 /// A signature whose argument types can all be written again in the return type.
 pub struct Signature {
     pub keyword: Span,
+    pub safety: Safety,
     pub name: Ident,
     /// The user's, plus a name for each elided lifetime and, where it can be, each `impl Trait`.
     pub generics: Generics,
@@ -65,9 +66,19 @@ impl Signature {
         let needs = loans::generalise(&mut params, &mut generics, &world.needs, options);
         let may_hold_mutable_borrows = source.generics.lifetimes().next().is_some()
             || params.iter().any(|param| param.lent.is_none() && may_hold_mutable_borrow(&param.ty));
-        let (keyword, name) = (source.fn_token.span, source.ident.clone());
-        let signature =
-            Self { keyword, name, generics, params, output, never_returns, world, needs, may_hold_mutable_borrows };
+        let (keyword, safety, name) = (source.fn_token.span, source.safety.clone(), source.ident.clone());
+        let signature = Self {
+            keyword,
+            safety,
+            name,
+            generics,
+            params,
+            output,
+            never_returns,
+            world,
+            needs,
+            may_hold_mutable_borrows,
+        };
         (signature, errors.into_iter().next().map_or(Ok(()), Err))
     }
 

@@ -37,6 +37,11 @@ pub(super) fn jump(mut label: Lifetime, value: Option<Box<Expr>>, span: Span) ->
     Expr::Break(syn::ExprBreak { attrs: Vec::new(), break_token: Token![break](span), label: Some(label), expr })
 }
 
+/// The jump that replaces the user's `keyword`. With no value it takes a `{}` of theirs, which line coverage counts.
+fn users_jump(label: Lifetime, value: Option<Box<Expr>>, keyword: Span) -> Expr {
+    jump(label, value.or_else(|| Some(Box::new(build::block(Vec::new(), keyword)))), generated_at(keyword))
+}
+
 impl Lowerer {
     pub(super) fn redirect_jumps(&mut self, expr: &mut Expr) {
         Redirect { lowerer: self, inner: Vec::new() }.visit_expr_mut(expr);
@@ -62,8 +67,8 @@ impl Redirect<'_> {
         yielding.get(jump_target(label, outer.chain(inner))?).cloned()
     }
 
-    fn lower_break(&mut self, target: Target, value: Option<Box<Expr>>, span: Span) -> Expr {
-        let exit = jump(target.exit, None, span);
+    fn lower_break(&mut self, target: Target, value: Option<Box<Expr>>, keyword: Span) -> Expr {
+        let (exit, span) = (users_jump(target.exit, None, keyword), generated_at(keyword));
         let value = match value {
             Some(value) => *value,
             None if target.dest == Dest::Discard => return exit,
@@ -97,15 +102,15 @@ impl VisitMut for Redirect<'_> {
         visit_mut::visit_expr_mut(self, expr);
         self.inner.truncate(depth);
         match expr {
-            Expr::Return(e) => *expr = jump(return_label(), e.expr.take(), generated_at(e.return_token.span)),
+            Expr::Return(e) => *expr = users_jump(return_label(), e.expr.take(), e.return_token.span),
             Expr::Break(e) => {
                 if let Some(target) = self.target(e.label.as_ref()) {
-                    *expr = self.lower_break(target, e.expr.take(), generated_at(e.break_token.span));
+                    *expr = self.lower_break(target, e.expr.take(), e.break_token.span);
                 }
             }
             Expr::Continue(e) => {
                 if let Some(next) = self.target(e.label.as_ref()).and_then(|target| target.next) {
-                    *expr = jump(next, None, generated_at(e.continue_token.span));
+                    *expr = users_jump(next, None, e.continue_token.span);
                 }
             }
             _ => {}

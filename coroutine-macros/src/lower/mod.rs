@@ -87,7 +87,7 @@ pub fn lower(body: &Body, options: &Options, signature: &Signature) -> syn::Resu
         serial: 0,
         saves: options.save,
         stores_closures: !options.save && !signature.world.borrows,
-        is_unsafe: false,
+        is_unsafe: matches!(signature.safety, syn::Safety::Unsafe(_)),
         holds_temporaries: false,
     };
     let (lent, passed): (Vec<Param>, Vec<Param>) = body.params.iter().cloned().partition(|param| param.lent.is_some());
@@ -149,7 +149,7 @@ struct Lowerer {
     saves: bool,
     /// A closure that borrows nothing can be kept in the state: it is not saved, and the world has one type.
     stores_closures: bool,
-    /// Inside an `unsafe` block, where a name may be a `static mut`.
+    /// Inside an `unsafe` block or function, where a name may be a `static mut`.
     is_unsafe: bool,
     /// Inside a branch whose scrutinee may have left temporaries.
     holds_temporaries: bool,

@@ -8,8 +8,7 @@
 /// | `yield_!(Wait::Secs(1.0))` | for a [`Wait`](crate::Wait), or anything else [`Yieldable`](crate::Yieldable) |
 /// | `yield_!(child())` | for another coroutine, which runs inline |
 /// | `yield_!(child(), label = "door")` | the same, with a name by which a save finds this yield |
-/// | `yield_!(child(), label = "door", was = 2)` | the same, for a yield that older saves know as 2, or by another
-/// label |
+/// | `yield_!(child(), label = "door", was = 2)` | the same, with its number or label in older saves |
 ///
 /// It needs no import: [`coroutine`](crate::coroutine) rewrites it. Anywhere else it is a compile error.
 #[macro_export]

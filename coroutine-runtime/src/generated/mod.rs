@@ -18,7 +18,10 @@ pub(crate) mod stub;
 use crate::time::Wait;
 
 /// What `yield_!()` waits for.
-pub const NEXT_FRAME: Wait = Wait::NextFrame;
+#[inline]
+pub fn next_frame() -> Wait {
+    Wait::NextFrame
+}
 
 /// Tells the compiler that the branch which calls this is seldom taken, so that it lays out the others first.
 #[cold]
@@ -35,3 +38,9 @@ pub trait Schedules {
     /// What a coroutine that runs in its world needs.
     type Needs: crate::protocol::Needs;
 }
+
+/// Warns of `#[instrument]` on a coroutine. On stable Rust, a deprecation is the only warning that a library can cause.
+#[deprecated = "on a coroutine, this attribute covers only the call, which runs none of the body: make a span in the \
+                body, and use `span.in_scope(..)` between yields"]
+#[inline]
+pub fn instrumented() {}

@@ -99,11 +99,15 @@ impl<W> Scheduler<W> {
 }
 
 impl<W> Handle<W> {
+    /// Saves the coroutines together with the given state machines.
+    ///
     /// See [`Scheduler::save_machines`].
     pub fn save_machines(&self, registry: &Registry<W>, machines: &[&dyn Machines<W>]) -> Result<Save, Error> {
         self.alive()?.save_machines(registry, machines)
     }
 
+    /// Replaces the coroutines and the given state machines with those in `save`.
+    ///
     /// See [`Scheduler::load_machines`].
     pub fn load_machines(
         &self,
@@ -114,6 +118,8 @@ impl<W> Handle<W> {
         self.alive()?.load_machines(save, registry, machines)
     }
 
+    /// Like `load_machines`, but asks `choose` about each outdated coroutine.
+    ///
     /// See [`Scheduler::load_machines_with`].
     pub fn load_machines_with(
         &self,

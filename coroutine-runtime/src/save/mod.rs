@@ -1,7 +1,7 @@
 //! Save games: running coroutines through serde. Needs the `serde` feature.
 //!
 //! Give each function the `save` option, list those that the scheduler runs in a [`Registry`], and put the [`Save`]
-//! in your own file beside the world. `docs/saving.md` covers what saves, and `docs/patches.md` what a patch may
+//! in your own file beside the world. [The manual](crate#the-manual) covers what can be saved, and what a patch may
 //! change.
 //!
 //! ```

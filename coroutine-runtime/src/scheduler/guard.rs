@@ -19,6 +19,8 @@ impl<W, K: WorldKind<W>> Scheduler<W, K> {
 }
 
 impl<W, K: WorldKind<W>> Handle<W, K> {
+    /// Returns a guard that removes `group` when it is dropped.
+    ///
     /// See [`Scheduler::guard`].
     pub fn guard(&self, group: Group) -> GroupGuard<W, K> {
         let claim = Claim { id: group, ..Claim::NONE };

@@ -48,6 +48,7 @@ pub struct CoroutineMgr;
 struct ThreadScheduler(Option<Scheduler>);
 
 impl Drop for ThreadScheduler {
+    #[cfg_attr(not(debug_assertions), inline)]
     fn drop(&mut self) {
         // A panic out of a thread-local's destructor aborts the process. The panic hook has already reported it.
         let _ = catch(|| self.0 = None);
@@ -79,6 +80,8 @@ macro_rules! functions {
             ///
             $(#[$example])*
         )?
+        // Inlined, so that a program does not link one copy of the scheduler from this crate and one from its own.
+        #[cfg_attr(not(debug_assertions), inline)]
         #[track_caller]
         pub fn $name<$($generics)*>($($arg: $type),*) $(-> $output)? {
             match scheduler() {

@@ -55,11 +55,15 @@ impl<W> Scheduler<W> {
 }
 
 impl<W> Handle<W> {
+    /// Copies the coroutines together with the given state machines.
+    ///
     /// See [`Scheduler::snapshot_machines`].
     pub fn snapshot_machines(&self, machines: &[&dyn Machines<W>]) -> Result<Snapshot<W>, Error> {
         self.upgrade().ok_or(DROPPED)?.snapshot_machines(machines)
     }
 
+    /// Takes the coroutines and the given state machines back to `snapshot`.
+    ///
     /// See [`Scheduler::restore_machines`].
     pub fn restore_machines(&self, snapshot: &Snapshot<W>, machines: &mut [&mut dyn Machines<W>]) -> Result<(), Error> {
         self.upgrade().ok_or(DROPPED)?.restore_machines(snapshot, machines)
