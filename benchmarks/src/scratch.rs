@@ -30,7 +30,8 @@ impl Scratch {
         let manifest = format!(
             "[workspace]\n[package]\nname = \"scratch\"\nedition = \"2024\"\n\
              {target}\nname = \"scratch\"\npath = {source_file:?}\n\
-             [dependencies]\ncoroutine-runtime = {{ path = {runtime:?}, features = {features:?} }}\n"
+             [dependencies]\ncoroutine-runtime = {{ path = {runtime:?}, features = {features:?} }}\n\
+             [profile.dev]\nincremental = false\n"
         );
         fs::create_dir_all(&folder)?;
         fs::write(folder.join("Cargo.toml"), manifest)?;
@@ -54,7 +55,8 @@ impl Scratch {
         let began = Instant::now();
         let output = Command::new(words[0])
             .args(&words[1..])
-            .env("CARGO_INCREMENTAL", "0")
+            .env("CARGO_BUILD_BUILD_DIR", "target")
+            .env_remove("CARGO_INCREMENTAL")
             .current_dir(&self.folder)
             .output()?;
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -1,6 +1,6 @@
 //! Everything that generated code names. The macro knows the runtime by this list alone.
 
-pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Starter, Wrapped};
+pub use crate::call::{Call, Cloneable, Describe, FnStarter, Machine, NotCloneable, Signature, Starter, Wrapped};
 pub use crate::generated::borrow_errors::{
     BorrowsReceiver, IsBorrow, IsCall, IsCopied, IsMutableBorrow, IsNoReference, IsOwner, kept_across_a_yield,
 };
@@ -23,7 +23,7 @@ pub use crate::generated::machine::{call, machine_builder};
 pub use crate::generated::options::{Report, clone_child, clone_kept_if, clone_local, clone_optional};
 pub use crate::generated::returns::{BodyTypes, Never, PlainReturn, returns};
 pub use crate::generated::stub::{stub, stub_yield};
-pub use crate::generated::{Schedules, next_frame, rarely};
+pub use crate::generated::{Schedules, next_frame, rarely, reached};
 pub use crate::lending::closures::{ClosureType, Made};
 pub use crate::lending::parameters::{Accessed, Lent, Loan, LoanArgument, LoanMut};
 pub use crate::lending::sites::{Ask, Sites, nested, site, stray_branch};

@@ -1,5 +1,3 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use coroutine_runtime::{self as co, Step, Time};
 
 use crate::{Noisy, drops, finish};

@@ -12,8 +12,11 @@ fn without<#[cfg(any())] 'a, #[cfg(any())] P, #[cfg(any())] const N: usize>(
 }
 
 #[co::coroutine]
-fn with<#[cfg(all())] 'a, #[cfg(any())] P, #[cfg(all())] T, #[cfg(all())] const N: usize>(items: &'a [T; N]) -> &'a T {
-    &items[N - 1]
+fn with<#[cfg(all())] 'a, #[cfg(any())] P, #[cfg(all())] T, #[cfg(all())] const N: usize>(
+    items: &'a [T; N],
+    otherwise: &'a T,
+) -> &'a T {
+    items.last().unwrap_or(otherwise)
 }
 
 #[co::coroutines]
@@ -34,6 +37,6 @@ impl Counts for u32 {
 fn a_generic_parameter_is_there_only_if_its_cfg_holds() {
     let time = Time::new();
     assert_eq!(without(3).start().resume(&mut (), &time), Step::Done(3));
-    assert_eq!(with::<u8, 2>(&[4, 5]).start().resume(&mut (), &time), Step::Done(&5));
+    assert_eq!(with::<u8, 2>(&[4, 5], &0).start().resume(&mut (), &time), Step::Done(&5));
     assert_eq!(6.count().start().resume(&mut (), &time), Step::Done(6));
 }

@@ -125,9 +125,7 @@ impl Emitter<'_> {
                     #borrow
                 }
             }
-            // A value that the user overwrites before any use draws the lint that it would in plain Rust.
-            _ if info.is_mut && !self.plan.unread.contains(local) => quote_spanned!(span=> #name = #value;),
-            _ => assign(&name, value),
+            Storage::Moved | Storage::Remade | Storage::StandIn => assign(&name, value),
         }
     }
 

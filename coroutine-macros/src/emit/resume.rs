@@ -4,7 +4,7 @@
 //! loop around the yield, and a landing inside each restores the locals that belong to that loop.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::{Expr, Lifetime};
 
 use super::Emitter;
@@ -63,7 +63,7 @@ impl Emitter<'_> {
         }
         out.push(self.unlinted(self.landing(point, depth)));
         let Some(result) = point.result else { return };
-        let name = self.result_name(point);
+        let name = self.result_name(result);
         if !self.lowered.yields[point.index].has_child {
             out.push(quote!(let #name = ();));
         } else if depth > 0 {
@@ -77,13 +77,8 @@ impl Emitter<'_> {
     }
 
     /// The variable that a pattern binds the child's result to. Only a pattern can move a `!` and not be linted.
-    fn result_name(&self, point: &Yield) -> Ident {
-        match point.result {
-            Some(result) if !self.plan.hoisted.contains(result) => self.name(result),
-            Some(_) => format_ident!("__co_result{}", point.index),
-            // As the user's, so that ignoring a `Result` warns there.
-            None => format_ident!("__co_result{}", point.index, span = self.lowered.yields[point.index].span),
-        }
+    fn result_name(&self, result: LocalId) -> Ident {
+        if self.plan.hoisted.contains(result) { self.derived_name(result, "bound") } else { self.name(result) }
     }
 
     /// Resumes the child, and returns unless that has ended. A plain wait is over by the time anything resumes it.
@@ -92,26 +87,28 @@ impl Emitter<'_> {
         if !site.has_child {
             return TokenStream::new();
         }
-        let span = generated_at(site.span);
+        let (span, some) = (generated_at(site.span), quote!(::core::option::Option::Some));
         let (state, world) = (self.state_param(span), self.world_param(span));
         let variant = self.variant(ResumePoint::Yield(point.index), &quote!(.., __co_child));
-        let mut resume = quote_spanned!(span=> __co_types.resume(__co_child, #world, __co_cx));
-        let mut code = quote_spanned!(span=> let #variant = #state else { __co::unreachable() };);
-        let mut result = self.result_name(point).into_token_stream();
-        if point.result.is_some() && !self.plan.yields[point.index].loops.is_empty() {
-            let carrier = self.carrier("__co_result", point.index);
-            code.extend(quote_spanned!(span=> #carrier = #resume;));
-            (resume, result) = (quote!(#carrier), quote!(_));
-        }
-        code.extend(quote_spanned! {span=>
-            let ::core::option::Option::Some(#result) = #resume else {
-                return __co_types.suspend();
-            };
-        });
-        if point.result.is_none() {
-            code.extend(may_diverge(&quote_spanned!(site.span=> { #result };)));
-        }
-        code
+        let resume = quote_spanned!(span=> __co_types.resume(__co_child, #world, __co_cx));
+        let suspend = quote_spanned!(span=> return __co_types.suspend());
+        let run = match point.result {
+            None => {
+                let arms = quote!(#some(__co_result) => __co_result, _ => #suspend);
+                // As a statement of the user's, so that ignoring a `Result` warns there.
+                let result = quote_spanned!(site.span=> match #resume { #arms });
+                may_diverge(&quote!(#result;))
+            }
+            Some(result) if self.plan.yields[point.index].loops.is_empty() => {
+                let name = self.result_name(result);
+                quote_spanned!(span=> let #some(#name) = #resume else { #suspend };)
+            }
+            Some(_) => {
+                let carrier = self.carrier("__co_result", point.index);
+                quote_spanned!(span=> #carrier = #resume; let #some(_) = #carrier else { #suspend };)
+            }
+        };
+        quote_spanned!(span=> let #variant = #state else { __co::unreachable() }; #run)
     }
 
     /// Moves the child and the kept locals into the state, and returns.

@@ -1,6 +1,7 @@
 //! Sends each `return`, and each `break` or `continue` of a construct that yields, to a generated label.
 
 use proc_macro2::Span;
+use quote::quote_spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Lifetime, Stmt, Token};
 
@@ -37,9 +38,10 @@ pub(super) fn jump(mut label: Lifetime, value: Option<Box<Expr>>, span: Span) ->
     Expr::Break(syn::ExprBreak { attrs: Vec::new(), break_token: Token![break](span), label: Some(label), expr })
 }
 
-/// The jump that replaces the user's `keyword`. With no value it takes a `{}` of theirs, which line coverage counts.
+/// The jump that replaces the user's `keyword`. With no value it makes a call there, which line coverage counts.
 fn users_jump(label: Lifetime, value: Option<Box<Expr>>, keyword: Span) -> Expr {
-    jump(label, value.or_else(|| Some(Box::new(build::block(Vec::new(), keyword)))), generated_at(keyword))
+    let call = || Box::new(build::call(quote_spanned!(keyword=> __co::reached), [], keyword));
+    jump(label, Some(value.unwrap_or_else(call)), generated_at(keyword))
 }
 
 impl Lowerer {

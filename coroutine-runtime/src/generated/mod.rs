@@ -23,6 +23,10 @@ pub fn next_frame() -> Wait {
     Wait::NextFrame
 }
 
+/// Does nothing. Line coverage counts the call, for a jump that has no other code of the user's.
+#[inline(always)]
+pub fn reached() {}
+
 /// Tells the compiler that the branch which calls this is seldom taken, so that it lays out the others first.
 #[cold]
 #[inline]
