@@ -6,7 +6,7 @@
 use std::process::Command;
 use std::{fs, io};
 
-use coroutine_benchmarks::{Scratch, report_target, wanted};
+use coroutine_benchmarks::{Scratch, best, report_target, wanted};
 
 const COROUTINE: &str = "#[coroutine_runtime::coroutine] pub fn";
 /// What rustc needs in order to compile the scratch crate without cargo.
@@ -71,7 +71,7 @@ fn edits() -> io::Result<()> {
                 let edited = |value: u32| source.replace("total = 100;", &format!("total = {value};"));
                 scratch.run(&command, source)?;
                 let times = (1001..1004).map(|value| scratch.run(&command, &edited(value)));
-                let best = times.collect::<io::Result<Vec<f64>>>()?.into_iter().fold(f64::INFINITY, f64::min);
+                let best = best(times.collect::<io::Result<Vec<f64>>>()?.into_iter());
                 println!("cargo {verb} after an edit, 200 scripts, {name}, {setting}: {best:.2} s");
             }
         }

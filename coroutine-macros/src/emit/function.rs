@@ -75,7 +75,7 @@ pub(super) fn emit(
     let wrapped = quote!(impl #support::Wrapped<Machine = #machine_type>);
     let builder_header = sibling_header(&builder, &Safety::Default, &wrapped);
     // The body of an `unsafe fn` has to lie in one, and the builder has to be safe in order to implement `Fn`.
-    let unsafe_builder = format_ident!("{builder}_unsafe", span = builder.span());
+    let unsafe_builder = sibling_name("__unsafe_co_");
     let unsafe_header = matches!(safety, Safety::Unsafe(_)).then(|| sibling_header(&unsafe_builder, safety, &wrapped));
     let starter = if options.save { quote!(SavedStarter) } else { quote!(Starter) };
     // rustc calls a function unused only if it begins and ends with tokens of the user's.

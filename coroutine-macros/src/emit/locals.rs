@@ -67,9 +67,8 @@ impl Emitter<'_> {
         let (info, name) = (&self.table[local], self.name(local));
         let (lints, span) = (&info.lints, generated_at(info.ident.span()));
         let allow = quote!(#[allow(clippy::similar_names, clippy::needless_late_init)]);
-        // rustc warns of the copy that `unused_warning` makes.
-        let is_unread = self.plan.unread.contains(local);
-        let unused = self.unused_warning(local, is_unread);
+        let unused = self.unused_warning(local, self.plan.unread.contains(local));
+        // One warning is enough.
         let once = unused.as_ref().map(|_| quote!(#[allow(unused_variables, unused_assignments)]));
         let allow = quote!(#(#lints)* #allow #once);
         let ty = self.facts[local].ty.as_ref().map(|ty| quote!(: #ty));

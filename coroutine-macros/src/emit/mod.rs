@@ -22,6 +22,7 @@ mod function;
 mod layout;
 mod lender;
 mod locals;
+mod loops;
 mod optional;
 mod placeholders;
 mod remakes;

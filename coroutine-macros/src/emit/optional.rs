@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, ExprBreak, Stmt};
+use syn::{Expr, Stmt};
 
 use super::Emitter;
 use crate::body::{LocalId, MentionId};
@@ -18,24 +18,16 @@ impl Emitter<'_> {
         self.filled(&expr)
     }
 
-    /// The same for a statement. If it `is_generated`, no lint may call it unreachable for the value that it takes.
-    pub(super) fn stmt(&self, stmt: &Stmt, is_generated: bool) -> TokenStream {
+    /// The same for a statement.
+    pub(super) fn stmt(&self, stmt: &Stmt) -> TokenStream {
+        self.filled(&self.rewritten(stmt))
+    }
+
+    /// `stmt` with its placeholders still in it.
+    pub(super) fn rewritten(&self, stmt: &Stmt) -> Stmt {
         let mut stmt = stmt.clone();
         Rewriter(self).visit_stmt_mut(&mut stmt);
-        match &stmt {
-            Stmt::Expr(Expr::Assign(assign), end) if is_generated && !self.surely_ends(&assign.right) => {
-                let (left, value) = (self.filled(&assign.left), self.value_may_diverge(&self.filled(&assign.right)));
-                let equals = assign.eq_token;
-                quote!(#left #equals #value #end)
-            }
-            Stmt::Expr(Expr::Break(ExprBreak { break_token, label, expr: Some(value), .. }), end)
-                if is_generated && !self.surely_ends(value) =>
-            {
-                let value = self.value_may_diverge(&self.filled(value));
-                quote!(#break_token #label #value #end)
-            }
-            _ => self.filled(&stmt),
-        }
+        stmt
     }
 }
 

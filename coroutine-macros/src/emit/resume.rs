@@ -19,7 +19,7 @@ use crate::plan::Storage;
 use crate::util::tokens::{generated_at, support_at};
 use crate::util::{build, syntax};
 
-fn resume_label(index: usize) -> Lifetime {
+pub(super) fn resume_label(index: usize) -> Lifetime {
     Lifetime::new(&format!("'__co_resume{index}"), Span::call_site())
 }
 
@@ -82,7 +82,7 @@ impl Emitter<'_> {
     }
 
     /// Resumes the child, and returns unless that has ended. A plain wait is over by the time anything resumes it.
-    fn run_child(&self, point: &Yield) -> TokenStream {
+    pub(super) fn run_child(&self, point: &Yield) -> TokenStream {
         let site = &self.lowered.yields[point.index];
         if !site.has_child {
             return TokenStream::new();
@@ -164,7 +164,7 @@ impl Emitter<'_> {
     }
 
     /// What a resume of `point` does once its child has ended, and it is inside `depth` loops.
-    fn landing(&self, point: &Yield, depth: usize) -> TokenStream {
+    pub(super) fn landing(&self, point: &Yield, depth: usize) -> TokenStream {
         let site = &self.plan.yields[point.index];
         let lands_at = |local: &LocalId| self.plan.landing_depth(site, *local);
         let here: Vec<LocalId> = site.kept.iter().copied().filter(|local| lands_at(local) == depth).collect();
@@ -192,7 +192,7 @@ impl Emitter<'_> {
     }
 
     /// Restores `locals`, given the expression that `field` returns for the stored value of each.
-    fn restore_from(&self, locals: &[LocalId], field: impl Fn(LocalId) -> TokenStream) -> TokenStream {
+    pub(super) fn restore_from(&self, locals: &[LocalId], field: impl Fn(LocalId) -> TokenStream) -> TokenStream {
         let restore = |&local: &LocalId| {
             let name = self.name(local);
             match (self.plan.storage(local), self.plan.remake(local)) {
@@ -227,70 +227,15 @@ impl Emitter<'_> {
         ident
     }
 
-    fn send(&self, purpose: &str, number: usize, value: &Ident) -> TokenStream {
+    pub(super) fn send(&self, purpose: &str, number: usize, value: &Ident) -> TokenStream {
         let carrier = self.carrier(purpose, number);
         quote!(#carrier = ::core::option::Option::Some(#value);)
     }
 
     /// What [`Self::send`] sent.
-    fn receive(&self, purpose: &str, number: usize) -> TokenStream {
+    pub(super) fn receive(&self, purpose: &str, number: usize) -> TokenStream {
         let carrier = self.carrier(purpose, number);
         quote!(__co::take(&mut #carrier))
-    }
-
-    /// Hands `local` to the head of a loop. A borrow is made again there, since its owner may move too.
-    fn carry(&self, local: LocalId) -> TokenStream {
-        let name = self.name(local);
-        match self.plan.remake(local) {
-            Some(Remake::Borrow { .. }) => quote!(__co::use_borrow(#name);),
-            None if self.plan.storage(local) != Storage::StandIn => self.send("__co_head", local.0, &name),
-            _ => {
-                let (store, stored) = (self.store_by_choice(local), self.derived_name(local, "kept"));
-                let send = self.plan.has_field(local).then(|| self.send("__co_head", local.0, &stored));
-                quote!(#store #send)
-            }
-        }
-    }
-
-    /// A real `loop`, with a dispatch of its own at the top.
-    ///
-    /// ```text
-    /// 'enter: { 'resume0: { ..; break 'enter } LANDING; }
-    /// loop { 'resume0: { match at { 0 => break 'resume0, _ => {} } .. SUSPEND } LANDING; .. }
-    /// ```
-    pub(super) fn emit_loop(&self, index: usize, body: &Scope, out: &mut Split) {
-        let plan = &self.plan.loops[&index];
-        let enter = Lifetime::new(&format!("'__co_enter{index}"), Span::call_site());
-        let carry: TokenStream = plan.carried.iter().rev().map(|local| self.carry(*local)).collect();
-        let mut points = Vec::new();
-        collect_yields(body, &mut points);
-
-        let mut arrival = carry.clone();
-        for point in &points {
-            out.push(self.unlinted(quote!(#arrival break #enter;)));
-            out.end_label(resume_label(point.index));
-            let depth = self.plan.yields[point.index].loops.iter().position(|around| *around == index);
-            let depth = depth.unwrap_or_default();
-            if depth == 0 {
-                out.push(self.run_child(point));
-            }
-            arrival = self.landing(point, depth);
-        }
-        out.push(self.unlinted(arrival));
-        out.end_label(enter);
-
-        let arms = points.iter().map(|point| {
-            let (number, label) = (Literal::usize_unsuffixed(point.index), resume_label(point.index));
-            quote!(#number => break #label,)
-        });
-        let restore_carried = self.restore_from(&plan.carried, |local| self.receive("__co_head", local.0));
-        let dispatch = self.unlinted(quote!(match __co_at { #(#arms)* _ => {} } #restore_carried));
-        let mut body = self.scope(body);
-        if !carry.is_empty() {
-            self.let_diverge(&mut body);
-        }
-        let (body, carry) = (body.assemble(dispatch), self.unlinted(carry));
-        out.push(quote!(#[allow(clippy::never_loop)] loop { #body #carry };));
     }
 }
 

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, Item, Lifetime, Stmt, UseTree};
 
 use super::Emitter;
-use super::dead_code::may_diverge;
+use super::dead_code::{has_nothing_of_the_user, let_diverge, may_diverge, value_may_diverge};
 use super::layout::{Piece, Split};
 use crate::body::{LocalId, MacroKind};
 use crate::lower::ir::{Arm, Let, Scope, Step, Yield};
@@ -27,7 +27,7 @@ impl Emitter<'_> {
         if ends_by_returning {
             code
         } else {
-            let (code, end) = (may_diverge(&code), self.value_may_diverge(&quote!(__co::unreachable())));
+            let (code, end) = (may_diverge(&code), value_may_diverge(&quote!(__co::unreachable())));
             quote!(#code #end)
         }
     }
@@ -92,7 +92,7 @@ impl Emitter<'_> {
             self.emit_step(step, &mut code);
             let declares = matches!(step, Step::Param(_) | Step::Let(_) | Step::Yield(_));
             if !declares && scope.steps.get(number + 1).is_some_and(has_nothing_of_the_user) {
-                self.let_diverge(&mut code);
+                let_diverge(&mut code);
             }
             out.extend(code);
             for (local, _) in leaving_slots.iter().filter(|(_, after)| *after == number) {
@@ -105,8 +105,8 @@ impl Emitter<'_> {
     fn emit_step(&self, step: &Step, out: &mut Split) {
         match step {
             Step::Plain(stmt) => out.push(self.plain(stmt)),
-            Step::Generated(stmt) => out.push(self.unlinted(self.stmt(stmt, true))),
-            Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.stmt(stmt, false)),
+            Step::Generated(stmt) => out.push(self.generated(stmt)),
+            Step::Unit(id, stmt) if self.plan.reachable_units.contains(id) => out.push(self.stmt(stmt)),
             Step::Unit(..) | Step::Unreachable => out.push(quote!(__co::unreachable();)),
             Step::Param(local) => out.push(self.type_checks(*local)),
             Step::Let(binding) => self.binding(binding, out),
@@ -127,6 +127,10 @@ impl Emitter<'_> {
                 let (cond, when_true, when_false) = (self.expr(cond), &then.head, &otherwise.head);
                 let otherwise_head = (!when_false.is_empty()).then(|| quote!(else { #when_false }));
                 let statement = quote!(if #cond { #when_true } #otherwise_head;);
+                if otherwise_head.is_none() {
+                    out.push(statement);
+                    return self.join(vec![then.tail], true, out);
+                }
                 self.branch(statement, vec![then.tail, otherwise.tail], false, out);
             }
             Step::Match { scrutinee, arms } => {
@@ -159,7 +163,8 @@ impl Emitter<'_> {
         self.join(tails, may_end, out);
     }
 
-    /// Lays the tails of a statement's branches after it. Each jumps over the rest, as the statement does if it `may_end`.
+    /// Lays the tails of a statement's branches after it. Each jumps over the rest, and so does the statement if it
+    /// `may_end`.
     fn join(&self, mut tails: Vec<Vec<Piece>>, may_end: bool, out: &mut Split) {
         tails.retain(|tail| !tail.is_empty());
         let Some(last) = tails.pop() else { return };
@@ -207,7 +212,7 @@ impl Emitter<'_> {
     }
 
     fn plain(&self, stmt: &Stmt) -> TokenStream {
-        let code = self.stmt(stmt, false);
+        let code = self.stmt(stmt);
         let Stmt::Expr(expr, _) = stmt else { return code };
         let Some(call) = self.table.macro_in(expr).filter(|call| call.kind == MacroKind::Unknown) else { return code };
         // If the macro declares a name again, later code means its local, and we would resume with the old one.
@@ -232,15 +237,6 @@ impl Emitter<'_> {
             #code
             #after
         }
-    }
-}
-
-/// Whether `step` has no code of the user's, and so must not be called unreachable.
-fn has_nothing_of_the_user(step: &Step) -> bool {
-    match step {
-        Step::Generated(Stmt::Expr(Expr::Break(jump), _)) => jump.expr.is_none(),
-        Step::Generated(stmt) => matches!(stmt, Stmt::Expr(Expr::If(_), _)),
-        _ => matches!(step, Step::Unit(..) | Step::Unreachable),
     }
 }
 
