@@ -44,7 +44,10 @@ impl Emitter<'_> {
             }
         });
         quote! {
-            |__co_state: &_, locals_kept_in_place, __co_report| match __co_state { #(#arms)* _ => __co_report.at(::core::option::Option::None) }
+            |__co_state: &_, locals_kept_in_place, __co_report| match __co_state {
+                #(#arms)*
+                _ => __co_report.at(::core::option::Option::None),
+            }
         }
     }
 

@@ -84,7 +84,8 @@ impl Emitter<'_> {
                 let value =
                     leaves_after.map(|_| quote_spanned!(span=> #allow #[allow(unused_mut)] let #mutability #name #ty;));
                 let keyword = syn::Token![mut](guard.span());
-                quote_spanned!(span=> #[allow(non_snake_case, unused_mut)] let #keyword #guard; #allow let #reference; #value)
+                let guard = quote_spanned!(span=> #[allow(non_snake_case, unused_mut)] let #keyword #guard;);
+                quote_spanned!(span=> #guard #allow let #reference; #value)
             }
             _ if self.plan.reassigned.contains(local) || info.origin != Origin::Named => {
                 let mutability = (info.is_mut || self.plan.reassigned.contains(local)).then(|| quote!(mut));

@@ -373,7 +373,8 @@ impl Lowerer {
             Dest::Return => jumps::jump(return_label(), Some(value), span),
             Dest::Diverge => {
                 let never = support_at("Never", span);
-                let mut check: Stmt = syn::parse_quote_spanned!(span=> #[allow(clippy::diverging_sub_expression)] let __co_never: #never = (););
+                let allow = quote!(#[allow(clippy::diverging_sub_expression)]);
+                let mut check: Stmt = syn::parse_quote_spanned!(span=> #allow let __co_never: #never = (););
                 if let Stmt::Local(syn::Local { init: Some(init), .. }) = &mut check {
                     init.expr = value;
                 }

@@ -1,8 +1,8 @@
 //! Code that the borrow checker skips, and that the lint `unreachable_code` does not see.
 //!
 //! Generated code cannot `allow` that lint, since the user's crate may `forbid` it. The lint fires after a call that is
-//! known to return `!` when the type checker gets to it. So these calls take a `0`, and their return type depends on the
-//! type of that. rustc settles an integer's type last of all, but before it checks borrows.
+//! known to return `!` when the type checker gets to it. So these calls take a `0`, and their return type depends on
+//! the type of that. rustc settles an integer's type last of all, but before it checks borrows.
 
 use super::locals::unreachable;
 use super::returns::Never;
