@@ -74,7 +74,7 @@
 //! | --- | --- | --- |
 //! | none | | the macros, waits, combinators and [`Task`], in `no_std` |
 //! | `alloc` | yes | [`Scheduler`], boxed and erased calls |
-//! | `std` | yes | [`CoroutineMgr`], threads, and a panic that ends only its own coroutine |
+//! | `std` | yes | [`CoroutineMgr`], threads, and catching a script's panic |
 //! | `fsm` | yes | state machines, procedures and the module loop |
 //! | `serde` | no | the `save` option and save games |
 //!
@@ -210,8 +210,8 @@ pub use combinators::winner::{NoBranch, Winner};
 ///
 /// # Options
 ///
-/// Write them in the attribute, as in `#[co::coroutine(clone, save)]`. Under `clone` or `save`, the locals that are
-/// kept across a yield have to support it, and each child needs the option too.
+/// Write them in the attribute, as in `#[co::coroutine(clone, save)]`. Under `clone`, `debug` or `save`, the locals
+/// that are kept across a yield have to support it, and each child needs the option too.
 ///
 /// | option | effect |
 /// | --- | --- |

@@ -11,6 +11,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use coroutine_runtime as co;
+
 /// A file in `programs/`.
 fn program(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tools/programs").join(name).with_extension("rs")
@@ -57,6 +59,40 @@ fn the_body_of_an_unsafe_fn_follows_the_rules_of_its_edition() {
     let compiled = compiler::compile_in("2024", &source, &executable, &["--emit=metadata"]);
     let lines = |warnings: Vec<(String, usize)>| warnings.into_iter().map(|(_, line)| line).collect::<Vec<_>>();
     assert_eq!(lines(warnings(&compiled, &source)), lines(expected_warnings(&source)), "{}", compiled.rendered());
+}
+
+#[test]
+fn a_static_mut_that_would_be_read_after_the_yield_needs_a_block() {
+    let source = program("static_mut");
+    let compiled =
+        compiler::compile_in("2021", &source, &scratch("static_mut").join("lib.rmeta"), &["--crate-type=lib"]);
+    let errors: Vec<_> = compiled.errors().map(|said| (said.code.as_deref(), said.lines_in(&source).next())).collect();
+    assert_eq!(errors, [(Some("E0133"), Some(6))], "{}", compiled.rendered());
+}
+
+#[test]
+fn an_unsafe_fn_loads_a_save_that_holds_no_constant() {
+    const BONUS: u32 = 10;
+
+    #[co::coroutine(save = "roll")]
+    fn roll() -> u32 {
+        yield_!();
+        1
+    }
+
+    #[co::coroutine(save = "score")]
+    unsafe fn score(#[world] total: &mut u32) {
+        let sum = BONUS + yield_!(roll());
+        *total = sum;
+    }
+
+    // SAFETY: the function asks nothing of its caller.
+    let registry = co::save::Registry::new().with(|| unsafe { score() });
+    let save = serde_json::from_str(include_str!("unsafe_fn.format-1.json")).unwrap();
+    let (sched, mut total) = (co::Scheduler::new(), 0);
+    sched.load(&save, &registry).unwrap();
+    sched.tick(0.1, &mut total);
+    assert_eq!(total, 11);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) fn let_diverge(split: &mut Split) {
     }
 }
 
-/// The same for an expression.
+/// The same for an expression. The other branch needs a value of its type, and gets that out of a `None`.
 pub(super) fn value_may_diverge(value: &TokenStream) -> TokenStream {
     quote! {
         if let ::core::option::Option::Some(__co_value) = ::core::option::Option::None {

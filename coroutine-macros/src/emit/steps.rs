@@ -188,7 +188,8 @@ impl Emitter<'_> {
             && is_hoisted(local)
         {
             if let Some(init) = init {
-                let (lints, assignment) = (&self.table[*local].lints, self.initialise(*local, &init));
+                // In braces even a literal is code of its own, which gives the line its count in a coverage report.
+                let (lints, assignment) = (&self.table[*local].lints, self.initialise(*local, &quote!({ #init })));
                 out.push(quote!(#(#lints)* { #assignment };));
             }
             return out.push(self.type_checks(*local));

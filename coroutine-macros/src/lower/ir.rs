@@ -67,7 +67,7 @@ pub struct Lender {
     /// Each loan and closure in `code`.
     pub borrows: Vec<Expr>,
     pub has_loans: bool,
-    /// The user has put the yield in one, or in an `unsafe fn`.
+    /// The user has put the yield in one.
     pub is_in_unsafe_block: bool,
     pub items: RepeatedItems,
 }

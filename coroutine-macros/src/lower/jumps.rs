@@ -38,10 +38,14 @@ pub(super) fn jump(mut label: Lifetime, value: Option<Box<Expr>>, span: Span) ->
     Expr::Break(syn::ExprBreak { attrs: Vec::new(), break_token: Token![break](span), label: Some(label), expr })
 }
 
-/// The jump that replaces the user's `keyword`. With no value it makes a call there, which line coverage counts.
+/// The jump that replaces the user's `keyword`.
 fn users_jump(label: Lifetime, value: Option<Box<Expr>>, keyword: Span) -> Expr {
-    let call = || Box::new(build::call(quote_spanned!(keyword=> __co::reached), [], keyword));
-    jump(label, Some(value.unwrap_or_else(call)), generated_at(keyword))
+    jump(label, Some(value.unwrap_or_else(|| Box::new(reached(keyword)))), generated_at(keyword))
+}
+
+/// A `()` that line coverage counts at `keyword`.
+fn reached(keyword: Span) -> Expr {
+    build::call(quote_spanned!(keyword=> __co::reached), [], keyword)
 }
 
 impl Lowerer {
@@ -74,7 +78,7 @@ impl Redirect<'_> {
         let value = match value {
             Some(value) => *value,
             None if target.dest == Dest::Discard => return exit,
-            None => syn::parse_quote_spanned!(span=> ()),
+            None => reached(keyword),
         };
         let mut stmts = vec![self.lowerer.statement_for(value, target.dest)];
         if target.dest != Dest::Return {

@@ -32,11 +32,14 @@ mod matched;
 mod operands;
 mod patterns;
 mod places;
+mod statics;
 pub mod suspects;
 mod syntax_facts;
 mod temporaries;
 mod walks;
 mod wildcards;
+
+use std::cell::RefCell;
 
 use proc_macro2::Span;
 use quote::quote;
@@ -45,6 +48,7 @@ use syn::{Expr, Item, Lifetime, Stmt};
 
 use crate::body::{Body, LocalId, Purpose, Table, Yields};
 use crate::input::options::Options;
+use crate::input::owner::Owner;
 use crate::input::signature::{Param, Signature};
 use crate::util::tokens::{generated_at, lint_levels, support_at};
 use crate::util::{build, syntax};
@@ -73,6 +77,8 @@ pub struct Lowered {
 
 pub fn lower(body: &Body, options: &Options, signature: &Signature) -> syn::Result<Lowered> {
     items::check(&body.block, &body.table)?;
+    let generics = options.owner.iter().map(Owner::generics).chain([&signature.generics]);
+    let const_parameters = generics.flat_map(|each| each.const_params().map(|param| param.ident.clone()));
     let mut lowerer = Lowerer {
         table: body.table.clone(),
         facts: Facts::default(),
@@ -87,7 +93,9 @@ pub fn lower(body: &Body, options: &Options, signature: &Signature) -> syn::Resu
         serial: 0,
         saves: options.save,
         stores_closures: !options.save && !signature.world.borrows,
-        is_unsafe: matches!(signature.safety, syn::Safety::Unsafe(_)),
+        is_unsafe: false,
+        unsafe_fn_parameters: matches!(signature.safety, syn::Safety::Unsafe(_)).then(|| const_parameters.collect()),
+        assumed_constant: RefCell::default(),
         holds_temporaries: false,
     };
     let (lent, passed): (Vec<Param>, Vec<Param>) = body.params.iter().cloned().partition(|param| param.lent.is_some());
@@ -149,8 +157,12 @@ struct Lowerer {
     saves: bool,
     /// A closure that borrows nothing can be kept in the state: it is not saved, and the world has one type.
     stores_closures: bool,
-    /// Inside an `unsafe` block or function, where a name may be a `static mut`.
+    /// Inside an `unsafe` block, where a name may be a `static mut`.
     is_unsafe: bool,
+    /// Set in an `unsafe fn`, to its const parameters.
+    unsafe_fn_parameters: Option<Vec<syn::Ident>>,
+    /// The names in the innermost open scope that have to be checked for being no `static mut`.
+    assumed_constant: RefCell<Vec<syn::Path>>,
     /// Inside a branch whose scrutinee may have left temporaries.
     holds_temporaries: bool,
 }
@@ -158,7 +170,10 @@ struct Lowerer {
 impl Lowerer {
     fn scope(&mut self, fill: impl FnOnce(&mut Self) -> syn::Result<()>) -> syn::Result<Scope> {
         let outer = std::mem::take(&mut self.steps);
+        let outer_constants = self.assumed_constant.take();
         fill(self)?;
+        self.steps.splice(..0, self.check_assumed_constants());
+        self.assumed_constant.replace(outer_constants);
         Ok(Scope::of(std::mem::replace(&mut self.steps, outer)))
     }
 

@@ -51,23 +51,6 @@ impl Lowerer {
         }
     }
 
-    /// Whether `expr` looks constant, but may copy from a static that changes.
-    pub(super) fn may_read_static_mut(&self, expr: &Expr) -> bool {
-        match syntax::bare(expr) {
-            _ if !self.is_unsafe => false,
-            Expr::Path(path) => {
-                let name = path.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
-                self.is_constant(expr) && !name.contains(char::is_lowercase)
-            }
-            Expr::Array(e) => e.elems.iter().any(|element| self.may_read_static_mut(element)),
-            Expr::Tuple(e) => e.elems.iter().any(|element| self.may_read_static_mut(element)),
-            Expr::Repeat(e) => self.may_read_static_mut(&e.expr),
-            Expr::Range(e) => e.start.iter().chain(&e.end).any(|bound| self.may_read_static_mut(bound)),
-            Expr::Field(syn::ExprField { base, .. }) => self.may_read_static_mut(base),
-            _ => false,
-        }
-    }
-
     pub(super) fn size_of(&self, ty: Option<&Type>, init: Option<&Expr>) -> Size {
         let is_small = |segment: &syn::PathSegment| SMALL_TYPES.iter().any(|name| segment.ident == name);
         match (ty.map(syntax::bare_type), init.map(syntax::bare)) {

@@ -10,13 +10,16 @@ use crate::combinators::chain::chainable;
 use crate::protocol::rollback::no_rollback;
 use crate::protocol::{Context, Inspector, Next, Resume, Sealed, ShowsLocals, Suspended, Yieldable};
 
+const NO_THREADS: &str = "`on_thread` could not start a thread, since this target has none; do the work in the \
+                          coroutine, a little each frame, or use `wait_future`";
+
 /// Runs `work` on a new thread, and evaluates to its result in the first update pass that finds it finished.
 ///
 /// The thread starts when the coroutine reaches this wait, which always takes at least one frame. A panic in `work`
 /// fails the coroutine with the same payload. A thread cannot be killed: if the coroutine is stopped, the thread
 /// runs on and its result is dropped.
 ///
-/// If the thread cannot be started, as on WebAssembly without threads, `work` is dropped and the coroutine fails. A
+/// On a target with no threads, such as WebAssembly, `work` is dropped and the coroutine fails. A
 /// scheduler gives that failure to its [handler](crate::Scheduler::on_failure), even where a panic would abort.
 ///
 /// To wait for a thread that is already running, yield its [`JoinHandle`].
@@ -94,24 +97,15 @@ impl<W, T: Send + 'static, F: FnOnce() -> T + Send + 'static> Resume<W> for Thre
     fn resume(&mut self, _: &mut W, cx: &mut Context<'_>) -> Poll<T> {
         let finished = self.thread.take_if(|thread| thread.is_finished());
         if let Some(work) = self.unstarted.take() {
-            // Not a panic, which would abort the whole program on WebAssembly.
-            self.thread = thread::Builder::new().spawn(work).map_err(|error| cx.fail(why_no_thread(&error))).ok();
+            match thread::Builder::new().spawn(work) {
+                Ok(thread) => self.thread = Some(thread),
+                // Not a panic, which would abort the whole program on WebAssembly.
+                Err(error) if error.kind() == io::ErrorKind::Unsupported => cx.fail(NO_THREADS),
+                Err(error) => panic!("`on_thread` could not start a thread: {error}"),
+            }
         }
         let result = finished.map(|thread| thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
         or_next_frame(result, cx)
-    }
-}
-
-fn why_no_thread(error: &io::Error) -> &'static str {
-    match error.kind() {
-        io::ErrorKind::Unsupported => {
-            "`on_thread` could not start a thread, since this target has none; do the work in the coroutine, a little \
-             each frame, or use `wait_future`"
-        }
-        _ => {
-            "`on_thread` could not start a thread, since the system refused one more; run fewer at once, or give the \
-             work to a thread pool and use `wait_future`"
-        }
     }
 }
 

@@ -5,10 +5,16 @@ use coroutine_runtime::{self as co, Scheduler, Status};
 #[co::coroutine]
 fn door(#[world] log: &mut Vec<u32>, locked: bool) {
     yield_!(); // count: 1
+    let number = 1; // count: 1
     if locked {
-        log.push(1); // count: 0
+        yield_!();
+        log.push(number); // count: 0
     } else {
         log.push(2); // count: 1
+    }
+    loop {
+        yield_!();
+        break; // count: 1
     }
 }
 

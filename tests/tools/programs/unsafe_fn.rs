@@ -35,11 +35,32 @@ impl Scores for u32 {
         let call = read(seven); // warns: unsafe_op_in_unsafe_fn
         let amount = self + yield_!(call);
         // The static is read before the child changes it.
-        SCORE + yield_!(raise(lend!(&amount))) // warns: unsafe_op_in_unsafe_fn
+        (unsafe { SCORE }) + yield_!(raise(lend!(&amount)))
     }
 }
 
+static NAME: String = String::new();
+
+/// A constant or a plain static before a yield is neither moved nor kept.
+#[co::coroutine]
+unsafe fn constants<const COUNT: u32>() -> bool {
+    NAME == (COUNT + u32::MIN + yield_!(raise(&0))).to_string()
+}
+
+struct Dice;
+
+#[co::coroutines]
+impl Dice {
+    #[coroutine]
+    unsafe fn roll() {}
+
+    /// Its hidden items must not clash with those of `roll`.
+    #[coroutine]
+    fn roll_unsafe() {}
+}
+
 fn main() {
+    let _never_started = unsafe { (constants::<1>(), Dice::roll(), Dice::roll_unsafe()) };
     let mut running = unsafe { 3.score() }.start();
     let before = loop {
         if let Step::Done(score) = running.resume(&mut (), &Time::new()) {
