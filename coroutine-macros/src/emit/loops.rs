@@ -46,11 +46,8 @@ impl Emitter<'_> {
             out.push(self.unlinted(quote!(#arrival break #enter;)));
             out.end_label(resume_label(point.index));
             let depth = self.plan.yields[point.index].loops.iter().position(|around| *around == index);
-            let depth = depth.unwrap_or_default();
-            if depth == 0 {
-                out.push(self.run_child(point));
-            }
-            arrival = self.landing(point, depth);
+            out.push(self.run_child(point, depth.unwrap_or_default()));
+            arrival = self.landing(point, depth.unwrap_or_default());
         }
         out.push(self.unlinted(arrival));
         out.end_label(enter);

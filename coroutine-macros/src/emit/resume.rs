@@ -58,9 +58,7 @@ impl Emitter<'_> {
         });
         out.end_label(resume_label(point.index));
         let depth = self.plan.yields[point.index].loops.len();
-        if depth == 0 {
-            out.push(self.run_child(point));
-        }
+        out.push(self.run_child(point, depth));
         out.push(self.unlinted(self.landing(point, depth)));
         let Some(result) = point.result else { return };
         let name = self.result_name(result);
@@ -81,10 +79,11 @@ impl Emitter<'_> {
         if self.plan.hoisted.contains(result) { self.derived_name(result, "bound") } else { self.name(result) }
     }
 
-    /// Resumes the child, and returns unless that has ended. A plain wait is over by the time anything resumes it.
-    pub(super) fn run_child(&self, point: &Yield) -> TokenStream {
+    /// Resumes the child, and returns unless that has ended. That happens before a resume has entered any loop, at a
+    /// `depth` of zero. A plain wait is over by the time anything resumes it.
+    pub(super) fn run_child(&self, point: &Yield, depth: usize) -> TokenStream {
         let site = &self.lowered.yields[point.index];
-        if !site.has_child {
+        if depth > 0 || !site.has_child {
             return TokenStream::new();
         }
         let (span, some) = (generated_at(site.span), quote!(::core::option::Option::Some));

@@ -7,33 +7,8 @@ use crate::body::{LocalId, MacroKind, Origin};
 use crate::input::signature::Lent;
 use crate::util::{place, syntax};
 
-const SMALL_TYPES: &[&str] = &[
-    "bool",
-    "char",
-    "f32",
-    "f64",
-    "i8",
-    "i16",
-    "i32",
-    "i64",
-    "i128",
-    "isize",
-    "u8",
-    "u16",
-    "u32",
-    "u64",
-    "u128",
-    "usize",
-    "String",
-    "Vec",
-    "VecDeque",
-    "Box",
-    "Rc",
-    "Arc",
-    "Duration",
-    "CoroutineId",
-    "Wait",
-];
+/// Beside the primitive ones.
+const SMALL_TYPES: &[&str] = &["String", "Vec", "VecDeque", "Box", "Rc", "Arc", "Duration", "CoroutineId", "Wait"];
 
 impl Lowerer {
     /// Whether `expr` gives the same value, with no effect, whenever it is evaluated.
@@ -52,7 +27,9 @@ impl Lowerer {
     }
 
     pub(super) fn size_of(&self, ty: Option<&Type>, init: Option<&Expr>) -> Size {
-        let is_small = |segment: &syn::PathSegment| SMALL_TYPES.iter().any(|name| segment.ident == name);
+        let is_small = |segment: &syn::PathSegment| {
+            syntax::PRIMITIVE_TYPES.iter().chain(SMALL_TYPES).any(|name| segment.ident == name)
+        };
         match (ty.map(syntax::bare_type), init.map(syntax::bare)) {
             (Some(Type::Array(_)), _) | (None, Some(Expr::Repeat(_))) => Size::Array,
             (Some(Type::Reference(_) | Type::FnPtr(_)), _) => Size::Small,

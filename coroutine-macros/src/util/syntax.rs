@@ -41,14 +41,16 @@ pub fn bare_unlinted(expr: &mut Expr) -> &mut Expr {
     }
 }
 
+pub const PRIMITIVE_TYPES: &[&str] = &[
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128",
+    "usize",
+];
+
 /// Whether `ty` is `()`, a number, a `bool` or a `char`. Those have no destructor, and `?` cannot return them.
 pub fn is_primitive(ty: &Type) -> bool {
-    const NAMES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
     match bare_type(ty) {
         Type::Tuple(tuple) => tuple.elems.is_empty(),
-        Type::Path(ty) => {
-            ty.path.get_ident().map(Ident::to_string).is_some_and(|name| NAMES.split(' ').any(|each| each == name))
-        }
+        Type::Path(ty) => ty.path.get_ident().is_some_and(|name| PRIMITIVE_TYPES.contains(&name.to_string().as_str())),
         _ => false,
     }
 }
