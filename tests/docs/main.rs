@@ -1,5 +1,9 @@
 //! Checks on the README and the docs. `src/lib.rs` runs the examples of every page but the tutorial.
 
+#[path = "../compiler/mod.rs"]
+mod compiler;
+
+mod errors;
 mod markdown;
 mod pages;
 mod tutorial;

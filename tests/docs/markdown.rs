@@ -13,6 +13,7 @@ pub struct Page {
 pub struct Block {
     /// The file and the line of the opening fence, for messages.
     pub place: String,
+    pub fence_line: usize,
     /// The last line of prose before the block.
     pub caption: String,
     /// What follows the opening fence, such as `rust,compile_fail`.
@@ -22,7 +23,10 @@ pub struct Block {
 
 impl Page {
     pub fn read(path: &Path) -> Page {
-        let text = fs::read_to_string(path).unwrap();
+        Page::parse(path, &fs::read_to_string(path).unwrap())
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Page {
         let mut page = Page { path: path.into(), blocks: Vec::new(), prose: Vec::new() };
         let mut lines = text.lines().zip(1..);
         while let Some((line, number)) = lines.next() {
@@ -30,6 +34,7 @@ impl Page {
                 let inside = lines.by_ref().map(|(line, _)| line).take_while(|line| line.trim() != "```");
                 page.blocks.push(Block {
                     place: format!("{}:{number}", path.display()),
+                    fence_line: number,
                     caption: page.prose.iter().rfind(|line| !line.is_empty()).cloned().unwrap_or_default(),
                     info: info.into(),
                     lines: inside.map(String::from).collect(),

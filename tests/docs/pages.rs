@@ -52,7 +52,7 @@ fn assert_none(problem: &str, places: Vec<String>) {
     assert!(places.is_empty(), "{problem}:\n{}", places.join("\n"));
 }
 
-fn pages() -> Vec<Page> {
+pub fn pages() -> Vec<Page> {
     let is_doc = |path: &Path| path.starts_with(project_path("docs")) && path.extension() == Some("md".as_ref());
     let mut paths = files(&project_path(""));
     paths.retain(|path| path.ends_with("README.md") || is_doc(path));

@@ -3,22 +3,19 @@
 //! Rustdoc accepts any error there, even a typo. So such a block is a whole list of items, with no hidden lines, and
 //! the line that fails has a comment `// error: <the start of the message>`.
 
-mod compiler;
-
 use std::fs;
 use std::path::Path;
 
-use compiler::Diagnostic;
+use crate::compiler::{self, Diagnostic};
+use crate::markdown::{Block, Page};
+use crate::pages::pages;
 
 #[test]
 fn each_failing_example_gives_the_error_that_it_names() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|file| file.extension().is_some_and(|extension| extension == "md"));
     let mut checked = 0;
-    for page in pages.chain([root.join("README.md")]) {
-        for block in failing_blocks(&fs::read_to_string(&page).unwrap()) {
-            check(&block, "page").unwrap_or_else(|fault| panic!("{}: {fault}", page.display()));
+    for page in pages() {
+        for block in failing_blocks(&page) {
+            check(&block, "page").unwrap_or_else(|fault| panic!("{}: {fault}", page.path.display()));
             checked += 1;
         }
     }
@@ -26,14 +23,9 @@ fn each_failing_example_gives_the_error_that_it_names() {
 }
 
 /// Each begins with blank lines, so that its lines have the numbers that they have in the page.
-fn failing_blocks(page: &str) -> Vec<String> {
-    let is_fence = |line: &str| line.trim_start().starts_with("```");
-    let fences = page.lines().enumerate().filter(|(_, line)| is_fence(line) && line.contains("compile_fail"));
-    let block = |fence: usize| {
-        let lines: Vec<&str> = page.lines().skip(fence + 1).take_while(|line| !is_fence(line)).collect();
-        "\n".repeat(fence + 1) + &lines.join("\n")
-    };
-    fences.map(|(fence, _)| block(fence)).collect()
+fn failing_blocks(page: &Page) -> Vec<String> {
+    let code = |block: &Block| "\n".repeat(block.fence_line) + &block.lines.join("\n");
+    page.blocks.iter().filter(|block| block.info.contains("compile_fail")).map(code).collect()
 }
 
 fn check(block: &str, name: &str) -> Result<(), String> {
@@ -64,7 +56,8 @@ fn check(block: &str, name: &str) -> Result<(), String> {
 fn an_example_that_fails_for_another_reason_is_refused() {
     let verdict = |code: &str| {
         let page = format!("Text.\n```rust\nfine\n```\n```rust,compile_fail\n{code}\n```\nText.\n");
-        let [block] = &failing_blocks(&page.replace('\n', "\r\n"))[..] else { panic!("expected one block") };
+        let page = Page::parse(Path::new("sample.md"), &page.replace('\n', "\r\n"));
+        let [block] = &failing_blocks(&page)[..] else { panic!("expected one block") };
         check(block, "sample")
     };
     let refuses = |code: &str, start: &str| verdict(code).is_err_and(|fault| fault.starts_with(start));
